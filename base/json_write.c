@@ -1,0 +1,91 @@
+/* Writes the tree as JSON. Every stored event passes through here, which rules out building a
+ * second tree for jansson: that alone would take longer than the rest of `ingest`. */
+#include "base/json.h"
+
+/* Makes room for `bytes` more and returns where they go. */
+static inline char *reserve(GString *out, gsize bytes) {
+    gsize length = out->len;
+    if (G_UNLIKELY(length + bytes >= out->allocated_len))
+        g_string_truncate(g_string_set_size(out, length + bytes), length);
+    return out->str + length;
+}
+
+static inline void advance(GString *out, char *end) {
+    *end = '\0';
+    out->len = end - out->str;
+}
+
+static char *write_escape(char *to, guchar byte) {
+    static const char letters[] = {
+        ['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't', ['"'] = '"', ['\\'] = '\\', [0x7F] = 0};
+    *to++ = '\\';
+    if (letters[byte]) {
+        *to++ = letters[byte];
+        return to;
+    }
+    return to + g_snprintf(to, sizeof "u0000", "u%04x", byte);
+}
+
+void tm_json_write_text(GString *out, TmText text) {
+    enum { PIECE_BYTES = 4096, LONGEST_ESCAPE = 6 };
+    g_string_append_c(out, '"');
+    for (gsize at = 0; at < text.length;) {
+        gsize end = MIN(text.length, at + PIECE_BYTES);
+        char *to = reserve(out, (end - at) * LONGEST_ESCAPE);
+        for (; at < end; at++) {
+            guchar byte = text.data[at];
+            if (G_LIKELY(byte >= ' ' && byte != '"' && byte != '\\' && byte != 0x7F))
+                *to++ = (char)byte;
+            else
+                to = write_escape(to, byte);
+        }
+        advance(out, to);
+    }
+    g_string_append_c(out, '"');
+}
+
+void tm_json_write_real(GString *out, double real) {
+    if (!isfinite(real)) {
+        g_string_append(out, "null");
+        return;
+    }
+    /* The short spelling where it reads back exactly: 0.42, not 0.41999999999999998. */
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(digits, sizeof digits, "%.15g", real);
+    if (g_ascii_strtod(digits, NULL) != real) g_ascii_dtostr(digits, sizeof digits, real);
+    g_string_append(out, digits);
+    if (!strpbrk(digits, ".e")) g_string_append(out, ".0");
+}
+
+static void write_integer(GString *out, gint64 integer) {
+    char digits[sizeof "-9223372036854775808"];
+    char *start = digits + sizeof digits;
+    guint64 rest = integer < 0 ? -(guint64)integer : (guint64)integer;
+    do *--start = (char)('0' + rest % 10);
+    while (rest /= 10);
+    if (integer < 0) *--start = '-';
+    g_string_append_len(out, start, digits + sizeof digits - start);
+}
+
+void tm_json_write(GString *out, const TmJson *node) {
+    switch (node ? node->type : TM_JSON_NULL) {
+    case TM_JSON_NULL: g_string_append(out, "null"); return;
+    case TM_JSON_BOOLEAN: g_string_append(out, node->as.boolean ? "true" : "false"); return;
+    case TM_JSON_INTEGER: write_integer(out, node->as.integer); return;
+    case TM_JSON_REAL: tm_json_write_real(out, node->as.real); return;
+    case TM_JSON_STRING: tm_json_write_text(out, node->as.string); return;
+    case TM_JSON_ARRAY:
+    case TM_JSON_OBJECT: break;
+    }
+    gboolean object = node->type == TM_JSON_OBJECT;
+    g_string_append_c(out, object ? '{' : '[');
+    TM_JSON_EACH (child, node) {
+        if (object) {
+            tm_json_write_text(out, tm_json_key(child));
+            g_string_append_c(out, ':');
+        }
+        tm_json_write(out, child);
+        if (child->next) g_string_append_c(out, ',');
+    }
+    g_string_append_c(out, object ? '}' : ']');
+}

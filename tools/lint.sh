@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Checks the given files, or all, each with the tools of its language. `./dev lint` calls it.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+if [ $# -eq 0 ]; then
+    mapfile -t all < <(find . \( -name '.?*' ! -name .ci -o -name build -o -name 'build-*' \) -prune \
+        -o -type f -printf '%P\n' | sort)
+    set -- "${all[@]}"
+fi
+
+formatted=() compiled=() python=() typed=() shell=()
+for file in "$@"; do
+    case "$file" in
+        *.[ch] | *.cpp) formatted+=("$file") ;;
+        *.py) python+=("$file") ;;
+        *.sh | dev | .ci/run) shell+=("$file") ;;
+    esac
+    case "$file" in
+        examples/*/* | */templates/*) ;; # the cases' own projects, which this build does not compile
+        *.c | *.cpp) compiled+=("$file") ;;
+        tests/*) ;;
+        *.py) typed+=("$file") ;;
+    esac
+done
+
+status=0
+[ ${#formatted[@]} -eq 0 ] || clang-format --dry-run --Werror "${formatted[@]}" || status=1
+[ ${#python[@]} -eq 0 ] || /usr/bin/python3 -m flake8 "${python[@]}" || status=1
+[ ${#typed[@]} -eq 0 ] || /usr/bin/python3 -m mypy --no-error-summary "${typed[@]}" || status=1
+[ ${#shell[@]} -eq 0 ] || shellcheck "${shell[@]}" || status=1
+[ ${#compiled[@]} -eq 0 ] || printf '%s\n' "${compiled[@]}" |
+    xargs -P "$(nproc)" -n 1 clang-tidy --quiet -p build --extra-arg=-fno-caret-diagnostics || status=1
+exit "$status"
