@@ -1,0 +1,36 @@
+/* Finds secrets and e-mail addresses in text, and puts [REDACTED:kind] in their place. */
+#pragma once
+#include "base/config.h"
+
+/* The built-in rules and the team's. They never change, so threads share them. */
+typedef struct TmSecretRules TmSecretRules;
+
+/* `settings` is tracemine.yaml, and must outlive the rules. */
+TmSecretRules *tm_secret_rules_new(const TmConfig *settings, GError **error);
+void tm_secret_rules_free(TmSecretRules *rules);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmSecretRules, tm_secret_rules_free)
+
+/* Differs whenever the rules do. */
+guint64 tm_secret_rules_version(const TmSecretRules *rules);
+/* Makes this exact value a secret wherever it turns up. Call it before any redactor is made. */
+void tm_secret_rules_add_value(TmSecretRules *rules, const char *kind, const char *value);
+
+/* What one thread needs to apply the rules, which must outlive it. */
+typedef struct TmRedactor TmRedactor;
+
+TmRedactor *tm_redactor_new(const TmSecretRules *rules);
+void tm_redactor_free(TmRedactor *redactor);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmRedactor, tm_redactor_free)
+
+/* Returns `text` itself if it holds no secret, else a redacted copy that ends in NUL and lasts
+ * until the next call. `text` may be any bytes; valid UTF-8 stays valid. Redacting the result again
+ * changes nothing. */
+TmText tm_redact(TmRedactor *redactor, TmText text);
+
+/* Whether a JSON member of this name may hold a secret. It depends on the name alone. */
+gboolean tm_redactor_suspects_name(TmRedactor *redactor, TmText name);
+/* As tm_redact(), for a string or a number's digits under a name that is suspected. */
+TmText tm_redact_named(TmRedactor *redactor, TmText name, TmText value);
+
+/* How many secrets this redactor has replaced so far. */
+gint64 tm_redactor_count(const TmRedactor *redactor);

@@ -1,0 +1,2 @@
+rules:
+  - {id: aws, pattern: "AKIA[A-Z0-9]{16}"}

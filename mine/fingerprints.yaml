@@ -1,0 +1,2 @@
+rules:
+  - {id: traceback, pattern: "^Traceback "}

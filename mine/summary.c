@@ -1,0 +1,212 @@
+#include "mine/summary.h"
+
+#include "base/regex.h"
+
+static const TmFact *last_of_type(const TmFact *facts, guint count, TmEventType type) {
+    while (count--)
+        if (facts[count].type == type) return &facts[count];
+    return NULL;
+}
+
+static const char *label(TmArena *arena, const TmJson *labels, const char *name) {
+    const char *value = tm_json_as_string(arena, labels, name);
+    return value && *value ? value : NULL;
+}
+
+static const TmJson *object_with_members(const TmJson *labels, const char *name) {
+    const TmJson *object = tm_json_member(labels, name);
+    return tm_json_is(object, TM_JSON_OBJECT) && object->count ? object : NULL;
+}
+
+static void read_labels(const TmRunRecord *record, const TmJson *labels, TmArena *arena,
+                        TmSummary *summary) {
+    TmCohort *cohort = &summary->cohort;
+    *cohort = (TmCohort){.batch = label(arena, labels, "batch"),
+                         .suite = label(arena, labels, "suite"),
+                         .harness = label(arena, labels, "harness"),
+                         .harness_version = label(arena, labels, "harness_version"),
+                         .workflow_rev = label(arena, labels, "workflow_rev"),
+                         .model = label(arena, labels, "model"),
+                         .source = record->source,
+                         .labels = object_with_members(labels, "labels"),
+                         .setup = object_with_members(labels, "setup")};
+    if (!cohort->harness) cohort->harness = cohort->harness_version;
+    summary->eval_case = (TmCase){.suite = cohort->suite,
+                                  .case_id = label(arena, labels, "case_id"),
+                                  .case_version = label(arena, labels, "case_version"),
+                                  .category = label(arena, labels, "category"),
+                                  .difficulty = label(arena, labels, "difficulty"),
+                                  .budget = object_with_members(labels, "budget")};
+    summary->run.trial = tm_json_integer(labels, "trial");
+    summary->attempt = tm_json_integer(labels, "attempt");
+}
+
+static void read_times(const TmRunRecord *record, const TmTimeline *timeline,
+                       const TmJson *finished, TmRun *run) {
+    gint64 first_ms = TM_UNKNOWN, last_ms = TM_UNKNOWN;
+    guint timed = 0;
+    for (guint i = 0; i < timeline->fact_count; i++) {
+        gint64 time_ms = timeline->facts[i].timestamp_ms;
+        if (time_ms < 0) continue;
+        if (!timed++) first_ms = time_ms;
+        last_ms = MAX(last_ms, time_ms);
+    }
+    run->duration_ms = tm_json_integer(finished, "duration_ms");
+    if (run->duration_ms == TM_UNKNOWN && timed > 1) run->duration_ms = last_ms - first_ms;
+    const gint64 dates_ms[] = {tm_json_integer(record->overrides, "date_ms"), first_ms,
+                               tm_json_integer(record->defaults, "date_ms"), record->arrived_ms};
+    run->date_ms = TM_UNKNOWN;
+    for (gsize i = 0; run->date_ms == TM_UNKNOWN && i < G_N_ELEMENTS(dates_ms); i++)
+        run->date_ms = dates_ms[i];
+}
+
+static void count_work(const TmTimeline *timeline, TmRun *run) {
+    guint64 content = 0;
+    for (guint i = 0; i < timeline->fact_count; i++)
+        if (timeline->facts[i].content) content = content * 31 + timeline->facts[i].content;
+    /* 47 bits fit in six bytes of the store. */
+    run->content = (gint64)(content >> 17);
+    run->tool_calls = run->tool_errors = TM_UNKNOWN;
+    if (!content && !timeline->call_count) return;
+    run->tool_calls = timeline->call_count;
+    run->tool_errors = 0;
+    for (guint i = 0; i < timeline->call_count; i++) run->tool_errors += timeline->calls[i].failed;
+}
+
+/* For events that name no `limit`. A time-out of anything but the agent is an outage. */
+static gboolean error_names_a_limit(TmText error) {
+    static TmRegex *limit;
+    if (g_once_init_enter(&limit))
+        g_once_init_leave(
+            &limit,
+            tm_regex_builtin("(?i)max(?:imum)?[ _-]?(?:number of )?(?:steps|turns|iterations?)|"
+                             "(?:step|turn|iteration|time)[ _-]?(?:limit|budget)|"
+                             "out of (?:time|steps)|(?:agent|run)[ _]?time(?:d )?out"));
+    return tm_regex_matches(limit, tm_text_head(error, 200));
+}
+
+/* A verdict wins over an error. Without one, an agent that ran out of time or steps has failed. */
+static TmOutcome outcome_of(const TmJson *finished, TmArena *arena) {
+    TmOutcome outcome = TM_OUTCOME_UNJUDGED;
+    if (tm_outcome_parse(tm_json_as_string(arena, finished, "outcome"), &outcome)) return outcome;
+    double score = tm_json_real(finished, "score");
+    if (!isnan(score)) return score >= 1 ? TM_OUTCOME_PASS : TM_OUTCOME_FAIL;
+    TmText error = tm_json_text(finished, "error");
+    if (tm_json_member(finished, "limit") || error_names_a_limit(error)) return TM_OUTCOME_FAIL;
+    return error.length ? TM_OUTCOME_INVALID : TM_OUTCOME_UNJUDGED;
+}
+
+/* The verdict of the highest authority up to `most`, and of those the latest. A source that could
+ * not judge a run takes nothing from what the run already has. */
+static const TmLaterVerdict *winning_verdict(const TmTimeline *timeline, TmAuthority most,
+                                             TmOutcome *outcome, TmArena *arena) {
+    const TmLaterVerdict *winner = NULL;
+    for (guint i = 0; i < timeline->verdict_count; i++) {
+        const TmLaterVerdict *verdict = &timeline->verdicts[i];
+        TmOutcome says = outcome_of(verdict->finished, arena);
+        if (verdict->authority > most || (winner && verdict->authority < winner->authority))
+            continue;
+        if (verdict->authority == TM_BY_SOURCE && says >= TM_OUTCOME_INVALID && says > *outcome)
+            continue;
+        /* Of two reports that agree, the one with the evidence stays. */
+        if (verdict->authority == TM_BY_SOURCE && says == *outcome && winner &&
+            winner->evidence_count > verdict->evidence_count)
+            continue;
+        winner = verdict;
+        *outcome = says;
+    }
+    return winner;
+}
+
+typedef struct {
+    TmJson *safety;
+    const TmJson *scores;
+    gint64 human_help;
+    double human_minutes;
+    gboolean visible_passed, visible_failed, rejected_later;
+} Checks;
+
+static void read_checks(const TmFact *facts, guint count, TmArena *arena, Checks *checks) {
+    for (const TmFact *fact = facts; count--; fact++) {
+        const TmJson *payload = fact->payload;
+        if (!payload) continue;
+        gboolean hidden = tm_json_true(payload, "hidden") ||
+                          tm_text_find(tm_json_text(payload, "check"), "hidden");
+        TmOutcome decision = TM_OUTCOME_UNJUDGED;
+        if (fact->type == TM_EVENT_VERIFICATION_PASSED) {
+            checks->visible_passed |= !hidden;
+        } else if (fact->type == TM_EVENT_VERIFICATION_FAILED) {
+            *(hidden ? &checks->rejected_later : &checks->visible_failed) = TRUE;
+            const char *check = tm_json_as_string(arena, payload, "check");
+            if (tm_json_equals(payload, "gate", "safety"))
+                tm_json_add_string(arena, checks->safety, NULL, check ? check : "safety");
+        } else if (fact->type == TM_EVENT_SEMANTIC_REVIEWED) {
+            const char *word = tm_json_string(payload, "decision");
+            checks->rejected_later |=
+                !tm_outcome_parse(word, &decision) || decision == TM_OUTCOME_FAIL;
+            if (object_with_members(payload, "scores"))
+                checks->scores = tm_json_get(payload, "scores");
+        } else if (fact->type == TM_EVENT_HUMAN_INTERVENED) {
+            checks->human_help++;
+            double minutes = tm_json_real(payload, "minutes");
+            if (!isnan(minutes)) checks->human_minutes = fmax(checks->human_minutes, 0) + minutes;
+        }
+    }
+}
+
+static const TmJson *detail_of(const TmTimeline *timeline, const TmSummary *summary,
+                               const TmJson *ending, TmArena *arena) {
+    Checks checks = {.safety = tm_json_new(arena, TM_JSON_ARRAY), .human_minutes = NAN};
+    read_checks(timeline->facts, timeline->fact_count, arena, &checks);
+    for (guint i = 0; i < timeline->verdict_count; i++)
+        read_checks(timeline->verdicts[i].evidence, timeline->verdicts[i].evidence_count, arena,
+                    &checks);
+    const TmJson *finished = summary->finished ? summary->finished->payload : NULL;
+    TmJson *detail = tm_json_new(arena, TM_JSON_OBJECT);
+    gboolean escaped = checks.visible_passed && !checks.visible_failed && checks.rejected_later;
+    if (summary->verdict && summary->verdict->authority > TM_BY_SOURCE) {
+        TmOutcome before = outcome_of(finished, arena);
+        winning_verdict(timeline, summary->verdict->authority - 1, &before, arena);
+        escaped |= before == TM_OUTCOME_PASS;
+        if (summary->verdict->authority == TM_BY_PERSON) {
+            tm_json_add_string(arena, detail, "judge_outcome", tm_outcome_names[before]);
+            tm_json_add_boolean(arena, detail, "by_person", TRUE);
+        }
+    }
+    if (escaped && summary->run.outcome == TM_OUTCOME_FAIL)
+        tm_json_add_boolean(arena, detail, "escaped", TRUE);
+    if (checks.human_help) tm_json_add_integer(arena, detail, "human_help", checks.human_help);
+    tm_json_add_real(arena, detail, "human_minutes", checks.human_minutes);
+    if (checks.safety->count) tm_json_add_node(arena, detail, "safety", checks.safety);
+    tm_json_add_node(arena, detail, "scores", checks.scores);
+    tm_json_add_node(arena, detail, "limit", tm_json_member(finished, "limit"));
+    if (summary->run.outcome == TM_OUTCOME_UNJUDGED && tm_json_true(ending, "needs_review"))
+        tm_json_add_boolean(arena, detail, "needs_review", TRUE);
+    return detail->count ? detail : NULL;
+}
+
+void tm_summarise(const TmRunRecord *record, const TmTimeline *timeline, TmArena *arena,
+                  TmSummary *summary) {
+    *summary = (TmSummary){0};
+    const TmJson *labels = record->defaults;
+    for (guint i = 0; i < timeline->fact_count; i++)
+        if (timeline->facts[i].type == TM_EVENT_RUN_STARTED)
+            labels = tm_json_overlay(arena, labels, timeline->facts[i].payload);
+    read_labels(record, tm_json_overlay(arena, labels, record->overrides), arena, summary);
+
+    summary->finished = last_of_type(timeline->facts, timeline->fact_count, TM_EVENT_RUN_FINISHED);
+    const TmJson *finished = summary->finished ? summary->finished->payload : NULL;
+    TmRun *run = &summary->run;
+    read_times(record, timeline, finished, run);
+    count_work(timeline, run);
+    run->input_tokens = tm_json_integer(finished, "input_tokens");
+    run->cached_tokens = tm_json_integer(finished, "cached_tokens");
+    run->output_tokens = tm_json_integer(finished, "output_tokens");
+    run->cost_usd = tm_json_real(finished, "cost_usd");
+
+    run->outcome = outcome_of(finished, arena);
+    summary->verdict = winning_verdict(timeline, TM_BY_PERSON, &run->outcome, arena);
+    const TmJson *ending = summary->verdict ? summary->verdict->finished : finished;
+    run->score = tm_json_real(ending, "score");
+    run->detail = detail_of(timeline, summary, ending, arena);
+}

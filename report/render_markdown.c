@@ -1,0 +1,81 @@
+#include "report/render.h"
+
+static gboolean inside_word(const char *text, const char *at) {
+    return at > text && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
+}
+
+static void append_escaped(GString *out, const char *text) {
+    for (const char *at = text; *at; at++) {
+        if (*at == '<' || *at == '>' || *at == '&') {
+            g_string_append(out, *at == '<' ? "&lt;" : *at == '>' ? "&gt;" : "&amp;");
+            continue;
+        }
+        if (strchr("\\`*[]|~", *at) || (*at == '_' && !inside_word(text, at)) ||
+            (at == text && *at == '#'))
+            g_string_append_c(out, '\\');
+        g_string_append_c(out, *at);
+        /* In a pull request, a word joiner keeps "@name" from calling anybody. */
+        if (*at == '@' && !inside_word(text, at)) g_string_append(out, "&#8288;");
+    }
+}
+
+static void render_table(GString *out, const TmTable *table, TmArena *arena) {
+    if (table->title) {
+        g_string_append(out, "#### ");
+        append_escaped(out, table->title);
+        g_string_append(out, "\n\n");
+    }
+    gboolean *shown = tm_arena_new0(arena, gboolean, table->columns->len);
+    g_autoptr(GString) rule = g_string_new(NULL);
+    for (guint i = 0; i < table->columns->len; i++) {
+        const TmColumn *column = &g_array_index(table->columns, TmColumn, i);
+        if (!(shown[i] = tm_column_for_people(table, i))) continue;
+        g_string_append(out, "| ");
+        append_escaped(out, column->heading);
+        g_string_append_c(out, ' ');
+        g_string_append(rule, column->style == TM_STYLE_TEXT ? "|---" : "|--:");
+    }
+    g_string_append_printf(out, "|\n%s|\n", rule->str);
+    for (guint row = 0; row < table->rows->len; row++) {
+        for (guint i = 0; i < table->columns->len; i++) {
+            if (!shown[i]) continue;
+            g_string_append(out, "| ");
+            append_escaped(out, tm_cell_for_people(arena, table, row, i));
+            g_string_append_c(out, ' ');
+        }
+        g_string_append(out, "|\n");
+    }
+}
+
+/* The fence is longer than any run of backticks inside, so the text cannot close it. */
+static void render_verbatim(GString *out, const char *text) {
+    gsize longest = 2;
+    for (const char *at = text; (at = strchr(at, '`')); at += strspn(at, "`"))
+        longest = MAX(longest, strspn(at, "`"));
+    g_autofree char *fence = g_strnfill(longest + 1, '`');
+    g_string_append_printf(out, "%s\n%s%s%s\n", fence, text,
+                           g_str_has_suffix(text, "\n") ? "" : "\n", fence);
+}
+
+void tm_render_markdown(GString *out, const TmResult *result, const TmOutput *output) {
+    g_autoptr(TmArena) arena = tm_arena_new();
+    g_autoptr(GString) text = g_string_new(NULL);
+    gsize start = out->len;
+    for (guint i = 0; i < result->parts->len; i++) {
+        const TmPart *part = &g_array_index(result->parts, TmPart, i);
+        if (!tm_part_for_people(part, output)) continue;
+        if (out->len > start) g_string_append_c(out, '\n');
+        tm_text_append_harmless(g_string_truncate(text, 0), tm_text(part->text),
+                                part->kind == TM_PART_VERBATIM);
+        if (part->table) {
+            render_table(out, part->table, arena);
+        } else if (part->kind == TM_PART_VERBATIM) {
+            render_verbatim(out, text->str);
+        } else {
+            const char *emphasis = part->kind == TM_PART_HEADLINE ? "**" : "";
+            g_string_append(out, emphasis);
+            append_escaped(out, text->str);
+            g_string_append_printf(out, "%s\n", emphasis);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+-- Adds a case, and gives its id.
+INSERT OR FAIL INTO eval_case
+VALUES (NULL, :hash, :suite, :case_id, :case_version, :category, :difficulty, :budget)
+RETURNING id;

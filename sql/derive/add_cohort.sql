@@ -1,0 +1,5 @@
+-- Adds a cohort, and gives its id.
+INSERT OR FAIL INTO cohort
+VALUES (NULL, :hash, :batch, :suite, :harness, :harness_version, :workflow_rev, :model, :source,
+        :labels, :setup)
+RETURNING id;

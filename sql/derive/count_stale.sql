@@ -1,0 +1,2 @@
+-- How many runs are stale?
+SELECT count(*) FROM stale_run;

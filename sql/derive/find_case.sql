@@ -1,0 +1,2 @@
+-- Which case has this :hash?
+SELECT id FROM eval_case WHERE hash = :hash;

@@ -1,0 +1,2 @@
+-- Which cohort has this :hash?
+SELECT id FROM cohort WHERE hash = :hash;

@@ -1,0 +1,2 @@
+-- Removes the rows of `summary` that were derived from :run.
+DELETE FROM summary WHERE run = :run;

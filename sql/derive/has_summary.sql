@@ -1,0 +1,2 @@
+-- Has :run been derived?
+SELECT run FROM summary WHERE run = :run;

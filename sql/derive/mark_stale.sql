@@ -1,0 +1,2 @@
+-- Notes that :run must be derived again.
+INSERT OR REPLACE INTO stale_run VALUES (:run, 0);

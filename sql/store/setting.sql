@@ -1,0 +1,2 @@
+-- What is the setting :name?
+SELECT value FROM setting WHERE name = :name;

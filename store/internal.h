@@ -1,0 +1,34 @@
+/* For the files of store/ alone. */
+#pragma once
+#include "store/store.h"
+
+#include <sqlite3.h>
+
+struct TmStore {
+    sqlite3 *db;
+    char *path;
+    char *uri;
+    GHashTable *queries;     /* by name */
+    struct TmLoader *loader; /* while tm_select() runs */
+};
+
+struct TmQuery {
+    TmStore *store;
+    char *name;
+    sqlite3_stmt *statement;
+    GError *fault;
+    gboolean in_use, started, ended;
+    gboolean shared; /* the store keeps it for the next use */
+};
+
+/* Sets `error` from the connection's last fault, in words that say what to do. Returns FALSE. */
+gboolean tm_store_fail(TmStore *store, const char *doing, GError **error);
+gboolean tm_store_execute(TmStore *store, const char *sql, const char *doing, GError **error);
+
+/* A query for one use, from a single statement that was put together at run time. */
+TmQuery *tm_query_from_text(TmStore *store, const char *name, const char *sql);
+void tm_query_destroy(TmQuery *query);
+
+/* These add to a new connection the SQL functions that bulk.c and select.c rest on. */
+void tm_bulk_register(sqlite3 *db);
+void tm_select_register(TmStore *store);

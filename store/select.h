@@ -1,0 +1,34 @@
+/* The selection that all commands share, and the summaries of the runs that it selects. */
+#pragma once
+#include "base/run.h"
+#include "store/store.h"
+
+/* All zero selects everything. It is a value: adding to a copy leaves the original alone. */
+typedef struct {
+    const struct TmCondition *last; /* private */
+} TmSelection;
+
+/* Narrows the selection. `key` is a column of the `runs` view, `case`, `since`, `until`, `where`,
+ * or else the name of a label. Several values for one column or label mean any of them. The batch
+ * `latest` is the one with the newest run among those that the rest selects. */
+gboolean tm_selection_add(TmSelection *selection, TmArena *arena, const char *key,
+                          const char *value, GError **error);
+gboolean tm_selection_has(const TmSelection *selection, const char *key);
+
+static inline gboolean tm_selection_is_everything(const TmSelection *selection) {
+    return selection->last == NULL;
+}
+
+/* Appends the selected runs to `set`. Two selections in one set share the numbers of cases. */
+gboolean tm_select(TmStore *store, const TmSelection *selection, TmRunSet *set, GError **error);
+
+/* The keys of the selected runs in order, as gint64, with their earlier attempts if asked. */
+GArray *tm_select_keys(TmStore *store, const TmSelection *selection, gboolean all_attempts,
+                       GError **error);
+
+/* The values that the selected runs have for `key`, with the newest run's first. */
+GStrv tm_select_values(TmStore *store, const TmSelection *selection, const char *key,
+                       GError **error);
+
+/* Why nothing is selected, with the likely slip, and what to do next. */
+char *tm_selection_explain_empty(TmStore *store, const TmSelection *selection, GError **error);
