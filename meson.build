@@ -22,7 +22,7 @@ cc = meson.get_compiler('c')
 vectorscan = dependency('libhs', include_type: 'system')
 
 libraries = []
-foreach name : ['gio-unix-2.0', 'sqlite3', 'yaml-0.1', 'jansson', 'libpcre2-8', 'simdjson']
+foreach name : ['gio-unix-2.0', 'sqlite3', 'yaml-0.1', 'jansson', 'libpcre2-8', 'simdjson', 'libzstd']
   libraries += dependency(name, include_type: 'system')
 endforeach
 # Headers alone: xxHash is inlined, and base/library.h loads the others on first use.

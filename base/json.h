@@ -107,6 +107,8 @@ guint64 tm_json_hash(const TmJson *node);
 
 /* Append compact JSON. Text must be valid UTF-8. A real number that is not finite is null. */
 void tm_json_write(GString *out, const TmJson *node);
+/* An object, less one member of it (or none, for NULL). */
+void tm_json_write_object(GString *out, const TmJson *object, const TmJson *left_out);
 void tm_json_write_text(GString *out, TmText text);
 void tm_json_write_real(GString *out, double real);
 

@@ -64,7 +64,8 @@ static void write_integer(GString *out, gint64 integer) {
     do *--start = (char)('0' + rest % 10);
     while (rest /= 10);
     if (integer < 0) *--start = '-';
-    g_string_append_len(out, start, digits + sizeof digits - start);
+    gsize length = digits + sizeof digits - start;
+    advance(out, mempcpy(reserve(out, length), start, length));
 }
 
 void tm_json_write(GString *out, const TmJson *node) {
@@ -74,18 +75,27 @@ void tm_json_write(GString *out, const TmJson *node) {
     case TM_JSON_INTEGER: write_integer(out, node->as.integer); return;
     case TM_JSON_REAL: tm_json_write_real(out, node->as.real); return;
     case TM_JSON_STRING: tm_json_write_text(out, node->as.string); return;
-    case TM_JSON_ARRAY:
-    case TM_JSON_OBJECT: break;
+    case TM_JSON_OBJECT: tm_json_write_object(out, node, NULL); return;
+    case TM_JSON_ARRAY: break;
     }
-    gboolean object = node->type == TM_JSON_OBJECT;
-    g_string_append_c(out, object ? '{' : '[');
-    TM_JSON_EACH (child, node) {
-        if (object) {
-            tm_json_write_text(out, tm_json_key(child));
-            g_string_append_c(out, ':');
-        }
-        tm_json_write(out, child);
-        if (child->next) g_string_append_c(out, ',');
+    g_string_append_c(out, '[');
+    TM_JSON_EACH (element, node) {
+        tm_json_write(out, element);
+        if (element->next) g_string_append_c(out, ',');
     }
-    g_string_append_c(out, object ? '}' : ']');
+    g_string_append_c(out, ']');
+}
+
+void tm_json_write_object(GString *out, const TmJson *object, const TmJson *left_out) {
+    char before = '{';
+    TM_JSON_EACH (member, object) {
+        if (member == left_out) continue;
+        g_string_append_c(out, before);
+        tm_json_write_text(out, tm_json_key(member));
+        g_string_append_c(out, ':');
+        tm_json_write(out, member);
+        before = ',';
+    }
+    if (before == '{') g_string_append_c(out, '{');
+    g_string_append_c(out, '}');
 }
