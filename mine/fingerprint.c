@@ -1,50 +1,56 @@
 #include "mine/fingerprint.h"
 
-struct TmFingerprintRules {
-    int unused;
-};
-TmFingerprintRules *tm_fingerprint_rules_new(G_GNUC_UNUSED const TmConfig *settings,
-                                             G_GNUC_UNUSED GError **error) {
-    return g_new0(TmFingerprintRules, 1);
-}
-void tm_fingerprint_rules_free(TmFingerprintRules *rules) {
-    g_free(rules);
-}
-guint64 tm_fingerprint_rules_version(G_GNUC_UNUSED const TmFingerprintRules *rules) {
-    return 0;
+#include "mine/fingerprint_root.h"
+#include "mine/fingerprint_scan.h"
+
+enum { TITLE_MAX_BYTES = 120 };
+
+/* From timeout(1)'s 124 upwards, a status tells more than the last line of progress does. */
+static gboolean status_tells_cause(gint64 exit_code) {
+    enum { TIMED_OUT = 124, FIRST_SIGNAL = 129, LAST_SIGNAL = 159 };
+    return exit_code != TM_UNKNOWN && (exit_code < -1 || exit_code == TIMED_OUT ||
+                                       (exit_code >= FIRST_SIGNAL && exit_code <= LAST_SIGNAL));
 }
 
-void tm_fingerprint(G_GNUC_UNUSED const TmFingerprintRules *rules, TmText text,
-                    G_GNUC_UNUSED gint64 exit_code, TmArena *arena, TmFingerprint *fingerprint) {
-    TmText line, chosen = tm_text("");
-    while (tm_text_next_line(&text, &line))
-        if (line.length &&
-            (!chosen.length || tm_text_find(line, "Error") || tm_text_find(line, "***")))
-            chosen = line;
-    g_autoptr(GString) title = g_string_new(NULL);
-    g_autofree char *copy = g_strndup(chosen.data, chosen.length);
-    g_auto(GStrv) words = g_strsplit(copy, " ", 0);
-    for (char **word = words; *word && title->len < 100; word++)
-        g_string_append_printf(
-            title, "%s ",
-            strchr(*word, '/') || g_ascii_isdigit(**word) || strstr(*word, "req_") ? "*" : *word);
-    const char *kept = tm_arena_strdup(arena, title->str);
-    *fingerprint = (TmFingerprint){tm_hash(tm_text(kept), 0),
-                                   chosen.length ? TM_EVIDENCE_LIKELY : TM_EVIDENCE_NONE,
-                                   kept,
-                                   kept,
-                                   "general",
-                                   NULL,
-                                   NULL};
+static void name_by_status(const TmFingerprintRules *rules, gint64 exit_code, TmCause *cause) {
+    char message[sizeof "exit status " + G_ASCII_DTOSTR_BUF_SIZE] = "no message";
+    if (exit_code != TM_UNKNOWN)
+        g_snprintf(message, sizeof message, "exit status %" G_GINT64_FORMAT, exit_code);
+    tm_cause_name(rules, NULL, tm_text(message), cause);
 }
 
-gboolean tm_text_reports_failure(G_GNUC_UNUSED const TmFingerprintRules *rules, TmText text) {
-    return tm_text_starts(text, "Error") || tm_text_find(text, "Traceback (most recent call last)");
+static const char *short_copy(TmArena *arena, const TmLine *line) {
+    TmLine shortened;
+    shortened.length = 0;
+    tm_line_append_ends(&shortened, tm_line_text(line), TITLE_MAX_BYTES);
+    return tm_arena_copy(arena, shortened.data, shortened.length);
 }
 
-void tm_failure_excerpt(G_GNUC_UNUSED const TmFingerprintRules *rules, TmText text,
-                        gsize characters, GString *out) {
-    TmText tail = tm_text_tail(text, characters - TM_CUT_MARK_MAX_CHARACTERS);
-    tm_append_cut_mark(out, text.length - tail.length);
-    g_string_append_len(out, tail.data, (gssize)tail.length);
+void tm_fingerprint(const TmFingerprintRules *rules, TmText text, gint64 exit_code, TmArena *arena,
+                    TmFingerprint *fingerprint) {
+    TmRoot root;
+    tm_root_find(rules, text, &root);
+    TmCause *cause = &root.cause;
+    if (!cause->wording.length || (root.rank == TM_RANK_NONE && status_tells_cause(exit_code)))
+        name_by_status(rules, exit_code, cause);
+    const char *title = short_copy(arena, &cause->wording);
+    *fingerprint = (TmFingerprint){
+        .hash = tm_cause_hash(cause),
+        .evidence = root.witness.data             ? TM_EVIDENCE_CERTAIN
+                    : root.rank > TM_RANK_FRAMING ? TM_EVIDENCE_LIKELY
+                                                  : TM_EVIDENCE_NONE,
+        .title = title,
+        .family = cause->family.length ? short_copy(arena, &cause->family) : title,
+        .rule = cause->rule ? cause->rule->id : "general",
+        .subject = cause->subject.length ? short_copy(arena, &cause->subject) : NULL,
+        .class = cause->rule ? cause->rule->class : NULL,
+    };
+}
+
+gboolean tm_text_reports_failure(const TmFingerprintRules *rules, TmText text) {
+    TmLineScan scan;
+    tm_line_scan_start(&scan, rules, &rules->certain, text);
+    for (TmFoundLine found; tm_line_scan_next(&scan, &found);)
+        if (tm_found_line_is_certain(&scan, &found)) return TRUE;
+    return FALSE;
 }

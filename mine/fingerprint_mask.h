@@ -1,0 +1,19 @@
+/* Turns an error message into its fixed wording, with * for the user's names, numbers and ids. */
+#pragma once
+#include "base/json.h"
+#include "mine/fingerprint_line.h"
+
+typedef struct TmVocabulary TmVocabulary;
+
+/* `lists` is the `words` section of fingerprints.yaml. */
+TmVocabulary *tm_vocabulary_new(const TmJson *lists);
+void tm_vocabulary_free(TmVocabulary *vocabulary);
+
+typedef struct {
+    TmText subject;      /* a part of the message that stays as it is, or none */
+    const char *instead; /* if not NULL, it stands for the subject */
+    gboolean prose;      /* a person's sentence: no plain word of it is taken for a name */
+} TmMaskOptions;
+
+/* `message` is at most TM_LINE_MAX_BYTES long. */
+void tm_mask(const TmVocabulary *vocabulary, TmText message, TmMaskOptions options, TmLine *out);

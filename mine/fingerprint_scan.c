@@ -1,0 +1,97 @@
+#include "mine/fingerprint_scan.h"
+
+/* Each batch starts a new scan, so a bound on its length keeps the whole linear. */
+enum { WINDOW_BYTES = 64 << 10 };
+
+void tm_line_scan_start(TmLineScan *scan, const TmFingerprintRules *rules, const TmRuleSet *wanted,
+                        TmText text) {
+    scan->rules = rules;
+    scan->wanted = wanted;
+    scan->text = text;
+    scan->scanned = scan->unread = text.data;
+    scan->next = scan->count = 0;
+}
+
+static const char *end_of(TmText text) {
+    return text.data + text.length;
+}
+
+static gboolean note_trigger(guint rule, gsize end, void *context) {
+    TmLineScan *scan = context;
+    if (!tm_rule_set_has(scan->wanted, rule) && rule != scan->rules->colour) return TRUE;
+    const char *place = scan->scanned + end - 1;
+    if (!scan->count || place > end_of(scan->batch[scan->count - 1].line)) {
+        if (scan->count == TM_SCAN_BATCH_LINES) return FALSE;
+        scan->batch[scan->count++] = (TmSuspectLine){.line = tm_line_around(scan->text, place)};
+    }
+    tm_rule_set_add(&scan->batch[scan->count - 1].triggered, rule);
+    return TRUE;
+}
+
+static void fill_batch(TmLineScan *scan) {
+    scan->next = scan->count = 0;
+    scan->scanned = MAX(scan->scanned, scan->unread);
+    const char *stop = end_of(scan->text);
+    if (stop - scan->scanned > WINDOW_BYTES)
+        stop = end_of(tm_line_around(scan->text, scan->scanned + WINDOW_BYTES));
+    tm_prefilter_scan(scan->rules->prefilter, tm_text_of(scan->scanned, stop - scan->scanned),
+                      note_trigger, scan);
+    scan->scanned =
+        scan->count == TM_SCAN_BATCH_LINES ? end_of(scan->batch[scan->count - 1].line) : stop;
+}
+
+/* The next line with a trigger, which stays the next until `unread` passes it. */
+static const TmSuspectLine *peek_suspect(TmLineScan *scan) {
+    for (;;) {
+        for (; scan->next < scan->count; scan->next++)
+            if (end_of(scan->batch[scan->next].line) > scan->unread) return &scan->batch[scan->next];
+        if (scan->scanned == end_of(scan->text)) return NULL;
+        fill_batch(scan);
+    }
+}
+
+/* A team's rules have no triggers, so with any of them every line is read. */
+static gboolean next_line(TmLineScan *scan, TmSuspectLine *line) {
+    const TmSuspectLine *suspect = peek_suspect(scan);
+    if (scan->rules->team->len) {
+        while (scan->unread < end_of(scan->text) && *scan->unread == '\n') scan->unread++;
+        if (scan->unread == end_of(scan->text)) return FALSE;
+        *line = (TmSuspectLine){.line = tm_line_around(scan->text, scan->unread)};
+        if (suspect && suspect->line.data == line->line.data) *line = *suspect;
+    } else {
+        if (!suspect) return FALSE;
+        *line = *suspect;
+    }
+    scan->unread = end_of(line->line);
+    return TRUE;
+}
+
+static const TmFingerprintRule *match_line(const TmLineScan *scan, TmRuleSet triggered,
+                                           TmFoundLine *found) {
+    const TmFingerprintRules *rules = scan->rules;
+    const TmFingerprintRule *rule = tm_team_rules_match(rules, found->clean, &found->match);
+    if (rule) return rule;
+    if (tm_rule_set_has(&triggered, rules->colour) || found->raw.length > TM_LINE_MAX_BYTES)
+        triggered = tm_rules_triggered(rules, found->clean);
+    rule = tm_rules_match(rules, &triggered, scan->wanted, found->clean, &found->match);
+    if (!rule || scan->wanted == &rules->finders) return rule;
+    /* An earlier rule that is not wanted may claim the line. */
+    triggered = tm_rules_triggered(rules, found->clean);
+    return tm_rules_match(rules, &triggered, &rules->finders, found->clean, &found->match);
+}
+
+gboolean tm_line_scan_next(TmLineScan *scan, TmFoundLine *found) {
+    if (!scan->text.length) return FALSE;
+    for (TmSuspectLine suspect; next_line(scan, &suspect);) {
+        found->raw = suspect.line;
+        found->clean = tm_line_clean(found->raw, scan->rules->prefix, &found->buffer);
+        found->rule = match_line(scan, suspect.triggered, found);
+        if (found->rule) return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean tm_found_line_is_certain(const TmLineScan *scan, const TmFoundLine *found) {
+    return found->rule->certain == TM_CERTAIN_ALWAYS ||
+           (found->rule->certain == TM_CERTAIN_AT_START && found->raw.data == scan->text.data);
+}

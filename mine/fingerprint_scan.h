@@ -1,0 +1,36 @@
+/* Walks over the lines of a text that some rule may match, and skips all others unread. */
+#pragma once
+#include "mine/fingerprint_rules.h"
+
+enum { TM_SCAN_BATCH_LINES = 64 };
+
+typedef struct {
+    TmText line;
+    TmRuleSet triggered;
+} TmSuspectLine;
+
+typedef struct {
+    const TmFingerprintRules *rules;
+    const TmRuleSet *wanted;
+    TmText text;
+    const char *scanned; /* lines before this are in the batch, or are done with */
+    const char *unread;  /* the caller may move it on, to the end of a line */
+    guint next, count;
+    TmSuspectLine batch[TM_SCAN_BATCH_LINES];
+} TmLineScan;
+
+/* A line, and the first rule that finds something in it. */
+typedef struct {
+    const TmFingerprintRule *rule;
+    TmText raw, clean;
+    TmMatch match;
+    TmLine buffer;
+} TmFoundLine;
+
+/* Of the built-in rules, only those in `wanted` make a line worth reading. */
+void tm_line_scan_start(TmLineScan *scan, const TmFingerprintRules *rules, const TmRuleSet *wanted,
+                        TmText text);
+gboolean tm_line_scan_next(TmLineScan *scan, TmFoundLine *found);
+
+/* Whether this line alone shows that something failed. */
+gboolean tm_found_line_is_certain(const TmLineScan *scan, const TmFoundLine *found);
