@@ -28,7 +28,8 @@ static const Shares attempts[] = {
 static void add_piece(Plan *plan, TmText text, gboolean clipped) {
     if (!text.length) return;
     guint at = plan->count++;
-    for (; at && plan->pieces[at - 1].start > text.data; at--) plan->pieces[at] = plan->pieces[at - 1];
+    for (; at && plan->pieces[at - 1].start > text.data; at--)
+        plan->pieces[at] = plan->pieces[at - 1];
     plan->pieces[at] = (Piece){text.data, text.data + text.length, clipped};
 }
 

@@ -142,9 +142,9 @@ static const char *read_token(const char *at, const char *end, Token *token) {
     while (core_end > least && is_closer(core_end[-1])) core_end--;
     /* The brackets of a call or an index belong to the name. */
     TmText word = between(core, core_end);
-    while (core_end < at && ((*core_end == ')' && holds(word, '(')) ||
-                             (*core_end == ']' && holds(word, '[')) ||
-                             (*core_end == '>' && holds(word, '<'))))
+    while (core_end < at &&
+           ((*core_end == ')' && holds(word, '(')) || (*core_end == ']' && holds(word, '[')) ||
+            (*core_end == '>' && holds(word, '<'))))
         core_end++;
     token->core = between(core, core_end);
     token->after = between(core_end, at);
@@ -163,7 +163,8 @@ static void split(const TmVocabulary *vocabulary, TmText message, TmText subject
         Token *token = &out->tokens[out->count < MAX_TOKENS ? out->count++ : MAX_TOKENS - 1];
         const char *start = at;
         at = read_token(at, out->end, token);
-        token->subject = subject.length && subject.data < at && start < subject.data + subject.length;
+        token->subject =
+            subject.length && subject.data < at && start < subject.data + subject.length;
         if (!token->quoted) token->roles = roles_of(vocabulary, token->core);
     }
 }
@@ -180,14 +181,16 @@ static gsize span(TmText text, gsize from, guint16 kinds) {
     return from;
 }
 
-/* "word", "Word", "WORD", "can't", "type(s)", "I/O", and "non-zero" if its first part is wording. */
+/* "word", "Word", "WORD", "can't", "type(s)", "I/O", and "non-zero" if its first part is wording.
+ */
 static gboolean is_plain(const Token *token) {
     TmText word = token->core;
     gsize at = span(word, 0, G_ASCII_UPPER);
     if (at <= 1) at = span(word, at, G_ASCII_LOWER);
     if (at == 0 || at == word.length) return at > 0;
     TmText rest = tm_text_of(word.data + at, word.length - at);
-    if (tm_text_is(rest, "(s)") || tm_text_is(rest, "/O") || tm_text_is(rest, "/output")) return TRUE;
+    if (tm_text_is(rest, "(s)") || tm_text_is(rest, "/O") || tm_text_is(rest, "/output"))
+        return TRUE;
     if (rest.data[0] == '\'') return span(rest, 1, G_ASCII_LOWER) == rest.length;
     if (!(token->roles & WORDING)) return FALSE;
     while (at < word.length && word.data[at] == '-') at = span(word, at + 1, G_ASCII_ALPHA);
@@ -199,8 +202,10 @@ static TmText unqualified(TmText word) {
     gsize start = 0;
     for (gsize i = 0; i < word.length; i++) {
         char c = word.data[i];
-        if (c == '.' || c == ':' || c == '\\' || c == '$') start = i + 1;
-        else if (!g_ascii_isalnum(c) && c != '_') return tm_text("");
+        if (c == '.' || c == ':' || c == '\\' || c == '$')
+            start = i + 1;
+        else if (!g_ascii_isalnum(c) && c != '_')
+            return tm_text("");
     }
     return tm_text_of(word.data + start, word.length - start);
 }
@@ -245,7 +250,8 @@ static gboolean phrase_follows(const TmVocabulary *vocabulary, const Sentence *s
     TmText rest = between(sentence->tokens[i + 1].core.data, sentence->end);
     for (char **phrase = vocabulary->after_name; *phrase; phrase++) {
         gsize length = strlen(*phrase);
-        if (tm_text_starts(rest, *phrase) && span(rest, length, G_ASCII_ALPHA) == length) return TRUE;
+        if (tm_text_starts(rest, *phrase) && span(rest, length, G_ASCII_ALPHA) == length)
+            return TRUE;
     }
     return FALSE;
 }
@@ -315,13 +321,16 @@ static void write_token(Writer *writer, const Token *token, TmText kept) {
         if (requoted) tm_line_append(line, tm_text("'"));
         tm_line_append(line, kept.data ? kept : tm_text("*"));
         if (requoted) tm_line_append(line, tm_text("'"));
-        if (!kept.data) writer->after_mask = line->length;
-        else if (token->quoted || span(kept, 0, G_ASCII_PUNCT) < kept.length) writer->after_mask = 0;
+        if (!kept.data)
+            writer->after_mask = line->length;
+        else if (token->quoted || span(kept, 0, G_ASCII_PUNCT) < kept.length)
+            writer->after_mask = 0;
     }
     for (gsize i = 0; i < token->after.length; i++) {
         /* A mask swallows the brackets that it opened. */
         gboolean bracket = strchr(")]}>", token->after.data[i]) != NULL;
-        if (!kept.data && bracket && !(i == 0 && !token->before.length && holds(tm_line_text(line), '(')))
+        if (!kept.data && bracket &&
+            !(i == 0 && !token->before.length && holds(tm_line_text(line), '(')))
             continue;
         tm_line_append(line, tm_text_of(token->after.data + i, 1));
     }

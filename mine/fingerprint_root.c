@@ -99,8 +99,8 @@ static void read_message(const TmFoundLine *found, TmLine *message) {
         tm_match_expand(regex, &found->match, rule->says, message);
         return;
     }
-    TmText part = rule->rank == TM_RANK_TEAM ? found->clean
-                                             : tm_match_group(regex, &found->match, "message");
+    TmText part =
+        rule->rank == TM_RANK_TEAM ? found->clean : tm_match_group(regex, &found->match, "message");
     tm_line_append(message, part.data ? part : found->clean);
 }
 

@@ -8,9 +8,9 @@
 enum { ENGINE_VERSION = 1 };
 enum { DEFAULT_WITHIN_LINES = 6, MAX_GROUP_NAME_BYTES = 32 };
 
-static const char *const rank_names[] = {
-    "", "framing", "wrapper", "hint", "relay", "test_note", "complaint", "error", "diagnostic",
-    "exception", "test", NULL};
+static const char *const rank_names[] = {"",           "framing",   "wrapper",   "hint",
+                                         "relay",      "test_note", "complaint", "error",
+                                         "diagnostic", "exception", "test",      NULL};
 static const char *const chain_names[] = {"", "cause", "effect_follows", NULL};
 static const char *const certainty_names[] = {"", "always", "at_start", NULL};
 
@@ -46,8 +46,10 @@ static void add_builtin(TmFingerprintRules *rules, const TmJson *node) {
     };
     guint place = rules->builtin->len;
     g_assert(place < TM_RULE_SET_WORDS * TM_RULE_SET_WORD_BITS);
-    if (g_str_equal(rule.id, "colour")) rules->colour = place;
-    else tm_rule_set_add(rule.rank ? &rules->finders : &rules->namers, place);
+    if (g_str_equal(rule.id, "colour"))
+        rules->colour = place;
+    else
+        tm_rule_set_add(rule.rank ? &rules->finders : &rules->namers, place);
     if (rule.certain) tm_rule_set_add(&rules->certain, place);
     g_array_append_val(rules->builtin, rule);
 }
@@ -57,7 +59,8 @@ static gboolean check_team_rule(const TmConfig *settings, const TmJson *node,
     TmClass class;
     if (rule->class && !tm_class_parse(rule->class, &class)) {
         g_autofree char *known = g_strjoinv(", ", (char **)tm_class_names);
-        return tm_config_fail(settings, tm_config_get(node, "class"), error, "not one of %s", known);
+        return tm_config_fail(settings, tm_config_get(node, "class"), error, "not one of %s",
+                              known);
     }
     if (tm_regex_matches(rule->pattern, tm_text("")))
         return tm_config_fail(settings, tm_config_get(node, "pattern"), error,
@@ -79,14 +82,16 @@ static gboolean add_team_rule(TmFingerprintRules *rules, const TmConfig *setting
         !tm_config_boolean(settings, node, "certain", &certain, error))
         return FALSE;
     if (!rule.id || !pattern)
-        return tm_config_fail(settings, node, error, "a fingerprint rule needs an id and a pattern");
+        return tm_config_fail(settings, node, error,
+                              "a fingerprint rule needs an id and a pattern");
     for (guint i = 0; i < rules->team->len; i++)
         if (g_str_equal(g_array_index(rules->team, TmFingerprintRule, i).id, rule.id))
             return tm_config_fail(settings, tm_config_get(node, "id"), error, "given twice");
     g_autoptr(GError) fault = NULL;
     rule.pattern = tm_regex_new(pattern, &fault);
     if (!rule.pattern)
-        return tm_config_fail(settings, tm_config_get(node, "pattern"), error, "%s", fault->message);
+        return tm_config_fail(settings, tm_config_get(node, "pattern"), error, "%s",
+                              fault->message);
     rule.certain = certain ? TM_CERTAIN_ALWAYS : TM_CERTAIN_NEVER;
     TmClass class;
     if (rule.class && tm_class_parse(rule.class, &class)) rule.class = tm_class_names[class];
@@ -173,7 +178,8 @@ const TmFingerprintRule *tm_rules_match(const TmFingerprintRules *rules, const T
     for (guint word = 0; word < TM_RULE_SET_WORDS; word++) {
         for (guint64 bits = triggered->words[word] & among->words[word]; bits; bits &= bits - 1) {
             guint place = word * TM_RULE_SET_WORD_BITS + __builtin_ctzll(bits);
-            const TmFingerprintRule *rule = &g_array_index(rules->builtin, TmFingerprintRule, place);
+            const TmFingerprintRule *rule =
+                &g_array_index(rules->builtin, TmFingerprintRule, place);
             if (tm_regex_search(rule->pattern, text, 0, match) == TM_REGEX_MATCH)
                 return rule->loose && tm_rules_call_noise(rules, text) ? NULL : rule;
         }

@@ -44,7 +44,8 @@ static void fill_batch(TmLineScan *scan) {
 static const TmSuspectLine *peek_suspect(TmLineScan *scan) {
     for (;;) {
         for (; scan->next < scan->count; scan->next++)
-            if (end_of(scan->batch[scan->next].line) > scan->unread) return &scan->batch[scan->next];
+            if (end_of(scan->batch[scan->next].line) > scan->unread)
+                return &scan->batch[scan->next];
         if (scan->scanned == end_of(scan->text)) return NULL;
         fill_batch(scan);
     }
