@@ -26,7 +26,8 @@ const char *tm_cell_for_people(TmArena *arena, const TmTable *table, guint row, 
     TmStyle style = column_at(table, column)->style;
     if (!cell) return "-";
     if (cell->type == TM_JSON_BOOLEAN) return cell->as.boolean ? "yes" : "no";
-    if (style != TM_STYLE_TEXT && (cell->type == TM_JSON_INTEGER || cell->type == TM_JSON_REAL))
+    gboolean whole = cell->type == TM_JSON_INTEGER && style != TM_STYLE_PLAIN_NUMBER;
+    if (style != TM_STYLE_TEXT && (whole || cell->type == TM_JSON_REAL))
         return tm_format(arena, style, tm_json_real(cell, NULL));
     g_autoptr(GString) line = g_string_new(NULL);
     tm_text_append_harmless(line, tm_text(tm_json_as_string(arena, cell, NULL)), FALSE);
@@ -102,11 +103,8 @@ void tm_render_csv_cell(GString *out, const TmJson *cell) {
     if (quoted) g_string_append_c(out, '"');
 }
 
-static void render_csv(GString *out, const TmResult *result, const TmOutput *output) {
-    const TmTable *table = NULL;
-    for (guint i = 0; i < result->parts->len && !table; i++)
-        table = table_for_scripts(result, i, output);
-    for (guint line = 0; table && line <= table->rows->len; line++) {
+void tm_render_csv_table(GString *out, const TmTable *table, gboolean with_headings) {
+    for (guint line = !with_headings; line <= table->rows->len; line++) {
         const char *separator = "";
         for (guint i = 0; i < table->columns->len; i++) {
             if (column_at(table, i)->flags & TM_FOR_PEOPLE) continue;
@@ -117,6 +115,13 @@ static void render_csv(GString *out, const TmResult *result, const TmOutput *out
         }
         g_string_append_c(out, '\n');
     }
+}
+
+static void render_csv(GString *out, const TmResult *result, const TmOutput *output) {
+    const TmTable *table = NULL;
+    for (guint i = 0; i < result->parts->len && !table; i++)
+        table = table_for_scripts(result, i, output);
+    if (table) tm_render_csv_table(out, table, TRUE);
 }
 
 static gboolean fail_no_table(const TmResult *result, const char *wanted, GError **error) {

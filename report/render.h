@@ -20,6 +20,8 @@ void tm_render_text(GString *out, const TmResult *result, const TmOutput *output
 void tm_render_markdown(GString *out, const TmResult *result, const TmOutput *output);
 void tm_render_json_row(GString *out, const TmTable *table, guint row);
 void tm_render_csv_cell(GString *out, const TmJson *cell);
+void tm_render_csv_table(GString *out, const TmTable *table, gboolean with_headings);
+void tm_render_markdown_table(GString *out, const TmTable *table, gboolean with_headings);
 
 /* For the formats that people read. */
 gboolean tm_part_for_people(const TmPart *part, const TmOutput *output);

@@ -4,7 +4,10 @@ static gboolean inside_word(const char *text, const char *at) {
     return at > text && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
 }
 
-static void append_escaped(GString *out, const char *text) {
+static void append_escaped(GString *out, const char *raw) {
+    g_autoptr(GString) line = g_string_new(NULL);
+    tm_text_append_harmless(line, tm_text(raw), FALSE);
+    const char *text = line->str;
     for (const char *at = text; *at; at++) {
         if (*at == '<' || *at == '>' || *at == '&') {
             g_string_append(out, *at == '<' ? "&lt;" : *at == '>' ? "&gt;" : "&amp;");
@@ -19,23 +22,29 @@ static void append_escaped(GString *out, const char *text) {
     }
 }
 
-static void render_table(GString *out, const TmTable *table, TmArena *arena) {
+static void render_headings(GString *out, const TmTable *table, const gboolean *shown) {
     if (table->title) {
         g_string_append(out, "#### ");
         append_escaped(out, table->title);
         g_string_append(out, "\n\n");
     }
-    gboolean *shown = tm_arena_new0(arena, gboolean, table->columns->len);
     g_autoptr(GString) rule = g_string_new(NULL);
     for (guint i = 0; i < table->columns->len; i++) {
         const TmColumn *column = &g_array_index(table->columns, TmColumn, i);
-        if (!(shown[i] = tm_column_for_people(table, i))) continue;
+        if (!shown[i]) continue;
         g_string_append(out, "| ");
         append_escaped(out, column->heading);
         g_string_append_c(out, ' ');
         g_string_append(rule, column->style == TM_STYLE_TEXT ? "|---" : "|--:");
     }
     g_string_append_printf(out, "|\n%s|\n", rule->str);
+}
+
+void tm_render_markdown_table(GString *out, const TmTable *table, gboolean with_headings) {
+    g_autoptr(TmArena) arena = tm_arena_new();
+    gboolean *shown = tm_arena_new0(arena, gboolean, table->columns->len);
+    for (guint i = 0; i < table->columns->len; i++) shown[i] = tm_column_for_people(table, i);
+    if (with_headings) render_headings(out, table, shown);
     for (guint row = 0; row < table->rows->len; row++) {
         for (guint i = 0; i < table->columns->len; i++) {
             if (!shown[i]) continue;
@@ -58,7 +67,6 @@ static void render_verbatim(GString *out, const char *text) {
 }
 
 void tm_render_markdown(GString *out, const TmResult *result, const TmOutput *output) {
-    g_autoptr(TmArena) arena = tm_arena_new();
     g_autoptr(GString) text = g_string_new(NULL);
     gsize start = out->len;
     for (guint i = 0; i < result->parts->len; i++) {
@@ -68,7 +76,7 @@ void tm_render_markdown(GString *out, const TmResult *result, const TmOutput *ou
         tm_text_append_harmless(g_string_truncate(text, 0), tm_text(part->text),
                                 part->kind == TM_PART_VERBATIM);
         if (part->table) {
-            render_table(out, part->table, arena);
+            tm_render_markdown_table(out, part->table, TRUE);
         } else if (part->kind == TM_PART_VERBATIM) {
             render_verbatim(out, text->str);
         } else {

@@ -126,6 +126,8 @@ const char *tm_format(TmArena *arena, TmStyle style, double value) {
     if (!isfinite(value) || value == (double)TM_UNKNOWN) return "-";
     switch (style) {
     case TM_STYLE_TEXT: return tm_arena_printf(arena, "%.15g", value);
+    case TM_STYLE_PLAIN_NUMBER:
+        return tm_arena_printf(arena, "%.*g", fabs(value) < 1e5 ? 6 : 15, value);
     case TM_STYLE_NUMBER: return format_number(arena, value);
     case TM_STYLE_RATE: return tm_arena_printf(arena, "%.1f%%", value * 100);
     case TM_STYLE_POINTS: return format_signed(arena, value, " pts");

@@ -6,14 +6,15 @@
 /* How a value reads in text and Markdown. JSON and CSV always hold it unrounded. */
 typedef enum {
     TM_STYLE_TEXT,
-    TM_STYLE_NUMBER,   /* 1,204 and 3.14 */
-    TM_STYLE_RATE,     /* 0.42 as 42.0% */
-    TM_STYLE_POINTS,   /* a difference of rates: -0.05 as -5.0 pts */
-    TM_STYLE_CHANGE,   /* a relative change: 0.15 as +15.0% */
-    TM_STYLE_P_VALUE,  /* 0.25 and <0.001 */
-    TM_STYLE_DOLLARS,  /* $0.042 */
-    TM_STYLE_DURATION, /* milliseconds as 1m 05s */
-    TM_STYLE_TIME,     /* milliseconds since 1970 as 2027-01-01 08:05 */
+    TM_STYLE_NUMBER,       /* 1,204 and 3.14 */
+    TM_STYLE_RATE,         /* 0.42 as 42.0% */
+    TM_STYLE_POINTS,       /* a difference of rates: -0.05 as -5.0 pts */
+    TM_STYLE_CHANGE,       /* a relative change: 0.15 as +15.0% */
+    TM_STYLE_P_VALUE,      /* 0.25 and <0.001 */
+    TM_STYLE_DOLLARS,      /* $0.042 */
+    TM_STYLE_DURATION,     /* milliseconds as 1m 05s */
+    TM_STYLE_TIME,         /* milliseconds since 1970 as 2027-01-01 08:05 */
+    TM_STYLE_PLAIN_NUMBER, /* of unknown meaning: 1204 and 3.14159 */
 } TmStyle;
 
 typedef enum {
