@@ -79,6 +79,8 @@ gboolean tm_call_integer(const TmCall *call, const char *option, gint64 least, g
 gboolean tm_call_real(const TmCall *call, const char *option, double least, double most,
                       double *value, GError **error);
 gboolean tm_call_time(const TmCall *call, const char *option, gint64 *time_ms, GError **error);
+/* Adds each KEY=VALUE that was given to `object`, in the result's arena. */
+gboolean tm_call_pairs(const TmCall *call, const char *option, TmJson *object, GError **error);
 /* --limit, where 0 means all and is returned as G_MAXINT. */
 gboolean tm_call_limit(const TmCall *call, gint64 *limit, GError **error);
 

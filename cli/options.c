@@ -104,6 +104,21 @@ gboolean tm_call_time(const TmCall *call, const char *option, gint64 *time_ms, G
            tm_fail_within(error, "--%s %s: ", option, text);
 }
 
+gboolean tm_call_pairs(const TmCall *call, const char *option, TmJson *object, GError **error) {
+    TmArena *arena = call->result->arena;
+    for (const char *const *pair = tm_call_texts(call, option); *pair; pair++) {
+        const char *equals = strchr(*pair, '=');
+        if (!equals || equals == *pair || !g_utf8_validate(*pair, -1, NULL))
+            return tm_fail(error, TM_ERROR_USAGE, "--%s: '%s' is not of the form KEY=VALUE", option,
+                           *pair);
+        const char *key = tm_arena_copy(arena, *pair, equals - *pair);
+        if (tm_json_has(object, key))
+            return tm_fail(error, TM_ERROR_USAGE, "--%s: '%s' is given twice", option, key);
+        tm_json_add_string(arena, object, key, equals + 1);
+    }
+    return TRUE;
+}
+
 gboolean tm_call_limit(const TmCall *call, gint64 *limit, GError **error) {
     if (!tm_call_integer(call, "limit", 0, G_MAXINT, limit, error)) return FALSE;
     if (*limit == 0) *limit = G_MAXINT;

@@ -108,3 +108,8 @@ TmSource *tm_archive_member(TmArchive *archive) {
     *member = (Member){{read_member, free_member, 0}, archive};
     return &member->base;
 }
+
+gint64 tm_archive_packed_bytes(const TmArchive *archive) {
+    return archive->input->decoded ? archive->input->source->raw_bytes
+                                   : tm_libarchive.archive_filter_bytes(archive->handle, -1);
+}

@@ -17,3 +17,6 @@ gboolean tm_archive_next(TmArchive *archive, const char **name, gint64 *size, GE
 
 /* The bytes of that file, for use before the next move. */
 TmSource *tm_archive_member(TmArchive *archive);
+
+/* How much of the archive's file has been read. */
+gint64 tm_archive_packed_bytes(const TmArchive *archive);

@@ -173,10 +173,10 @@ void tm_members_unref(TmMembers *members) {
     if (members) g_atomic_rc_box_release_full(members, members_clear);
 }
 
-void tm_members_add(TmMembers *members, const char *absolute, GBytes *bytes) {
+void tm_members_add(TmMembers *members, const char *absolute, GBytes *bytes, gboolean listed) {
     g_hash_table_insert(members->files, g_strdup(absolute), g_bytes_ref(bytes));
     g_autofree char *folder = g_strdup(absolute);
-    for (char *slash; (slash = strrchr(folder, '/'));) {
+    for (char *slash; listed && (slash = strrchr(folder, '/'));) {
         *slash = '\0';
         GHashTable *names = g_hash_table_lookup(members->folders, folder);
         if (!names) {

@@ -40,6 +40,7 @@ guint64 tm_entry_place(const TmEntry *entry, guint levels_up);
 
 TmMembers *tm_members_new(void);
 void tm_members_unref(TmMembers *members);
-void tm_members_add(TmMembers *members, const char *absolute, GBytes *bytes);
+/* One that is not `listed` can be found by its name, but a walk does not come to it. */
+void tm_members_add(TmMembers *members, const char *absolute, GBytes *bytes, gboolean listed);
 /* The folder that stands for `archive`, as far as these members go. */
 TmEntry *tm_members_root(TmMembers *members, const TmEntry *archive);

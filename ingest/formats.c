@@ -80,15 +80,20 @@ static gboolean fill_probe(TmProbe *probe, gboolean head_is_all, TmArena *arena)
     return FALSE;
 }
 
-const TmFormat *tm_format_of(const TmEntry *entry, TmInput *input, TmLayout *layout) {
+static gboolean recognises(const TmFormat *format, const TmProbe *probe) {
+    return format && format->recognises && format->recognises(probe);
+}
+
+const TmFormat *tm_format_of(TmInput *input, TmProbe *probe, const TmFormat *preferred) {
     for (gsize bytes = SHORTEST_HEAD_BYTES;; bytes *= 16) {
         g_autoptr(TmArena) arena = tm_arena_new();
         TmText held = tm_input_peek(input, bytes + 1);
-        TmProbe probe = {.entry = entry, .head = tm_text_of(held.data, MIN(held.length, bytes))};
-        gboolean more = fill_probe(&probe, held.length <= bytes, arena);
-        *layout = probe.layout;
+        probe->head = tm_text_of(held.data, MIN(held.length, bytes));
+        probe->first = NULL;
+        gboolean more = fill_probe(probe, held.length <= bytes, arena);
+        if (recognises(preferred, probe)) return preferred;
         for (const TmFormat *const *format = tm_formats(); *format; format++)
-            if ((*format)->recognises && (*format)->recognises(&probe)) return *format;
+            if (recognises(*format, probe)) return *format;
         if (!more || bytes >= LONGEST_HEAD_BYTES) return NULL;
     }
 }

@@ -14,9 +14,24 @@
 #include "ingest/records.h"
 #include "ingest/sink.h"
 
+typedef struct {
+    double pass_at;             /* a score passes from here */
+    const char *scorer;         /* the one to use of several, or NULL */
+    const TmJson *map;          /* --map: the source's name for each of ours; may be NULL */
+    const char *batch;          /* --batch, or NULL */
+    const GArray *known_tables; /* of TmTableFile, smallest first; may be NULL */
+} TmReadOptions;
+
+/* A result table as it was read. See the table `table_file`. */
+typedef struct {
+    gint64 bytes, content, lineage;
+} TmTableFile;
+
 /* The start of a file, to recognise it by. */
 typedef struct {
     const TmEntry *entry;
+    const TmReadOptions *options;
+    gboolean named; /* outright, not found by walking */
     TmText head;
     TmLayout layout;
     /* Its first records: lines, values, or the elements of an array. One that goes on past the head
@@ -38,26 +53,15 @@ typedef struct {
     /* An error loses the rest of the file. For a fault in one run, use tm_reader_problem(). */
     gboolean (*read)(TmReader *reader, GError **error);
     gboolean independent_lines; /* so that pieces of one file may be read at once */
+    gboolean joins_folder;      /* a file of it that lies within a claimed folder belongs to that */
 } TmFormat;
 
 /* In the order in which they are tried, then NULL. */
 const TmFormat *const *tm_formats(void);
 const TmFormat *tm_format_named(const char *name, GError **error);
-/* The format of the input, or NULL. Nothing is taken from it. */
-const TmFormat *tm_format_of(const TmEntry *entry, TmInput *input, TmLayout *layout);
-
-typedef struct {
-    double pass_at;             /* a score passes from here */
-    const char *scorer;         /* the one to use of several, or NULL */
-    const TmJson *map;          /* --map: the source's name for each of ours; may be NULL */
-    const char *batch;          /* --batch, or NULL */
-    const GArray *known_tables; /* of TmTableFile, smallest first; may be NULL */
-} TmReadOptions;
-
-/* A result table as it was read. See the table `table_file`. */
-typedef struct {
-    gint64 bytes, content, lineage;
-} TmTableFile;
+/* The format of the input, or NULL; `preferred` (or NULL) is asked first. The caller sets the
+ * probe's entry, options and named, and gets its layout. Nothing is taken from the input. */
+const TmFormat *tm_format_of(TmInput *input, TmProbe *probe, const TmFormat *preferred);
 
 struct TmReader {
     const TmFormat *format;

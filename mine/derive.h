@@ -10,7 +10,7 @@ TmDeriver *tm_deriver_new(TmStore *store, const TmRules *rules);
 void tm_deriver_free(TmDeriver *deriver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmDeriver, tm_deriver_free)
 
-/* Derives a run whose facts are all at hand, by sequence. They must last until the next flush. */
+/* Derives a run whose facts are all at hand, by sequence. */
 gboolean tm_derive(TmDeriver *deriver, gint64 run, const TmRunRecord *record, const TmFact *facts,
                    guint fact_count, GError **error);
 /* Writes out what tm_derive() has gathered. It must come before the commit. */
@@ -24,3 +24,7 @@ gboolean tm_derive_stale(TmDeriver *deriver, guint most, guint *done, GError **e
 gboolean tm_derive_all_stale(TmStore *store, const TmRules *rules,
                              void (*progress)(const char *words, gint64 done, gint64 total),
                              GError **error);
+
+/* Outside a transaction: records these as the store's rules if it has derived nothing yet, and says
+ * whether it has derived by others. */
+gboolean tm_note_rules(TmStore *store, const TmRules *rules, gboolean *differ, GError **error);

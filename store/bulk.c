@@ -2,6 +2,8 @@
 
 #include "store/internal.h"
 
+#include <stdlib.h>
+
 #define POINTER_TYPE "TmBulk"
 enum { ROWS_COLUMN = 8 };
 
@@ -115,4 +117,19 @@ gboolean tm_bulk_flush(TmBulk *bulk, GError **error) {
     gboolean written = tm_query_finish(query, error);
     g_array_set_size(bulk->cells, 0);
     return written;
+}
+
+static int by_first_cell(const void *left, const void *right) {
+    const TmCell *a = left, *b = right;
+    return (a->number > b->number) - (a->number < b->number);
+}
+
+void tm_bulk_sort(TmBulk *bulk) {
+    const TmCell *cells = (TmCell *)(void *)bulk->cells->data;
+    guint at = bulk->columns;
+    while (at < bulk->cells->len && cells[at - bulk->columns].number <= cells[at].number)
+        at += bulk->columns;
+    if (at < bulk->cells->len)
+        qsort(bulk->cells->data, bulk->cells->len / bulk->columns, bulk->columns * sizeof *cells,
+              by_first_cell);
 }

@@ -66,10 +66,11 @@ CREATE TABLE stale_run (
 
 -- Batches that were named after a job, folder or file.
 CREATE TABLE batch_origin (
-    id     INTEGER PRIMARY KEY,
-    origin INTEGER NOT NULL,  -- a hash of the job's id or of the path
-    stem   TEXT NOT NULL,     -- the name it asked for
-    batch  TEXT NOT NULL      -- the name it got: the stem, or the stem with -2, -3 and so on
+    id        INTEGER PRIMARY KEY,
+    origin    INTEGER NOT NULL,  -- a hash of the job's id or of the path
+    stem      TEXT NOT NULL,     -- the name it asked for
+    batch     TEXT NOT NULL,     -- the name it got: the stem, or the stem with -2, -3 and so on
+    is_report INTEGER NOT NULL   -- of verdicts on a job, which may share the name of its batch
 );
 
 -- Files that were read, so that one is passed over if unchanged and noticed if reused.
@@ -94,3 +95,9 @@ CREATE TABLE setting (
     name TEXT PRIMARY KEY,
     value
 ) WITHOUT ROWID;
+
+-- Verdicts that --verdicts-for has placed, until they are joined.
+CREATE TABLE pinned_verdict (
+    run   INTEGER PRIMARY KEY,
+    batch TEXT NOT NULL
+);

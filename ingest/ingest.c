@@ -1,0 +1,156 @@
+#include "ingest/ingest.h"
+
+#include "ingest/join.h"
+#include "ingest/pipeline.h"
+#include "mine/derive.h"
+
+enum { MOST_PROBLEMS_SHOWN_FOR_A_FILE = 20, PROGRESS_STEPS = 1000 };
+
+typedef struct {
+    const TmIngestOptions *options;
+    TmIngested *ingested;
+    TmWriter *writer;
+    gint64 runs;
+    gint64 lines_before, file_problems; /* of the current file */
+} Ingest;
+
+void tm_ingested_clear(TmIngested *ingested) {
+    g_clear_pointer(&ingested->formats, g_array_unref);
+}
+
+static TmTally *tally_for(TmIngested *ingested, const char *format) {
+    guint at = 0;
+    while (at < ingested->formats->len &&
+           !g_str_equal(g_array_index(ingested->formats, TmFormatTally, at).format, format))
+        at++;
+    if (at == ingested->formats->len)
+        g_array_append_val(ingested->formats, (TmFormatTally){.format = format});
+    return &g_array_index(ingested->formats, TmFormatTally, at).tally;
+}
+
+static void tell_problems(Ingest *ingest, const TmDelivery *delivery) {
+    const GArray *problems = delivery->batch->problems;
+    for (guint i = 0; i < problems->len; i++) {
+        const TmProblem *problem = &g_array_index(problems, TmProblem, i);
+        ingest->ingested->losses += problem->level == TM_PROBLEM_LOSS;
+        if (++ingest->file_problems > MOST_PROBLEMS_SHOWN_FOR_A_FILE) continue;
+        g_autoptr(GString) place = g_string_new(problem->path ? problem->path : delivery->path);
+        if (problem->line)
+            g_string_append_printf(place, ":%" G_GINT64_FORMAT,
+                                   problem->line + (problem->path ? 0 : ingest->lines_before));
+        ingest->options->warn("%s%s%s%s", place->str, place->len ? ": " : "",
+                              problem->level == TM_PROBLEM_WARNING ? "warning: " : "",
+                              problem->cause);
+    }
+    if (delivery->ends_file && ingest->file_problems > MOST_PROBLEMS_SHOWN_FOR_A_FILE)
+        ingest->options->warn("%s: and %" G_GINT64_FORMAT " more problems", delivery->path,
+                              ingest->file_problems - MOST_PROBLEMS_SHOWN_FOR_A_FILE);
+}
+
+static gboolean take_delivery(Ingest *ingest, const TmDelivery *delivery, GError **error) {
+    TmIngested *ingested = ingest->ingested;
+    TmOrigins *origins = tm_writer_origins(ingest->writer);
+    const TmFileNote *note = &delivery->note;
+    gboolean is_archive = delivery->kind == TM_TASK_ARCHIVE_END;
+    TmTally *tally = note->format && !is_archive ? tally_for(ingested, note->format) : NULL;
+    if (delivery->starts_file) {
+        ingest->lines_before = ingest->file_problems = 0;
+        tm_origins_start_file(origins, note);
+        if (tally) tally->files += note->files;
+        if (tally && delivery->kind == TM_TASK_UNCHANGED) tally->unchanged_files += note->files;
+        ingested->skipped_files += !note->format && !delivery->batch->problems->len;
+    }
+    if (tally && delivery->kind == TM_TASK_READ) {
+        ingest->runs -= tally->runs;
+        if (delivery->table.bytes && !tm_writer_add_table(ingest->writer, &delivery->table, error))
+            return FALSE;
+        if (!tm_writer_add(ingest->writer, delivery->batch, tally, error)) return FALSE;
+        ingest->runs += tally->runs;
+    }
+    tell_problems(ingest, delivery);
+    ingest->lines_before += delivery->lines;
+    if (delivery->ends_file && delivery->kind != TM_TASK_UNCHANGED)
+        tm_origins_end_file(origins, note,
+                            !ingest->file_problems && !(is_archive && ingested->losses));
+    char words[64];
+    g_snprintf(words, sizeof words, "%" G_GINT64_FORMAT " runs read", ingest->runs);
+    ingest->options->progress(words, (gint64)(delivery->progress * PROGRESS_STEPS),
+                              delivery->progress > 0 ? PROGRESS_STEPS : 0);
+    return TRUE;
+}
+
+static gboolean drain(Ingest *ingest, TmPipeline *pipeline, GError **error) {
+    const TmDelivery *delivery = NULL;
+    for (TmPipelineState state;
+         (state = tm_pipeline_next(pipeline, &delivery)) != TM_PIPELINE_IS_DONE;)
+        if (!(state == TM_PIPELINE_DELIVERS ? take_delivery(ingest, delivery, error)
+                                            : tm_writer_commit(ingest->writer, error)))
+            return FALSE;
+    return tm_writer_finish(ingest->writer, error);
+}
+
+static GArray *load_known_tables(TmStore *store, GError **error) {
+    g_autoptr(GArray) tables = g_array_new(FALSE, FALSE, sizeof(TmTableFile));
+    g_autoptr(TmQuery) query = tm_query(store, "ingest/table_files");
+    while (tm_query_next(query)) {
+        TmTableFile table = {tm_column_integer(query, 0), tm_column_integer(query, 1),
+                             tm_column_integer(query, 2)};
+        g_array_append_val(tables, table);
+    }
+    return tm_query_finish(query, error) ? g_steal_pointer(&tables) : NULL;
+}
+
+/* All that can make an unchanged file give other runs. */
+static guint64 hash_options(const TmIngestOptions *options) {
+    const TmReadOptions *read = &options->read;
+    g_autofree char *words = g_strdup_printf("%s %s %.17g %s %s %d", TM_VERSION,
+                                             options->format ? options->format->name : "",
+                                             read->pass_at, read->scorer ? read->scorer : "",
+                                             read->batch ? read->batch : "", options->keep);
+    return tm_hash(tm_text(words), tm_json_hash(read->map));
+}
+
+static gboolean read_paths(TmStore *store, const TmSecretRules *secrets, const TmRules *rules,
+                           Ingest *ingest, GError **error) {
+    const TmIngestOptions *options = ingest->options;
+    g_autoptr(TmCleaner) cleaner = tm_cleaner_new(secrets, rules);
+    TmWriteOptions write = options->write;
+    write.overrides = tm_clean_json(cleaner, write.overrides);
+    write.defaults = tm_clean_json(cleaner, write.defaults);
+    g_autoptr(GArray) known_tables = load_known_tables(store, error);
+    TmReadOptions read = options->read;
+    read.known_tables = known_tables;
+    TmWalkOptions walk = {.paths = options->paths,
+                          .format = options->format,
+                          .read = &read,
+                          .options_hash = hash_options(options),
+                          .read_all = write.replace || write.verdicts_for};
+    g_autoptr(TmWalker) walker = known_tables ? tm_walker_new(store, &walk, error) : NULL;
+    if (!walker) return FALSE;
+    g_autoptr(TmWriter) writer = ingest->writer = tm_writer_new(store, rules, &write);
+    g_autoptr(TmPipeline) pipeline =
+        tm_pipeline_new(walker, &read, secrets, rules, options->keep, options->jobs);
+    return drain(ingest, pipeline, error);
+}
+
+gboolean tm_ingest(TmStore *store, const TmConfig *settings, const TmIngestOptions *options,
+                   TmIngested *ingested, GError **error) {
+    *ingested = (TmIngested){.formats = g_array_new(FALSE, FALSE, sizeof(TmFormatTally))};
+    g_autoptr(TmSecretRules) secrets = tm_secret_rules_new(settings, error);
+    g_autoptr(TmRules) rules = secrets ? tm_rules_new(settings, error) : NULL;
+    gboolean other_rules = FALSE;
+    if (!rules || !tm_note_rules(store, rules, &other_rules, error)) return FALSE;
+    if (other_rules)
+        options->warn("warning: the store's patterns were made by other rules than today's; "
+                      "`tracemine reindex` brings them up to date");
+    Ingest ingest = {.options = options, .ingested = ingested};
+    TmJoinOptions join = {options->write.verdicts_for, options->warn, options->progress};
+    TmJoined joined = {0};
+    if (!read_paths(store, secrets, rules, &ingest, error) ||
+        !tm_join_verdicts(store, rules, &join, &joined, error))
+        return FALSE;
+    ingested->joined_verdicts = joined.joined;
+    ingested->standing_verdicts = joined.standing;
+    ingested->losses += joined.unplaced;
+    return TRUE;
+}

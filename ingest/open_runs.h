@@ -1,0 +1,56 @@
+/* What the writer remembers of the runs that events are arriving for. For ingest/writer.c alone.
+ *
+ * A run whose every fact is remembered is derived without reading anything back. Past a budget the
+ * facts are dropped, and the run is derived from the store at the end, with the same result. */
+#pragma once
+#include "ingest/batch.h"
+#include "ingest/origins.h"
+#include "mine/derive.h"
+
+typedef struct {
+    gint64 sequence;
+    guint32 digest;
+    guint32 place; /* see tm_event_id() */
+} TmKnownEvent;
+
+typedef struct {
+    const char *run_id;
+    gint64 key;
+    int rank;
+    TmRunRecord record;           /* of a run that is new */
+    const TmVerdictHead *verdict; /* likewise */
+    const TmJson *exported;
+    TmOriginState *origin;
+    const char *stored_batch;
+    GArray *known; /* of TmKnownEvent, by sequence */
+    GArray *facts; /* NULL unless it has them all */
+    guint32 next_place;
+    gint64 checked_in; /* the last transaction in which this was seen to agree with the store */
+    gboolean has_row, is_pruned, is_verdict;
+    gboolean changed;                   /* in this transaction */
+    gboolean counted, counted_as_known; /* in the tally */
+    gboolean finished;                  /* its run_finished has come */
+    gboolean needs_derivation;
+} TmOpenRun;
+
+typedef struct TmOpenRuns TmOpenRuns;
+
+TmOpenRuns *tm_open_runs_new(TmStore *store, const TmRules *rules, TmOrigins *origins);
+void tm_open_runs_free(TmOpenRuns *runs);
+
+/* Comes first in each transaction. */
+gboolean tm_open_runs_begin(TmOpenRuns *runs, GError **error);
+/* The run that `head` names: open already, read from the store, or new. */
+TmOpenRun *tm_open_run(TmOpenRuns *runs, const TmRunHead *head, GError **error);
+/* For what a run must hold on to; it lasts until the run is settled. */
+TmArena *tm_open_runs_arena(TmOpenRuns *runs);
+
+/* The place in `known` of the event with this sequence, or where it would go. */
+guint tm_open_run_find(const TmOpenRun *run, gint64 sequence, gboolean *found);
+void tm_open_run_add(TmOpenRuns *runs, TmOpenRun *run, guint at, const TmReadyEvent *event,
+                     gint64 *id);
+void tm_open_run_remove(TmOpenRun *run, guint at);
+
+/* Comes last in each transaction: writes the rows of new runs, and derives and closes those that
+ * look complete, or all if `last`. */
+gboolean tm_open_runs_settle(TmOpenRuns *runs, gboolean last, GError **error);

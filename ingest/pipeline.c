@@ -1,0 +1,198 @@
+#include "ingest/pipeline.h"
+
+enum {
+    /* Enough for the workers to go on while the writer commits. */
+    MOST_QUEUED_BYTES = 24 << 20,
+    LEAST_BATCH_BYTES = 96 << 10, /* what even an empty one holds on to */
+    RECYCLE_UP_TO_BYTES = 2 << 20,
+    MOST_SPARE_BATCHES = 64,
+    IDLE_AFTER_US = 200 * 1000,
+};
+
+/* One task's place in the order. */
+typedef struct {
+    GQueue deliveries;
+    gboolean done;
+} Slot;
+
+struct TmPipeline {
+    TmWalker *walker;
+    const TmReadOptions *read;
+    const TmSecretRules *secrets;
+    const TmRules *rules;
+    TmKeep keep;
+    GPtrArray *threads;
+    GMutex walking;
+    TmDelivery *taken;
+
+    GMutex lock; /* for all below */
+    GCond has_delivery, has_room;
+    GQueue slots;
+    GPtrArray *spare_batches;
+    gsize queued_bytes;
+    guint working;
+    gboolean stopped;
+};
+
+typedef struct {
+    TmPreparer preparer; /* first, so that its callback finds the worker */
+    TmPipeline *pipeline;
+    TmTask task;
+    Slot *slot;
+    TmReader *reader;
+} Worker;
+
+static gsize weight_of(const TmBatch *batch) {
+    return MAX(tm_batch_bytes(batch), LEAST_BATCH_BYTES);
+}
+
+static void delivery_free(void *pointer) {
+    TmDelivery *delivery = pointer;
+    tm_batch_free(delivery->batch);
+    g_free(delivery->path);
+    g_free(delivery);
+}
+
+static void slot_free(void *slot) {
+    g_queue_clear_full(&((Slot *)slot)->deliveries, delivery_free);
+    g_free(slot);
+}
+
+static void deliver(Worker *worker, gboolean last) {
+    TmPipeline *pipeline = worker->pipeline;
+    TmTask *task = &worker->task;
+    TmDelivery *delivery = g_new(TmDelivery, 1);
+    *delivery = (TmDelivery){.batch = worker->preparer.batch,
+                             .kind = task->kind,
+                             .path = task->entry ? g_strdup(task->entry->path) : NULL,
+                             .note = task->note,
+                             .starts_file = task->starts_file,
+                             .ends_file = last && task->ends_file,
+                             .lines = last && task->input ? task->input->line - 1 : 0,
+                             .progress = task->progress};
+    if (task->kind == TM_TASK_READ) delivery->table = worker->reader->table;
+    task->starts_file = FALSE;
+
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&pipeline->lock);
+    Slot *slot = worker->slot;
+    /* The task that the writer waits for always has room for one, or nothing would move. */
+    while (pipeline->queued_bytes >= MOST_QUEUED_BYTES && !pipeline->stopped &&
+           (slot != g_queue_peek_head(&pipeline->slots) || slot->deliveries.length))
+        g_cond_wait(&pipeline->has_room, &pipeline->lock);
+    if (pipeline->stopped) {
+        delivery_free(delivery);
+    } else {
+        pipeline->queued_bytes += delivery->weight = weight_of(delivery->batch);
+        g_queue_push_tail(&slot->deliveries, delivery);
+    }
+    slot->done = last;
+    if (slot == g_queue_peek_head(&pipeline->slots)) g_cond_signal(&pipeline->has_delivery);
+    GPtrArray *spare = pipeline->spare_batches;
+    worker->preparer.batch =
+        spare->len ? g_ptr_array_steal_index(spare, spare->len - 1) : tm_batch_new();
+}
+
+static void hand_over(TmPreparer *preparer) {
+    deliver((Worker *)preparer, FALSE);
+}
+
+static gboolean take_task(Worker *worker, TmInput *piece) {
+    TmPipeline *pipeline = worker->pipeline;
+    g_mutex_lock(&pipeline->walking);
+    gboolean taken = !g_atomic_int_get(&pipeline->stopped) &&
+                     tm_walker_next(pipeline->walker, piece, &worker->task);
+    if (taken) {
+        g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&pipeline->lock);
+        g_queue_push_tail(&pipeline->slots, worker->slot = g_new0(Slot, 1));
+    }
+    if (!taken || !worker->task.holds_walker) g_mutex_unlock(&pipeline->walking);
+    return taken;
+}
+
+static void *work(void *data) {
+    TmPipeline *pipeline = data;
+    Worker worker = {.pipeline = pipeline};
+    tm_preparer_init(&worker.preparer, pipeline->secrets, pipeline->rules);
+    worker.preparer.keep = pipeline->keep;
+    worker.preparer.hand_over = hand_over;
+    g_autoptr(TmReader) reader = worker.reader =
+        tm_reader_new(&worker.preparer.sink, pipeline->read);
+    g_autoptr(TmInput) piece = tm_input_new(NULL);
+    for (TmTask *task = &worker.task; take_task(&worker, piece);) {
+        reader->alone = task->alone;
+        if (task->fault)
+            tm_batch_add_problem(worker.preparer.batch,
+                                 (TmProblem){TM_PROBLEM_LOSS, NULL, 0, task->fault->message});
+        else if (task->kind == TM_TASK_READ)
+            tm_reader_read(reader, task->format, task->entry, task->input, task->layout);
+        deliver(&worker, TRUE);
+        gboolean held = task->holds_walker;
+        tm_task_clear(task);
+        if (held) g_mutex_unlock(&pipeline->walking);
+    }
+    tm_preparer_clear(&worker.preparer);
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&pipeline->lock);
+    pipeline->working--;
+    g_cond_signal(&pipeline->has_delivery);
+    return NULL;
+}
+
+TmPipeline *tm_pipeline_new(TmWalker *walker, const TmReadOptions *read,
+                            const TmSecretRules *secrets, const TmRules *rules, TmKeep keep,
+                            guint jobs) {
+    TmPipeline *pipeline = g_new(TmPipeline, 1);
+    *pipeline =
+        (TmPipeline){.walker = walker,
+                     .read = read,
+                     .secrets = secrets,
+                     .rules = rules,
+                     .keep = keep,
+                     .threads = g_ptr_array_new(),
+                     .spare_batches = g_ptr_array_new_with_free_func((GDestroyNotify)tm_batch_free),
+                     .working = jobs};
+    while (jobs--) g_ptr_array_add(pipeline->threads, g_thread_new("worker", work, pipeline));
+    return pipeline;
+}
+
+void tm_pipeline_free(TmPipeline *pipeline) {
+    if (!pipeline) return;
+    g_mutex_lock(&pipeline->lock);
+    g_atomic_int_set(&pipeline->stopped, TRUE);
+    g_cond_broadcast(&pipeline->has_room);
+    g_mutex_unlock(&pipeline->lock);
+    for (guint i = 0; i < pipeline->threads->len; i++) g_thread_join(pipeline->threads->pdata[i]);
+    g_ptr_array_unref(pipeline->threads);
+    g_clear_pointer(&pipeline->taken, delivery_free);
+    g_queue_clear_full(&pipeline->slots, slot_free);
+    g_ptr_array_unref(pipeline->spare_batches);
+    g_free(pipeline);
+}
+
+static void recycle(TmPipeline *pipeline, TmDelivery *delivery) {
+    pipeline->queued_bytes -= delivery->weight;
+    if (delivery->weight <= RECYCLE_UP_TO_BYTES &&
+        pipeline->spare_batches->len < MOST_SPARE_BATCHES) {
+        tm_batch_clear(delivery->batch);
+        g_ptr_array_add(pipeline->spare_batches, g_steal_pointer(&delivery->batch));
+    }
+    delivery_free(delivery);
+}
+
+TmPipelineState tm_pipeline_next(TmPipeline *pipeline, const TmDelivery **delivery) {
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&pipeline->lock);
+    if (pipeline->taken) recycle(pipeline, g_steal_pointer(&pipeline->taken));
+    for (gint64 deadline_us = g_get_monotonic_time() + IDLE_AFTER_US;;) {
+        Slot *slot = g_queue_peek_head(&pipeline->slots);
+        if (!slot && !pipeline->working) return TM_PIPELINE_IS_DONE;
+        *delivery = pipeline->taken = slot ? g_queue_pop_head(&slot->deliveries) : NULL;
+        if (slot && slot->done && !slot->deliveries.length)
+            slot_free(g_queue_pop_head(&pipeline->slots));
+        /* Waking the workers for every batch would have three threads trade two cores all the time.
+         */
+        if (!*delivery || pipeline->queued_bytes < MOST_QUEUED_BYTES / 2)
+            g_cond_broadcast(&pipeline->has_room);
+        if (*delivery) return TM_PIPELINE_DELIVERS;
+        if (!g_cond_wait_until(&pipeline->has_delivery, &pipeline->lock, deadline_us))
+            return TM_PIPELINE_IS_IDLE;
+    }
+}

@@ -1,0 +1,286 @@
+#include "ingest/walker.h"
+
+#include "base/error.h"
+#include "ingest/unpack.h"
+
+#include <unistd.h>
+
+enum {
+    PIECE_BYTES = 384 << 10, /* with what is made of it, it fits a core's own cache */
+    MAX_ARCHIVE_DEPTH = 3,
+    MOST_LEVELS_IN_A_CLAIMED_FOLDER = 6,
+};
+
+/* A folder or an archive that is being gone through. */
+typedef struct {
+    TmEntry *entry;
+    GStrv names;
+    guint next, count;
+    TmUnpacker *unpacker;
+    TmFileNote note;
+} Frame;
+
+struct TmWalker {
+    const TmWalkOptions *options;
+    TmStore *store;
+    guint64 store_inode;
+    guint next_path, path_count;
+    GArray *frames;
+    GHashTable *folders_seen; /* by inode: links can lead in a circle */
+    TmTask splitting;         /* the file that is being handed out in pieces, if it has an entry */
+};
+
+void tm_task_clear(TmTask *task) {
+    if (task->input && !task->input->is_piece) tm_input_free(task->input);
+    tm_entry_unref(task->entry);
+    g_clear_error(&task->fault);
+    *task = (TmTask){0};
+}
+
+static void frame_clear(void *pointer) {
+    Frame *frame = pointer;
+    tm_entry_unref(frame->entry);
+    g_strfreev(frame->names);
+    tm_unpacker_free(frame->unpacker);
+}
+
+TmWalker *tm_walker_new(const TmStore *store, const TmWalkOptions *options, GError **error) {
+    g_autoptr(TmWalker) walker = g_new0(TmWalker, 1);
+    walker->options = options;
+    walker->path_count = g_strv_length((char **)options->paths);
+    walker->frames = g_array_new(FALSE, FALSE, sizeof(Frame));
+    g_array_set_clear_func(walker->frames, frame_clear);
+    walker->folders_seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(TmEntry) own = tm_entry_new(tm_store_path(store), error);
+    if (!own || !(walker->store = tm_store_open_again(store, error))) return NULL;
+    walker->store_inode = own->inode;
+    return g_steal_pointer(&walker);
+}
+
+void tm_walker_free(TmWalker *walker) {
+    if (!walker) return;
+    tm_task_clear(&walker->splitting);
+    g_array_unref(walker->frames);
+    g_hash_table_unref(walker->folders_seen);
+    tm_store_free(walker->store);
+    g_free(walker);
+}
+
+/* Opening and closing one of these would drop the store's locks. */
+static gboolean belongs_to_store(const TmWalker *walker, const TmEntry *entry) {
+    if (!g_str_has_suffix(entry->path, "-wal") && !g_str_has_suffix(entry->path, "-shm"))
+        return entry->inode == walker->store_inode;
+    g_autofree char *main_path = g_strndup(entry->path, strlen(entry->path) - strlen("-wal"));
+    g_autoptr(TmEntry) main_file = tm_entry_new(main_path, NULL);
+    return main_file && main_file->inode == walker->store_inode;
+}
+
+/* Fills the task's note, and returns whether the file is as it was when it was last read. */
+static gboolean is_unchanged(TmWalker *walker, TmTask *task, guint64 signature, gboolean named) {
+    TmFileNote *note = &task->note;
+    if (!task->entry->absolute) return FALSE;
+    note->path = (gint64)tm_entry_place(task->entry, 0);
+    note->signature = signature ? (gint64)(signature ^ walker->options->options_hash) : 0;
+    g_autoptr(TmQuery) query = tm_query(walker->store, "ingest/file_note");
+    tm_bind_integer(query, ":path", note->path);
+    if (!tm_query_next(query)) return FALSE;
+    const char *format = tm_column_string(query, 1);
+    if (format) note->last_origin = tm_column_integer(query, 3);
+    if (walker->options->read_all || !note->signature ||
+        note->signature != tm_column_integer(query, 0) || (named && !format))
+        return FALSE;
+    note->format = g_intern_string(format);
+    note->files = tm_column_integer(query, 2);
+    task->kind = TM_TASK_UNCHANGED;
+    return TRUE;
+}
+
+static const TmFormat *claimant_of(const TmEntry *folder) {
+    for (const TmFormat *const *format = tm_formats(); *format; format++)
+        if ((*format)->claims && (*format)->claims(folder)) return *format;
+    return NULL;
+}
+
+/* The functions that visit an entry return whether they made a task of it. */
+static gboolean visit_folder(TmWalker *walker, TmTask *task) {
+    const TmEntry *folder = task->entry;
+    if (folder->inode && !g_hash_table_add(walker->folders_seen, GSIZE_TO_POINTER(folder->inode)))
+        return FALSE;
+    if (!(task->format = claimant_of(folder))) {
+        Frame frame = {.names = tm_entry_names(folder, &task->fault)};
+        if (!frame.names) return TRUE;
+        frame.entry = tm_entry_ref(folder);
+        frame.count = g_strv_length(frame.names);
+        g_array_append_val(walker->frames, frame);
+        return FALSE;
+    }
+    g_autoptr(GPtrArray) files = tm_entry_files(folder);
+    guint64 signature = 1;
+    for (guint i = 0; i < files->len && signature; i++) {
+        const TmEntry *file = files->pdata[i];
+        signature =
+            file->signature ? tm_hash(tm_text(file->absolute), signature + file->signature) : 0;
+    }
+    task->note.files = files->len;
+    if (!is_unchanged(walker, task, signature, TRUE)) task->kind = TM_TASK_READ;
+    return TRUE;
+}
+
+/* A trajectory anywhere in a trial's folder belongs to that trial, however it was come to. */
+static TmEntry *claimed_folder_around(const TmEntry *file) {
+    g_autoptr(TmEntry) folder = tm_entry_find(file, "..");
+    for (int level = 0; folder && level < MOST_LEVELS_IN_A_CLAIMED_FOLDER; level++) {
+        if (claimant_of(folder)) return g_steal_pointer(&folder);
+        g_autoptr(TmEntry) inner = g_steal_pointer(&folder);
+        folder = tm_entry_find(inner, "..");
+    }
+    return NULL;
+}
+
+static gboolean visit_archive(TmWalker *walker, TmTask *task) {
+    guint depth = 0;
+    for (guint i = 0; i < walker->frames->len; i++)
+        depth += g_array_index(walker->frames, Frame, i).unpacker != NULL;
+    if (depth >= MAX_ARCHIVE_DEPTH)
+        return !tm_fail(&task->fault, TM_ERROR_LIMIT,
+                        "archives within archives, past the limit of %d levels", MAX_ARCHIVE_DEPTH);
+    Frame frame = {.unpacker =
+                       tm_unpacker_new(task->entry, g_steal_pointer(&task->input), &task->fault),
+                   .note = task->note};
+    if (!frame.unpacker) return TRUE;
+    frame.entry = tm_entry_ref(task->entry);
+    g_array_append_val(walker->frames, frame);
+    return FALSE;
+}
+
+static void explain_unknown(TmTask *task) {
+    g_autoptr(TmJsonParser) parser = tm_json_parser_new();
+    TmRecords records = {.input = task->input, .parser = parser};
+    TmText head = tm_text_trim(tm_input_held(task->input));
+    g_autoptr(GError) fault = NULL;
+    if (tm_text_starts(head, "{") || tm_text_starts(head, "[")) tm_records_next(&records, &fault);
+    if (fault)
+        tm_fail(&task->fault, TM_ERROR_PARSE, "line %" G_GINT64_FORMAT ": %s", records.line,
+                fault->message);
+    else
+        tm_fail(&task->fault, TM_ERROR_PARSE, "%s",
+                head.length
+                    ? "not a format that tracemine knows. Name one with --as, or the columns of a "
+                      "result table with --map case=COLUMN --map outcome=COLUMN"
+                    : "it is empty");
+}
+
+static gboolean visit_file(TmWalker *walker, TmTask *task, gboolean named) {
+    const TmWalkOptions *options = walker->options;
+    if (task->entry->inode && belongs_to_store(walker, task->entry))
+        return named && !tm_fail(&task->fault, TM_ERROR_USAGE, "this is the store itself");
+    if (is_unchanged(walker, task, task->entry->signature, named)) return TRUE;
+    if (!task->input && !(task->input = tm_input_open(task->entry, &task->fault))) return TRUE;
+    TmProbe probe = {.entry = task->entry, .options = options->read, .named = named};
+    task->format = tm_format_of(task->input, &probe, options->format);
+    task->layout = probe.layout;
+    if (!task->format && tm_is_archive(probe.head)) return visit_archive(walker, task);
+    if (named && options->format && options->format->recognises) {
+        task->format = options->format;
+    } else if (task->format ? task->format->joins_folder : named) {
+        TmEntry *folder = claimed_folder_around(task->entry);
+        if (folder) {
+            tm_task_clear(task);
+            *task = (TmTask){.kind = TM_TASK_SKIP, .entry = folder, .note.last_origin = TM_UNKNOWN};
+            return visit_folder(walker, task);
+        }
+    }
+    if (task->format)
+        task->kind = TM_TASK_READ;
+    else if (task->input->fault && (named || task->input->fault->code != TM_ERROR_PARSE))
+        task->fault = g_error_copy(task->input->fault);
+    else if (named)
+        explain_unknown(task);
+    return TRUE;
+}
+
+static gboolean visit(TmWalker *walker, TmTask *task, gboolean named) {
+    return task->entry->is_folder ? visit_folder(walker, task) : visit_file(walker, task, named);
+}
+
+static gboolean visit_next_path(TmWalker *walker, TmTask *task) {
+    const char *path = walker->options->paths[walker->next_path++];
+    task->alone = walker->path_count == 1;
+    if (g_str_equal(path, "-")) {
+        task->entry = tm_entry_new_stream("stdin", NULL);
+        task->input = tm_input_new(tm_source_from_descriptor(STDIN_FILENO));
+    } else if (!(task->entry = tm_entry_new(path, &task->fault))) {
+        return TRUE;
+    }
+    return visit(walker, task, TRUE);
+}
+
+static gboolean visit_next_in_frame(TmWalker *walker, TmTask *task) {
+    Frame *frame = &g_array_index(walker->frames, Frame, walker->frames->len - 1);
+    if (frame->unpacker) {
+        task->entry = tm_unpacker_next(frame->unpacker, &task->input, &task->fault);
+        task->holds_walker = task->input != NULL;
+        if (task->entry) return visit(walker, task, FALSE);
+        task->kind = TM_TASK_ARCHIVE_END;
+        task->entry = tm_entry_ref(frame->entry);
+        task->note = frame->note;
+        task->note.format = "archive";
+    } else if (frame->next < frame->count) {
+        const char *name = frame->names[frame->next++];
+        task->entry = g_str_equal(name, ".git") ? NULL : tm_entry_find(frame->entry, name);
+        return task->entry && visit(walker, task, FALSE);
+    }
+    g_array_set_size(walker->frames, walker->frames->len - 1);
+    return task->entry != NULL;
+}
+
+static double progress_of(const TmWalker *walker) {
+    const TmTask *file = &walker->splitting;
+    double within = 0;
+    if (file->entry && file->entry->size)
+        within = (double)file->input->source->raw_bytes / (double)file->entry->size;
+    for (guint i = walker->frames->len; i--;) {
+        const Frame *frame = &g_array_index(walker->frames, Frame, i);
+        within = frame->unpacker ? tm_unpacker_progress(frame->unpacker)
+                                 : (MAX(frame->next, 1) - 1 + within) / MAX(frame->count, 1);
+    }
+    return (walker->next_path - 1 + within) / walker->path_count;
+}
+
+static void take_piece(TmWalker *walker, TmInput *piece, TmTask *task) {
+    TmTask *file = &walker->splitting;
+    tm_input_take_lines(file->input, piece, PIECE_BYTES);
+    *task = *file;
+    task->entry = tm_entry_ref(file->entry);
+    task->input = piece;
+    task->holds_walker = FALSE;
+    task->ends_file = !piece->continues;
+    task->progress = progress_of(walker);
+    file->starts_file = FALSE;
+    if (!task->ends_file) return;
+    piece->fault = g_steal_pointer(&file->input->fault);
+    tm_task_clear(file);
+}
+
+gboolean tm_walker_next(TmWalker *walker, TmInput *piece, TmTask *task) {
+    g_clear_error(&piece->fault);
+    while (!walker->splitting.entry) {
+        if (!walker->frames->len && walker->next_path == walker->path_count) return FALSE;
+        *task = (TmTask){.kind = TM_TASK_SKIP, .note = {.files = 1, .last_origin = TM_UNKNOWN}};
+        if (!(walker->frames->len ? visit_next_in_frame(walker, task)
+                                  : visit_next_path(walker, task))) {
+            tm_task_clear(task);
+            continue;
+        }
+        task->starts_file = task->ends_file = TRUE;
+        task->progress = progress_of(walker);
+        if (task->kind != TM_TASK_READ) return TRUE;
+        task->note.format = task->format->name;
+        if (!task->input || !task->format->independent_lines || task->layout != TM_LAYOUT_LINES ||
+            tm_input_peek(task->input, PIECE_BYTES).length < PIECE_BYTES)
+            return TRUE;
+        walker->splitting = *task;
+    }
+    take_piece(walker, piece, task);
+    return TRUE;
+}

@@ -1,0 +1,298 @@
+#include "ingest/writer.h"
+
+#include "ingest/open_runs.h"
+#include "ingest/portable.h"
+#include "store/event_rows.h"
+#include "store/events.h"
+
+/* The log of a step this size is still in the processor's cache when it is copied to the file. */
+enum { COMMIT_AFTER_BYTES = 24 << 20, COMMIT_AFTER_RUNS = 20000, COMMIT_AFTER_US = G_USEC_PER_SEC };
+
+struct TmWriter {
+    TmStore *store;
+    const TmWriteOptions *options;
+    TmOrigins *origins;
+    TmOpenRuns *runs;
+    TmEventRows *rows;
+    gint64 began_us; /* 0 outside a transaction */
+    gsize bytes, pieces;
+};
+
+/* One piece on its way in. */
+typedef struct {
+    TmBatch *batch;
+    TmTally *tally;
+    TmOpenRun *run;
+    const TmReadyEvent *events;
+    guint count;
+} Arrival;
+
+typedef enum { KEEP_STORED, ADD_WHAT_IS_NEW, OVERWRITE, CONTRADICTS } Policy;
+
+TmWriter *tm_writer_new(TmStore *store, const TmRules *rules, const TmWriteOptions *options) {
+    TmWriter *writer = g_new0(TmWriter, 1);
+    writer->store = store;
+    writer->options = options;
+    writer->origins = tm_origins_new(store);
+    writer->runs = tm_open_runs_new(store, rules, writer->origins);
+    writer->rows = tm_event_rows_new(store);
+    return writer;
+}
+
+void tm_writer_free(TmWriter *writer) {
+    if (!writer) return;
+    tm_event_rows_free(writer->rows);
+    tm_open_runs_free(writer->runs);
+    tm_origins_free(writer->origins);
+    g_free(writer);
+}
+
+TmOrigins *tm_writer_origins(TmWriter *writer) {
+    return writer->origins;
+}
+
+static gboolean begin(TmWriter *writer, GError **error) {
+    if (writer->began_us) return TRUE;
+    if (!tm_store_begin(writer->store, error)) return FALSE;
+    writer->began_us = g_get_monotonic_time();
+    writer->bytes = writer->pieces = 0;
+    return tm_event_rows_begin(writer->rows, error) && tm_open_runs_begin(writer->runs, error);
+}
+
+static gboolean commit(TmWriter *writer, gboolean last, GError **error) {
+    writer->began_us = 0;
+    return tm_event_rows_flush(writer->rows, error) &&
+           tm_open_runs_settle(writer->runs, last, error) &&
+           (!last || tm_event_rows_sweep(writer->rows, error)) &&
+           tm_origins_flush(writer->origins, error) && tm_store_commit(writer->store, error);
+}
+
+gboolean tm_writer_commit(TmWriter *writer, GError **error) {
+    return !writer->began_us || commit(writer, FALSE, error);
+}
+
+gboolean tm_writer_finish(TmWriter *writer, GError **error) {
+    return begin(writer, error) && commit(writer, TRUE, error);
+}
+
+static TmEventRow row_of(const TmReadyEvent *event, gint64 id) {
+    return (TmEventRow){.id = id,
+                        .sequence = event->fact.sequence,
+                        .timestamp_ms = event->fact.timestamp_ms,
+                        .type = event->fact.type,
+                        .digest = event->digest,
+                        .other_type = event->other_type,
+                        .payload = event->payload,
+                        .text = event->text,
+                        .text_hash = event->text_hash};
+}
+
+static gint64 id_at(const TmOpenRun *run, guint at) {
+    return tm_event_id(run->key, g_array_index(run->known, TmKnownEvent, at).place);
+}
+
+/* An exported event has the stored bytes, but not the digest of the uncut original. */
+static gboolean is_stored_at(TmWriter *writer, const TmOpenRun *run, guint at,
+                             const TmReadyEvent *event, gboolean *same, GError **error) {
+    guint32 digest = g_array_index(run->known, TmKnownEvent, at).digest;
+    if ((*same = digest == event->digest || !digest)) return TRUE;
+    TmEventRow row = row_of(event, id_at(run, at));
+    return tm_event_rows_equal(writer->rows, &row, same, error);
+}
+
+static gboolean remove_at(TmWriter *writer, TmOpenRun *run, guint at, GError **error) {
+    if (!tm_event_rows_remove(writer->rows, id_at(run, at), error)) return FALSE;
+    tm_open_run_remove(run, at);
+    return TRUE;
+}
+
+static void report_contradiction(const Arrival *arrival, const TmReadyEvent *event) {
+    const char *cause =
+        tm_arena_printf(arrival->batch->arena,
+                        "run %s already has other content at sequence %" G_GINT64_FORMAT
+                        "; it was kept. --replace overwrites it",
+                        arrival->run->run_id, event->fact.sequence);
+    tm_batch_add_problem(arrival->batch, (TmProblem){TM_PROBLEM_LOSS, NULL, event->line, cause});
+}
+
+static gboolean put_event(TmWriter *writer, const Arrival *arrival, const TmReadyEvent *event,
+                          Policy policy, GError **error) {
+    TmOpenRun *run = arrival->run;
+    gboolean found = FALSE, same = FALSE;
+    guint at = tm_open_run_find(run, event->fact.sequence, &found);
+    if (found) {
+        if (!is_stored_at(writer, run, at, event, &same, error)) return FALSE;
+        if (!same && policy != OVERWRITE) report_contradiction(arrival, event);
+        if (same || policy != OVERWRITE) return TRUE;
+        if (!remove_at(writer, run, at, error)) return FALSE;
+    }
+    TmEventRow row = row_of(event, 0);
+    tm_open_run_add(writer->runs, run, at, event, &row.id);
+    tm_event_rows_add(writer->rows, &row);
+    writer->bytes += sizeof row + row.payload.length + row.text.length;
+    arrival->tally->events++;
+    arrival->tally->redactions += event->redactions;
+    return TRUE;
+}
+
+static gboolean closes_a_run(TmEventType type) {
+    return type == TM_EVENT_RUN_FINISHED ||
+           (type >= TM_EVENT_VERIFICATION_STARTED && type <= TM_EVENT_SEMANTIC_REVIEWED);
+}
+
+/* How far an account of a run has come: its events before the closing ones, then its ending. */
+typedef struct {
+    gint64 work;
+    gint64 ending; /* 0 none, 1 finished, 2 with an outcome */
+} Extent;
+
+static Extent extent_of(const Arrival *arrival) {
+    Extent extent = {arrival->count, 0};
+    const TmFact *last = &arrival->events[arrival->count - 1].fact;
+    if (last->type == TM_EVENT_RUN_FINISHED)
+        extent.ending = 1 + tm_json_has(last->payload, "outcome");
+    while (extent.work > 1 && closes_a_run(arrival->events[extent.work - 1].fact.type))
+        extent.work--;
+    return extent;
+}
+
+/* A file that holds a whole run is saved again as the run goes on, with new totals and a new
+ * ending. If two accounts agree on the work that both have, the one that has come further wins. */
+static gboolean compare_accounts(TmWriter *writer, const Arrival *arrival, Policy *policy,
+                                 GError **error) {
+    const TmOpenRun *run = arrival->run;
+    guint shared = MIN(arrival->count, run->known->len), first_other = shared;
+    gboolean all_same = arrival->count == run->known->len;
+    for (guint i = 0; i < shared && first_other == shared; i++) {
+        gboolean same = FALSE;
+        if (!is_stored_at(writer, run, i, &arrival->events[i], &same, error)) return FALSE;
+        all_same &= same;
+        if (!same && i > 0) first_other = i;
+    }
+    *policy = KEEP_STORED;
+    if (all_same) return TRUE;
+    if (!tm_event_rows_flush(writer->rows, error)) return FALSE;
+    g_autoptr(TmQuery) query = tm_query(writer->store, "ingest/extent");
+    tm_bind_integer(query, ":run", run->key);
+    if (!tm_query_next(query)) return tm_query_finish(query, error);
+    Extent stored = {tm_column_integer(query, 0), tm_column_integer(query, 1)},
+           ours = extent_of(arrival);
+    gint64 further =
+        ours.work != stored.work ? ours.work - stored.work : ours.ending - stored.ending;
+    /* The last piece of work of the shorter one may have been under way, unless it has a verdict.
+     */
+    gboolean under_way = ours.work != stored.work && (further > 0 ? stored : ours).ending < 2;
+    if (!further || first_other + under_way < MIN(ours.work, stored.work)) {
+        *policy = CONTRADICTS;
+        report_contradiction(arrival, &arrival->events[first_other < shared ? first_other : 0]);
+    } else if (further > 0) {
+        *policy = OVERWRITE;
+    }
+    return TRUE;
+}
+
+static gboolean choose_policy(TmWriter *writer, const Arrival *arrival, const TmRunHead *head,
+                              Policy *policy, GError **error) {
+    const TmOpenRun *run = arrival->run;
+    *policy = writer->options->replace ? OVERWRITE : ADD_WHAT_IS_NEW;
+    if (run->is_pruned || (head->whole && head->rank < run->rank)) *policy = KEEP_STORED;
+    if (*policy != ADD_WHAT_IS_NEW || !head->whole || !run->known->len) return TRUE;
+    if (head->rank == run->rank) return compare_accounts(writer, arrival, policy, error);
+    *policy = OVERWRITE;
+    return TRUE;
+}
+
+/* What the store holds of a run beside its events follows the account that wins. */
+static gboolean take_over(TmWriter *writer, TmOpenRun *run, const TmRunHead *head, GError **error) {
+    const TmJson *overrides = writer->options->replace ? writer->options->overrides : NULL;
+    if (head->whole && !run->has_row) run->record.source = head->source;
+    gboolean outranks = head->whole && head->rank != run->rank;
+    if (head->whole) run->rank = head->rank;
+    if (!run->has_row || (!outranks && !overrides)) return TRUE;
+    g_clear_pointer(&run->facts, g_array_unref);
+    run->changed = run->needs_derivation = TRUE;
+    g_autoptr(TmQuery) query = tm_query(writer->store, "ingest/take_over");
+    tm_bind_integer(query, ":run", run->key);
+    tm_bind_integer(query, ":rank", run->rank);
+    tm_bind_string(query, ":source", outranks ? head->source : NULL);
+    tm_bind_json(query, ":overrides", overrides);
+    return tm_query_finish(query, error);
+}
+
+static gboolean describe_new_run(TmWriter *writer, TmOpenRun *run, const TmRunHead *head,
+                                 GError **error) {
+    TmArena *arena = tm_open_runs_arena(writer->runs);
+    const TmWriteOptions *options = writer->options;
+    if (run->has_row || (run->known->len && !head->exported)) return TRUE;
+    if (head->exported) {
+        tm_portable_read(tm_json_copy(arena, head->exported), arena, &run->record, &run->rank,
+                         &run->verdict);
+        run->is_verdict = run->verdict != NULL;
+    }
+    if (options->defaults)
+        run->record.defaults = tm_json_overlay(arena, run->record.defaults, options->defaults);
+    if (options->overrides)
+        run->record.overrides = tm_json_overlay(arena, run->record.overrides, options->overrides);
+    return !head->exported || tm_portable_add_labels(writer->store, head->exported, error);
+}
+
+static gboolean pin_verdict(TmWriter *writer, const TmOpenRun *run, GError **error) {
+    g_autoptr(TmQuery) query = tm_query(writer->store, "join/pin");
+    tm_bind_integer(query, ":run", run->key);
+    tm_bind_string(query, ":batch", writer->options->verdicts_for);
+    return tm_query_finish(query, error);
+}
+
+static gboolean add_piece(TmWriter *writer, Arrival *arrival, const TmRunHead *head,
+                          GError **error) {
+    TmOpenRun *run = arrival->run = tm_open_run(writer->runs, head, error);
+    Policy policy = KEEP_STORED;
+    if (!run || !describe_new_run(writer, run, head, error) ||
+        !choose_policy(writer, arrival, head, &policy, error))
+        return FALSE;
+    gint64 events_before = arrival->tally->events;
+    for (guint i = 0; i < arrival->count; i++) {
+        run->finished |= head->whole || arrival->events[i].fact.type == TM_EVENT_RUN_FINISHED;
+        if ((policy == ADD_WHAT_IS_NEW || policy == OVERWRITE) &&
+            !put_event(writer, arrival, &arrival->events[i], policy, error))
+            return FALSE;
+    }
+    while (policy == OVERWRITE && head->whole && run->known->len > arrival->count)
+        if (!remove_at(writer, run, run->known->len - 1, error)) return FALSE;
+    if (policy == OVERWRITE && !take_over(writer, run, head, error)) return FALSE;
+
+    gboolean grew = arrival->tally->events > events_before;
+    if (!run->counted) {
+        arrival->tally->runs += grew;
+        arrival->tally->verdicts += grew && run->is_verdict;
+        arrival->tally->known_runs += grew ? -run->counted_as_known : !run->counted_as_known;
+        run->counted = grew, run->counted_as_known = TRUE;
+    }
+    writer->pieces += head->whole;
+    return !head->verdict || !writer->options->verdicts_for || pin_verdict(writer, run, error);
+}
+
+gboolean tm_writer_add(TmWriter *writer, TmBatch *batch, TmTally *tally, GError **error) {
+    if (batch->pieces->len && !begin(writer, error)) return FALSE;
+    for (guint i = 0; i < batch->pieces->len; i++) {
+        const TmPiece *piece = &g_array_index(batch->pieces, TmPiece, i);
+        Arrival arrival = {.batch = batch,
+                           .tally = tally,
+                           .events = &g_array_index(batch->events, TmReadyEvent, piece->first),
+                           .count = piece->count};
+        if (!add_piece(writer, &arrival, &piece->head, error)) return FALSE;
+    }
+    if (!tm_event_rows_flush_texts(writer->rows, error)) return FALSE;
+    gboolean due = writer->bytes >= COMMIT_AFTER_BYTES || writer->pieces >= COMMIT_AFTER_RUNS ||
+                   g_get_monotonic_time() >= writer->began_us + COMMIT_AFTER_US;
+    return !due || tm_writer_commit(writer, error);
+}
+
+gboolean tm_writer_add_table(TmWriter *writer, const TmTableFile *table, GError **error) {
+    if (!begin(writer, error)) return FALSE;
+    g_autoptr(TmQuery) query = tm_query(writer->store, "ingest/add_table_file");
+    tm_bind_integer(query, ":bytes", table->bytes);
+    tm_bind_integer(query, ":content", table->content);
+    tm_bind_integer(query, ":lineage", table->lineage);
+    return tm_query_finish(query, error);
+}

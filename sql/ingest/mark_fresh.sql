@@ -1,0 +1,2 @@
+-- Notes that :run is being derived.
+DELETE FROM stale_run WHERE run = :run;

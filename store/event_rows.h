@@ -1,0 +1,33 @@
+/* Adds and removes the rows of events and their texts, many at a time. It needs a transaction. */
+#pragma once
+#include "base/event.h"
+#include "store/store.h"
+
+typedef struct {
+    gint64 id, sequence, timestamp_ms;
+    TmEventType type;
+    guint32 digest;
+    const char *other_type;
+    TmText payload;
+    TmText text; /* its main text, if that is not in the payload */
+    guint64 text_hash;
+} TmEventRow;
+
+typedef struct TmEventRows TmEventRows;
+
+TmEventRows *tm_event_rows_new(TmStore *store);
+void tm_event_rows_free(TmEventRows *rows);
+
+/* Comes first in each transaction. */
+gboolean tm_event_rows_begin(TmEventRows *rows, GError **error);
+/* The text is borrowed until the next call of either function below; the rest is copied. */
+void tm_event_rows_add(TmEventRows *rows, const TmEventRow *row);
+gboolean tm_event_rows_flush_texts(TmEventRows *rows, GError **error);
+gboolean tm_event_rows_flush(TmEventRows *rows, GError **error);
+
+/* Whether the stored event with this id has the content of `row`. */
+gboolean tm_event_rows_equal(TmEventRows *rows, const TmEventRow *row, gboolean *equal,
+                             GError **error);
+gboolean tm_event_rows_remove(TmEventRows *rows, gint64 id, GError **error);
+/* Removes the texts that only removed events had. */
+gboolean tm_event_rows_sweep(TmEventRows *rows, GError **error);
