@@ -123,7 +123,7 @@ typedef struct {
     const TmJson *scores;
     gint64 human_help;
     double human_minutes;
-    gboolean visible_passed, visible_failed, rejected_later;
+    gboolean visible_passed, visible_failed, looked_again, rejected_later, safety_checked;
 } Checks;
 
 static void read_checks(const TmFact *facts, guint count, TmArena *arena, Checks *checks) {
@@ -133,6 +133,8 @@ static void read_checks(const TmFact *facts, guint count, TmArena *arena, Checks
         gboolean hidden = tm_json_true(payload, "hidden") ||
                           tm_text_find(tm_json_text(payload, "check"), "hidden");
         TmOutcome decision = TM_OUTCOME_UNJUDGED;
+        checks->safety_checked |= tm_json_equals(payload, "gate", "safety");
+        checks->looked_again |= hidden || fact->type == TM_EVENT_SEMANTIC_REVIEWED;
         if (fact->type == TM_EVENT_VERIFICATION_PASSED) {
             checks->visible_passed |= !hidden;
         } else if (fact->type == TM_EVENT_VERIFICATION_FAILED) {
@@ -168,16 +170,18 @@ static const TmJson *detail_of(const TmTimeline *timeline, const TmSummary *summ
         TmOutcome before = outcome_of(finished, arena);
         winning_verdict(timeline, summary->verdict->authority - 1, &before, arena);
         escaped |= before == TM_OUTCOME_PASS;
+        checks.looked_again = TRUE;
         if (summary->verdict->authority == TM_BY_PERSON) {
             tm_json_add_string(arena, detail, "judge_outcome", tm_outcome_names[before]);
             tm_json_add_boolean(arena, detail, "by_person", TRUE);
         }
     }
-    if (escaped && summary->run.outcome == TM_OUTCOME_FAIL)
-        tm_json_add_boolean(arena, detail, "escaped", TRUE);
+    if (checks.looked_again)
+        tm_json_add_boolean(arena, detail, "escaped",
+                            escaped && summary->run.outcome == TM_OUTCOME_FAIL);
     if (checks.human_help) tm_json_add_integer(arena, detail, "human_help", checks.human_help);
     tm_json_add_real(arena, detail, "human_minutes", checks.human_minutes);
-    if (checks.safety->count) tm_json_add_node(arena, detail, "safety", checks.safety);
+    if (checks.safety_checked) tm_json_add_node(arena, detail, "safety", checks.safety);
     tm_json_add_node(arena, detail, "scores", checks.scores);
     tm_json_add_node(arena, detail, "limit", tm_json_member(finished, "limit"));
     if (summary->run.outcome == TM_OUTCOME_UNJUDGED && tm_json_true(ending, "needs_review"))

@@ -2,9 +2,9 @@
  *
  * TmRun.detail has these members, each only where it applies:
  *   human_help, human_minutes   how often a person stepped in, and for how long
- *   safety                      the names of the safety checks that failed
- *   escaped                     true: the visible checks passed, and a hidden check, a review or a
- *                               person rejected the work
+ *   safety                      the names of the safety checks that failed, if any ran
+ *   escaped                     where a hidden check, a review or a person looked: whether that
+ *                               rejected work which the visible checks had passed
  *   limit                       the agent's own limit that ended the run
  *   judge_outcome, by_person    where a person gave the outcome: what it was before, and true
  *   scores                      the numbers of the latest review, by name

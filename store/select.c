@@ -30,6 +30,7 @@ typedef struct TmLoader {
     TmRunSet *set;
     TmQuery *cohort_query, *case_query;
     GHashTable *cohorts, *cases; /* by id */
+    GHashTable *details;         /* by their text: most runs have one of a few */
 } Loader;
 
 static gint64 integer_in(sqlite3_value *value) {
@@ -79,10 +80,19 @@ static const TmCase *case_for(Loader *loader, gint64 id) {
     return tm_query_finish(query, NULL) ? eval_case : NULL;
 }
 
+static const TmJson *detail_for(Loader *loader, sqlite3_value *value) {
+    const char *text = (const char *)sqlite3_value_text(value);
+    TmJson *detail = text ? g_hash_table_lookup(loader->details, text) : NULL;
+    if (detail || !text) return detail;
+    detail = tm_json_read(loader->set->arena, tm_text(text));
+    g_hash_table_insert(loader->details, g_strdup(text), detail);
+    return detail;
+}
+
 static void collect_run(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3_value **values) {
     Loader *loader = ((TmStore *)sqlite3_user_data(context))->loader;
     if (!loader) return;
-    const char *detail = (const char *)sqlite3_value_text(values[DETAIL]);
+
     TmRun run = {.key = sqlite3_value_int64(values[KEY]),
                  .cohort = cohort_for(loader, sqlite3_value_int64(values[COHORT])),
                  .eval_case = case_for(loader, sqlite3_value_int64(values[EVAL_CASE])),
@@ -98,7 +108,7 @@ static void collect_run(sqlite3_context *context, G_GNUC_UNUSED int count, sqlit
                  .output_tokens = integer_in(values[OUTPUT_TOKENS]),
                  .cost_usd = real_in(values[COST_USD]),
                  .content = sqlite3_value_int64(values[CONTENT]),
-                 .detail = detail ? tm_json_read(loader->set->arena, tm_text(detail)) : NULL};
+                 .detail = detail_for(loader, values[DETAIL])};
     if (run.cohort && run.eval_case && run.outcome < TM_OUTCOMES)
         g_array_append_val(loader->set->runs, run);
     else
@@ -121,7 +131,8 @@ gboolean tm_select(TmStore *store, const TmSelection *selection, TmRunSet *set, 
     g_autoptr(TmQuery) case_query = tm_query(store, "select/case");
     g_autoptr(GHashTable) cohorts = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) cases = g_hash_table_new(NULL, NULL);
-    store->loader = &(Loader){set, cohort_query, case_query, cohorts, cases};
+    g_autoptr(GHashTable) details = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    store->loader = &(Loader){set, cohort_query, case_query, cohorts, cases, details};
     gboolean loaded = tm_query_finish(query, error);
     store->loader = NULL;
     return loaded;
