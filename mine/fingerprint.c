@@ -5,10 +5,10 @@
 
 enum { TITLE_MAX_BYTES = 120 };
 
-/* From timeout(1)'s 124 upwards, a status tells more than the last line of progress does. */
+/* Of a call that was stopped, the status tells more than the last line of progress does. */
 static gboolean status_tells_cause(gint64 exit_code) {
     enum { TIMED_OUT = 124, FIRST_SIGNAL = 129, LAST_SIGNAL = 159 };
-    return exit_code != TM_UNKNOWN && (exit_code < -1 || exit_code == TIMED_OUT ||
+    return exit_code != TM_UNKNOWN && (exit_code < 0 || exit_code == TIMED_OUT ||
                                        (exit_code >= FIRST_SIGNAL && exit_code <= LAST_SIGNAL));
 }
 

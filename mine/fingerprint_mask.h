@@ -1,13 +1,7 @@
 /* Turns an error message into its fixed wording, with * for the user's names, numbers and ids. */
 #pragma once
-#include "base/json.h"
 #include "mine/fingerprint_line.h"
-
-typedef struct TmVocabulary TmVocabulary;
-
-/* `lists` is the `words` section of fingerprints.yaml. */
-TmVocabulary *tm_vocabulary_new(const TmJson *lists);
-void tm_vocabulary_free(TmVocabulary *vocabulary);
+#include "mine/fingerprint_words.h"
 
 typedef struct {
     TmText subject;      /* a part of the message that stays as it is, or none */

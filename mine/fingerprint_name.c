@@ -11,6 +11,7 @@ static void name_by_family(const TmFingerprintRule *rule, const TmMatch *match, 
     tm_line_append(&cause->family, tm_text(rule->family));
     if (rule->title) {
         tm_match_expand(rule->pattern, match, rule->title, &cause->wording);
+        cause->wording.length = tm_text_trim(tm_line_text(&cause->wording)).length;
         return;
     }
     tm_line_append(&cause->wording, tm_text(rule->family));
@@ -53,11 +54,6 @@ void tm_cause_name(const TmFingerprintRules *rules, const TmFingerprintRule *fin
     tm_line_append(&cause->subject, options.subject);
     if (namer->family) {
         name_by_family(namer, &match, cause);
-    } else if (namer->says) {
-        TmLine said = {0};
-        tm_match_expand(namer->pattern, &match, namer->says, &said);
-        options.subject = tm_text(NULL);
-        name_by_wording(rules, tm_line_text(&said), options, cause);
     } else {
         TmText part = tm_match_group(namer->pattern, &match, "message");
         name_by_wording(rules, part.data ? part : message, options, cause);

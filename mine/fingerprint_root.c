@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     TmLineScan scan;
     TmRoot *root;
-    Candidate waiting;
+    Candidate *waiting, *spare;
     gboolean effect_follows; /* the next exception only wraps the last */
 } Search;
 
@@ -28,7 +28,7 @@ static gboolean comes_in_any_order(TmRank rank) {
 }
 
 static void weigh_waiting(Search *search) {
-    const Candidate *candidate = &search->waiting;
+    const Candidate *candidate = search->waiting;
     TmRoot *root = search->root;
     if (!candidate->rule || candidate->rank < root->rank) return;
     TmText message = tm_line_text(&candidate->message);
@@ -46,28 +46,6 @@ static void weigh_waiting(Search *search) {
     root->message = candidate->message_line;
 }
 
-static TmText text_after(const Search *search, TmText line) {
-    const char *start = line.data + line.length;
-    const char *end = search->scan.text.data + search->scan.text.length;
-    const char *newline = memchr(start, '\n', end - start);
-    return newline ? tm_text_of(newline + 1, end - newline - 1) : tm_text_of(end, 0);
-}
-
-/* Moves `found` on to the line that its rule's `then` matches. Stopping at the next line of the
- * same kind keeps the search linear. */
-static gboolean follow(const Search *search, TmFoundLine *found) {
-    const TmFingerprintRule *rule = found->rule;
-    TmText rest = text_after(search, found->raw);
-    for (guint n = 0; n < rule->within && tm_text_next_line(&rest, &found->raw); n++) {
-        found->clean = tm_line_clean(found->raw, search->scan.rules->prefix, &found->buffer);
-        if (!found->clean.length || tm_text_starts(found->clean, "[… ")) continue;
-        if (tm_regex_matches(rule->pattern, found->clean)) return FALSE;
-        if (tm_regex_search(rule->then, found->clean, 0, &found->match) == TM_REGEX_MATCH)
-            return TRUE;
-    }
-    return FALSE;
-}
-
 /* A message that only passes a failure on has that low rank, whatever announced it. */
 static TmRank rank_of_followed(const TmFingerprintRules *rules, const TmFoundLine *found) {
     TmRuleSet triggered = tm_rules_triggered(rules, found->clean);
@@ -78,63 +56,84 @@ static TmRank rank_of_followed(const TmFingerprintRules *rules, const TmFoundLin
     return passes_on ? MIN(own->rank, found->rule->rank) : found->rule->rank;
 }
 
-static void mark_read(Search *search, TmText line) {
-    const char *rest = text_after(search, line).data;
-    search->scan.unread = rest > line.data && rest[-1] == '\n' ? rest - 1 : rest;
-}
-
-static void skip_continuation(Search *search, TmRegex *continues, TmText line) {
-    TmText rest = text_after(search, line);
-    TmLine buffer;
-    while (tm_text_next_line(&rest, &line) &&
-           tm_regex_matches(continues, tm_line_clean(line, search->scan.rules->prefix, &buffer)))
-        mark_read(search, line);
-}
-
-static void read_message(const TmFoundLine *found, TmLine *message) {
-    const TmFingerprintRule *rule = found->rule;
-    TmRegex *regex = rule->then ? rule->then : rule->pattern;
-    message->length = 0;
-    if (rule->says) {
-        tm_match_expand(regex, &found->match, rule->says, message);
-        return;
-    }
-    TmText part =
-        rule->rank == TM_RANK_TEAM ? found->clean : tm_match_group(regex, &found->match, "message");
+static void append_message(TmRegex *regex, const TmFoundLine *found, TmLine *message) {
+    TmText part = tm_match_group(regex, &found->match, "message");
     tm_line_append(message, part.data ? part : found->clean);
 }
 
-static void consider(Search *search, TmFoundLine *found) {
+/* Passes over the lines that go on with a message. One that holds a deeper cause replaces it. */
+static void skip_continuation(Search *search, gsize lead_length, Candidate *candidate) {
+    TmRegex *skip = candidate->rule->skip;
+    TmFoundLine next;
+    next.raw = candidate->message_line;
+    while (tm_line_scan_read_after(&search->scan, next.raw, &next) &&
+           tm_regex_search(skip, next.clean, 0, &next.match) == TM_REGEX_MATCH) {
+        search->scan.unread = next.raw.data + next.raw.length;
+        if (!tm_match_group(skip, &next.match, "message").data) continue;
+        candidate->message.length = lead_length;
+        append_message(skip, &next, &candidate->message);
+        candidate->message_line = next.raw;
+    }
+}
+
+/* FALSE if the line announces a message that does not come, and proves nothing itself. */
+static gboolean read_candidate(Search *search, const TmFoundLine *found, Candidate *candidate) {
+    const TmFingerprintRule *rule = candidate->rule = found->rule;
+    TmLine *message = &candidate->message;
+    candidate->rank = rule->rank;
+    candidate->line = candidate->message_line = found->raw;
+    message->length = 0;
+    if (rule->says) tm_match_expand(rule->pattern, &found->match, rule->says, message);
+    gsize lead_length = message->length;
+    TmFoundLine later;
+    if (rule->rank == TM_RANK_TEAM) {
+        tm_line_append(message, found->clean);
+    } else if (!rule->then) {
+        if (!rule->says) append_message(rule->pattern, found, message);
+    } else if (tm_line_scan_follow(&search->scan, found, &later)) {
+        append_message(rule->then, &later, message);
+        candidate->rank = rank_of_followed(search->scan.rules, &later);
+        candidate->message_line = later.raw;
+        search->scan.unread = later.raw.data + later.raw.length;
+    } else {
+        if (rule->certain != TM_CERTAIN_ALWAYS) return FALSE;
+        if (!rule->says) append_message(rule->pattern, found, message);
+        candidate->rank = MIN(rule->rank, TM_RANK_ERROR);
+    }
+    if (rule->skip) skip_continuation(search, lead_length, candidate);
+    return TRUE;
+}
+
+/* As in "ssh: Could not resolve ..." and then "fatal: Could not read ...". */
+static gboolean sums_up_complaint(const Candidate *candidate, const Candidate *waiting) {
+    return candidate->rank == TM_RANK_ERROR && waiting->rank == TM_RANK_COMPLAINT &&
+           candidate->line.data == waiting->message_line.data + waiting->message_line.length + 1;
+}
+
+static void consider(Search *search, const TmFoundLine *found) {
     const TmFingerprintRule *rule = found->rule;
+    Candidate *waiting = search->waiting, *candidate = search->spare;
     if (rule->chain == TM_CHAIN_EFFECT_FOLLOWS) {
-        search->effect_follows = search->waiting.rule != NULL;
+        search->effect_follows = waiting->rule != NULL;
         return;
     }
-    TmText line = found->raw;
-    TmRank rank = rule->rank;
-    if (rule->then) {
-        if (!follow(search, found)) return;
-        rank = rank_of_followed(search->scan.rules, found);
-        mark_read(search, found->raw);
-    }
-    if (rule->skip) skip_continuation(search, rule->skip, found->raw);
-    Candidate *waiting = &search->waiting;
-    gboolean thrown = rule->rank == TM_RANK_EXCEPTION || rule->rank == TM_RANK_TEST;
-    if (thrown && search->effect_follows) {
+    if (!read_candidate(search, found, candidate)) return;
+    if (search->effect_follows && (rule->rank == TM_RANK_EXCEPTION || rule->rank == TM_RANK_TEST ||
+                                   candidate->rank == TM_RANK_RELAY)) {
         search->effect_follows = FALSE;
         return;
     }
-    if (rule->chain == TM_CHAIN_CAUSE && rank > TM_RANK_RELAY && waiting->rank != TM_RANK_TEAM) {
-        rank = MAX(rank, waiting->rank);
-    } else {
-        if (rank < waiting->rank || (rank == waiting->rank && !comes_in_any_order(rank))) return;
-        if (rank == waiting->rank) weigh_waiting(search);
+    if (sums_up_complaint(candidate, waiting)) waiting->rank = TM_RANK_ERROR;
+    if (rule->chain == TM_CHAIN_CAUSE && candidate->rank > TM_RANK_RELAY &&
+        waiting->rank != TM_RANK_TEAM && !(rule->then && waiting->rank > candidate->rank)) {
+        candidate->rank = MAX(candidate->rank, waiting->rank);
+    } else if (candidate->rank == waiting->rank && comes_in_any_order(waiting->rank)) {
+        weigh_waiting(search);
+    } else if (candidate->rank <= waiting->rank) {
+        return;
     }
-    waiting->rule = rule;
-    waiting->rank = rank;
-    waiting->line = line;
-    waiting->message_line = found->raw;
-    read_message(found, &waiting->message);
+    search->waiting = candidate;
+    search->spare = waiting;
 }
 
 /* Names the last line that has words and is neither noise nor framing, if there is one. */
@@ -162,8 +161,11 @@ void tm_root_find(const TmFingerprintRules *rules, TmText text, TmRoot *root) {
     root->cause.wording.length = root->cause.family.length = root->cause.subject.length = 0;
     Search search;
     search.root = root;
-    search.waiting.rule = NULL;
-    search.waiting.rank = TM_RANK_NONE;
+    Candidate candidates[2];
+    search.waiting = &candidates[0];
+    search.spare = &candidates[1];
+    search.waiting->rule = NULL;
+    search.waiting->rank = TM_RANK_NONE;
     search.effect_follows = FALSE;
     tm_line_scan_start(&search.scan, rules, &rules->finders, text);
     for (TmFoundLine found; tm_line_scan_next(&search.scan, &found);) {
@@ -172,5 +174,6 @@ void tm_root_find(const TmFingerprintRules *rules, TmText text, TmRoot *root) {
         consider(&search, &found);
     }
     weigh_waiting(&search);
-    if (root->rank <= TM_RANK_FRAMING) take_last_words(rules, text, root);
+    if (root->rank <= TM_RANK_FRAMING || !root->cause.wording.length)
+        take_last_words(rules, text, root);
 }

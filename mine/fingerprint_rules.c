@@ -12,7 +12,7 @@ static const char *const rank_names[] = {"",           "framing",   "wrapper",  
                                          "relay",      "test_note", "complaint", "error",
                                          "diagnostic", "exception", "test",      NULL};
 static const char *const chain_names[] = {"", "cause", "effect_follows", NULL};
-static const char *const certainty_names[] = {"", "always", "at_start", NULL};
+static const char *const certainty_names[] = {"", "always", "at_start", "if_followed", NULL};
 
 static int builtin_choice(const TmJson *node, const char *key, const char *const *names) {
     const char *name = tm_json_string(node, key);

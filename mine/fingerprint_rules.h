@@ -21,7 +21,12 @@ typedef enum {
 } TmRank;
 
 typedef enum { TM_CHAIN_NONE, TM_CHAIN_CAUSE, TM_CHAIN_EFFECT_FOLLOWS } TmChain;
-typedef enum { TM_CERTAIN_NEVER, TM_CERTAIN_ALWAYS, TM_CERTAIN_AT_START } TmCertainty;
+typedef enum {
+    TM_CERTAIN_NEVER,
+    TM_CERTAIN_ALWAYS,
+    TM_CERTAIN_AT_START,
+    TM_CERTAIN_IF_FOLLOWED
+} TmCertainty;
 
 typedef struct {
     const char *id, *class, *family, *title, *says;

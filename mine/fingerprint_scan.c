@@ -92,7 +92,31 @@ gboolean tm_line_scan_next(TmLineScan *scan, TmFoundLine *found) {
     return FALSE;
 }
 
+gboolean tm_line_scan_read_after(const TmLineScan *scan, TmText line, TmFoundLine *next) {
+    if (end_of(scan->text) - end_of(line) < 2) return FALSE;
+    next->raw = tm_line_around(scan->text, end_of(line) + 1);
+    next->clean = tm_line_clean(next->raw, scan->rules->prefix, &next->buffer);
+    return TRUE;
+}
+
+gboolean tm_line_scan_follow(const TmLineScan *scan, const TmFoundLine *head, TmFoundLine *later) {
+    const TmFingerprintRule *rule = later->rule = head->rule;
+    later->raw = head->raw;
+    for (guint n = 0; n < rule->within && tm_line_scan_read_after(scan, later->raw, later); n++) {
+        if (!later->clean.length || tm_text_starts(later->clean, "[… ")) continue;
+        /* Stopping at the next line of the same kind keeps the search linear. */
+        if (tm_regex_matches(rule->pattern, later->clean)) return FALSE;
+        if (tm_regex_search(rule->then, later->clean, 0, &later->match) == TM_REGEX_MATCH)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 gboolean tm_found_line_is_certain(const TmLineScan *scan, const TmFoundLine *found) {
-    return found->rule->certain == TM_CERTAIN_ALWAYS ||
-           (found->rule->certain == TM_CERTAIN_AT_START && found->raw.data == scan->text.data);
+    TmFoundLine later;
+    switch (found->rule->certain) {
+    case TM_CERTAIN_AT_START: return found->raw.data == scan->text.data;
+    case TM_CERTAIN_IF_FOLLOWED: return tm_line_scan_follow(scan, found, &later);
+    default: return found->rule->certain == TM_CERTAIN_ALWAYS;
+    }
 }

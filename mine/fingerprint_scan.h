@@ -32,5 +32,10 @@ void tm_line_scan_start(TmLineScan *scan, const TmFingerprintRules *rules, const
                         TmText text);
 gboolean tm_line_scan_next(TmLineScan *scan, TmFoundLine *found);
 
-/* Whether this line alone shows that something failed. */
+/* Reads the line after `line`, without looking for a rule. FALSE at the end of the text. */
+gboolean tm_line_scan_read_after(const TmLineScan *scan, TmText line, TmFoundLine *next);
+/* The later line that the `then` of the rule that found `head` matches, if there is one. */
+gboolean tm_line_scan_follow(const TmLineScan *scan, const TmFoundLine *head, TmFoundLine *later);
+
+/* Whether this line shows that something failed, whatever the exit status was. */
 gboolean tm_found_line_is_certain(const TmLineScan *scan, const TmFoundLine *found);

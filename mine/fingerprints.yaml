@@ -15,11 +15,13 @@
 #   trigger   plain words, one of which is in every match; they keep the scan fast
 #   pattern   PCRE2, on one line without colour or `prefix`. The group `message` is the part that
 #             counts; `subject` is kept as it is, and patterns that differ only in it are a family
-#   says      the message, put together from {groups}
+#   says      the message, put together from {groups}; with `then`, the start of the message
 #   then      the message is in the first later line that matches this, `within` 6 lines or as told
-#   skip      lines that match this and follow at once go on with the same message
+#   skip      lines that match this and follow at once go on with the message, or replace it if
+#             the group `message` matches
 #   chain     cause: it replaces the error before it; effect_follows: the next error only wraps
-#   certain   the line shows failure whatever the exit status: always, or at_start of the text
+#   certain   the line shows failure whatever the exit status: always, at_start of the text, or
+#             if_followed by what `then` matches
 #   loose     the pattern is broad, so it does not apply to `noise`
 #   prose     a person wrote the message, so its plain words are never taken for names
 #   family    replaces the wording; the title is "family: subject" unless `title` is given
@@ -40,13 +42,13 @@ advice: >-
 # Lines that may sound like trouble and are none.
 noise:
   # Warnings, notes and log lines below the level of an error.
-  - '(?:^|[\s\[:(])(?:[Ww]arning|[Nn]ote|[Hh]int|[Hh]elp|[Nn]otice|[Ii]nfo|[Dd]ebug|[Dd]eprecated|remark|\w+Warning)(?: ?[\[(]?[A-Z]*\d+[\])]?)?[:\]]|\b(?:WARN(?:ING)?|INFO|DEBUG|TRACE|NOTICE|HINT|DETAIL|DEPRECATION)\b|^npm (?:warn|notice)|^W: |level\W{1,3}(?:info|warn|debug)'
+  - '\b(?i:error|fatal)[:\]](*COMMIT)(*FAIL)|(?:^|[\s\[:(])(?:[Ww]arning|[Nn]ote|[Hh]int|[Hh]elp|[Nn]otice|[Ii]nfo|[Dd]ebug|[Dd]eprecated|remark|\w+Warning)(?: ?[\[(]?[A-Z]*\d+[\])]?)?[:\]]|\b(?:WARN(?:ING)?|INFO|DEBUG|TRACE|NOTICE|HINT|DETAIL|DEPRECATION)\b|^npm (?:warn|notice)|^W: |^debconf: |^[IWE]\d{4} \d\d:|: (?:In (?:\w+ )*(?:function|instantiation|constructor)|At top level)|^In file included|level\W{1,3}(?:info|warn|debug)'
   # Stack frames, quoted source, listings, diffs, shell traces and search hits.
   - '^\s*(?:at |from \S+:\d|File "|#\d+ |\d*\s*\||\d+(?:\t|:\s|→)|[\^~]+\s*$|= |--> |\.\.\. \d)|^[-+>]|^[<*] |^@@ |^\$ |^[\w./-]+\.\w+[:-]\d+[:-](?:\s\s|\t|[^\s\d])'
   # Source code.
-  - '^\s*(?:(?:raise|throw|return|except|catch|if|elif|else|def|class|import|from|assert|print|echo|printf|const|let|var|fn|func|function|use|public|private|static|try|with|for|while)\b[ (:]|#|//|/\*|\* |"""|[\w.\[\]]+ [-+:]?= |[\w.]+\(.*[(),;]$)|[{;]$'
+  - '^\s+(?:return|catch|if|elif|else|class|import|from|const|let|var|fn|func|function|use|public|private|static|try|with|for|while)\b|^\s*(?:(?:raise|throw|except|def|assert|print|echo|printf)[ (]|#|//|/\*|\* |"""|[\w.\[\]]+ [-+:]?= |[\w.]+\(.*[(),;]$)|[{;]$'
   # Success, commits, file lists, command lines and advice.
-  - '\b(?:PASSED|PASS|SKIPPED|XFAIL)\b|\.\.\. (?:ok|skipped)|^\s*(?:ok |✓|✔|√|=== RUN)|\b(?:0|[Nn]o) (?:errors?|failures?|failed)\b|(?i:errors?|failures?|failed)[=:] ?0\b|^\[[\w/.-]+ (?:\(root-commit\) )?[0-9a-f]{7,}\] |^[0-9a-f]{7,40} |^[-dl][-rwxst]{9}|^\s*(?:create|delete) mode |^removed |^\S+$(?<![a-z]:)(?<=[/.]\w|[/.]\w\w|[/.]\w\w\w)|^g?make\S*: (?:Entering|Leaving|Nothing)|^\s*(?:[Uu]sage:|Try |See |Run |For more |Please )'
+  - '\b(?:PASSED|PASS|SKIPPED|XFAIL)\b|\.\.\. (?:ok|skipped)|^\s*(?:ok |✓|✔|√|=== RUN)|\b(?:0|[Nn]o) (?:errors?|failures?|failed)\b|(?i:errors?|failures?|failed)[=:] ?0\b|^\[[\w/.-]+ (?:\(root-commit\) )?[0-9a-f]{7,}\] |^[0-9a-f]{7,40} |^[-dl][-rwxst]{9}|^\s*(?:create|delete) mode |^removed |^\S+$(?<![a-z]:)(?<=[/.]\w|[/.]\w\w|[/.]\w\w\w)|^g?make\S*: (?:Entering|Leaving|Nothing)|^\s*(?:Try |See |Run |For more |Please )'
   # How the call ended.
   - '(?i)^\W*(?:(?:process|command|script) )?(?:exit(?:ed)?|completed|finished|failed|return)(?: with)?(?: exit)?[ _]?(?:code|status)\W+-?\d+\W*$|^\[… '
 
@@ -66,30 +68,43 @@ words:
     mismatched conflict violation rejected redefined redeclared unbound unused locked used specified
     given provided called named does takes expects needs contains returns read write re pre un self
     top left right well built file directory type or http https json yaml xml sql ssl tls utf url
-    api id cli os shell
+    api id cli os shell local global regular object numbers declaration definition first last next
+    previous new old main abstract static private public protected mutable immutable positional keyword
+    optional default literal block call reference assignment instance initialization initializer
+    delimiter token equal equality cast nothing something both either each per via over under between
+    within near instead still just now also see please try got get set make git npm curl python java
+    failing passed enoent eacces eperm eexist enospc eisdir enotdir epipe eaddrinuse econnrefused
+    econnreset etimedout enotfound emfile erofs sigkill sigsegv sigterm sigabrt sigint sigbus sigfpe
+    sigill sigpipe
   levels: error fatal panic exception err fail failed abort
-  # The next plain word is a name.
-  before_name: >-
+  # Kinds of thing. The next plain word is a name.
+  kinds: >-
     variable var function func method procedure subroutine macro class struct trait interface enum
     constructor module package namespace symbol identifier name label value constant field member
-    property attribute parameter key option flag target rule task goal recipe script branch ref
+    property attribute parameter key option flag target rule task goal recipe script branch ref refspec
     revision tag remote file directory folder path project table relation view index database role
-    user container service pod resource open opening find stat load loading reading writing access
-    resolve create remove delete execute include import locate named called undefined unknown
-    undeclared unbound unused duplicate
+    user container service pod resource host hostname
+  # So it is after one of these, also with "to" between.
+  before_name: >-
+    open opening find stat load loading reading writing access resolve create remove delete execute mkdir lstat
+    include import locate named called undefined unknown undeclared unbound unused duplicate use call
+    assign connect write chdir
   # A plain word that ends a clause after one of these is a name.
   prepositions: in for from of at on
   # The plain word before one of these is a name.
   after_name: >-
     is not defined, is not declared, is not a, is undefined, is undeclared, is unbound, is declared,
-    is already, is never, is unused, is unknown, is not iterable, is not set, is required, was not declared, not defined, not declared,
+    is already, is never, is unused, is unknown, is not iterable, is not set, is required,
+    was not declared, not defined, not declared,
     undeclared, undefined, declared, redeclared, redefined, does not exist, doesn't exist,
-    already, has already, has no, takes, might not
+    already, has already, has no, takes, might not, is not abstract, is public, has private,
+    cannot be converted, cannot be resolved, cannot be applied, cannot be cast, is abstract,
+    variable of type, value of type, does not implement, is not used, is not an
   # A number after one of these is a status, and stays.
-  before_status: status code errno signal error exit exited sqlstate
+  before_status: status code errno signal error exit exited sqlstate returned
   # So does one from 400 to 599 beside one of these.
   near_http_status: >-
-    http error status code returned answered responded response received got bad unauthorized payment
+    http error status code returned answered responded response received bad unauthorized payment
     forbidden not method request conflict gone unprocessable too internal service gateway client server
     overloaded
   # Quoted punctuation after one of these stays: expected ';'.
@@ -103,7 +118,7 @@ rules:
 
   - id: make-recipe
     trigger: '\*\*\* \['
-    pattern: '^\S*make(?:\[\d+\])?: \*\*\* \[.*\] (?<message>.*)(?<!\(ignored\))$'
+    pattern: '^\S*make(?:\[\d+\])?: \*\*\* \[.*\] (?<message>Error \d+)$'
     says: 'make: recipe failed with {message}'
     rank: wrapper
     certain: always
@@ -121,6 +136,17 @@ rules:
     trigger: 'ELIFECYCLE|Lifecycle script|ommand failed|did not complete succ|exit successfully|subprocess-exited|incomplete, errors|Automatic merge failed|failed to push|Execution of|FAILURE: Build|Sub-process|non-zero code|had compilation errors|failed to run custom|Execution failed for task'
     pattern: '(?<message>ELIFECYCLE|Lifecycle script|^(?:npm \S+|error) [Cc]ommand failed.*|did not complete successfully.*|process didn.t exit successfully.*|subprocess-exited-with-error|^-- Configuring incomplete|^Automatic merge failed|failed to push some refs|^Execution of \S+ aborted|had compilation errors|^FAILURE: Build failed|^E: Sub-process.*|returned a non-zero code.*|failed to run custom build command|^Execution failed for task)'
     rank: wrapper
+  - id: node-crash
+    trigger: 'Node\.js v'
+    pattern: '^Node\.js v\d+\.\d+\.\d+$'
+    says: Node.js ended with an uncaught error
+    rank: wrapper
+    certain: always
+  - id: usage
+    trigger: '[Uu]sage: '
+    pattern: '^[Uu]sage: '
+    says: Wrong usage, so the program printed its help
+    rank: wrapper
   - id: exit-by-signal
     trigger: '(?i)exit(?:ed)?(?: with)? (?:code|status)'
     pattern: '(?i)^\W*(?:(?:process|command|script) )?(?:\w+ with )?exit(?:ed with)? (?:code|status)\W+(?<status>124|13\d|143)\W*$'
@@ -136,7 +162,7 @@ rules:
 
   - id: pytest-error
     trigger: 'E   '
-    pattern: '^E {3,}(?<message>assert .*|(?:[A-Za-z_][\w.<>]*\.)?[A-Z]\w*(?:: .*|(?<=Error|Exception)$)|fixture .* not found)'
+    pattern: '^E {3,}(?<message>assert .*|(?:[A-Za-z_][\w.<>]*\.)?[A-Z]\w*(?:: .*|(?<=Error|Exception):?$)|\w+\.\w*error: .*|fixture .* not found)'
     skip: '^E(?: |$)'
     rank: test
     certain: always
@@ -203,14 +229,32 @@ rules:
     chain: effect_follows
   - id: python-traceback
     trigger: 'Traceback \(most recent call last\)'
-    pattern: '^(?![-+>\s]|.*["#]|\d+[:\t]|\S+:\d+:).*Traceback \(most recent call last\):$'
-    then: '^(?<message>[A-Za-z_][\w.<>]*(?::.*)?)$'
+    pattern: '^(?![-+>\s]|.*["#]|\d+[:\t]|\S+:\d+:).*(?<message>Traceback) \(most recent call last\):$'
+    then: '^(?<message>[A-Za-z_][\w.<>]{3,}(?::.*)?)$'
     within: 4000
     rank: exception
+    certain: always
+  - id: python-traceback-tail
+    trigger: '", line \d'
+    pattern: '^  File "[^"]+", line \d+, in \S+$'
+    then: '^[A-Za-z_][\w.]*(?:Error|Exception)(?::.*)?$'
+    within: 4
+    rank: exception
+    certain: if_followed
+  - id: python-launcher
+    trigger: ': No module named|: can.t open file'
+    pattern: '^\S*python[\d.]*: (?<message>No module named \S+|can.t open file .*)$'
+    rank: error
     certain: always
   - id: python-syntax
     trigger: 'SyntaxError: |IndentationError: |TabError: '
     pattern: '^(?:Sorry: )?(?<message>(?:Syntax|Indentation|Tab)Error: .*)'
+    rank: exception
+    certain: always
+  - id: java-main-class
+    trigger: 'load main class'
+    pattern: '^(?<message>Error: Could not find or load main class)'
+    skip: '^Caused by: '
     rank: exception
     certain: always
   - id: caused-by
@@ -222,6 +266,8 @@ rules:
     trigger: 'Caused by:'
     pattern: '^Caused by:$'
     then: '^\s+(?:\d+: )?(?<message>\S.*)'
+    skip: '^ {3,4}\d+: (?<message>.*)'
+    says: 'Error: '
     rank: error
     chain: cause
   - id: uncaught-exception
@@ -239,8 +285,8 @@ rules:
   - id: rust-panic
     trigger: ' panicked at '
     pattern: '^thread .* panicked at \S+:$'
-    then: '(?<message>.+)'
-    says: 'panic: {message}'
+    then: '.'
+    says: 'panic: '
     rank: exception
     certain: always
   - id: panic
@@ -252,7 +298,9 @@ rules:
   - id: cpp-exception
     trigger: 'terminate called after'
     pattern: '^terminate called after throwing an instance of \x27(?:\w+::)*(?<type>\w+)'
-    says: 'uncaught C++ exception {type}'
+    then: '^\s*what\(\): +(?<message>.*)'
+    within: 2
+    says: 'Uncaught {type}: '
     rank: exception
     certain: always
   - id: c-assertion
@@ -341,8 +389,8 @@ rules:
   - id: cmake-error
     trigger: 'CMake Error'
     pattern: '^CMake Error (?:at|in) .*:$'
-    then: '^\s+(?<message>\S.*?)(?:\.  .*)?$'
-    says: 'CMake Error: {message}'
+    then: '^\s+(?<message>\S.*?)(?:\.  .*| which is .*)?$'
+    says: 'CMake error: '
     rank: diagnostic
     certain: always
   - id: maven-goal
@@ -361,7 +409,7 @@ rules:
 
   - id: killed-by-signal
     trigger: 'Killed|Segmentation fault|Aborted|Bus error|Illegal instruction|Floating point exception|Terminated'
-    pattern: '^(?:\S+: line \d+: +\d+ |signal: )?(?<message>Killed|Segmentation fault|Aborted|Bus error|Illegal instruction|Floating point exception|Terminated)(?:$|:? \d+$|\s\s| \(core dumped\))'
+    pattern: '^(?:\S+: line \d+: +\d+ |\S*make\S*: \*\*\* \[.*\] )?(?<message>Killed|Segmentation fault|Aborted|Bus error|Illegal instruction|Floating point exception|Terminated)(?:$|:? \d+$|\s\s| \(core dumped\)|(?<=exception|instruction) )'
     rank: complaint
     certain: always
   - id: shell-error
@@ -381,6 +429,11 @@ rules:
     pattern: '(?:^|[\d:-] *)curl: \((?<code>\d+)\) (?<message>.*)'
     says: 'curl error {code}: {message}'
     rank: diagnostic
+    certain: always
+  - id: patch-error
+    trigger: 'patch: \*|FAILED at|previously applied|find file to patch'
+    pattern: '^(?<message>patch: \*{4} [^:]*|Hunk #\d+ FAILED|Reversed \(or previously applied\) patch|can.t find file to patch)'
+    rank: error
     certain: always
   - id: git-conflict
     trigger: 'CONFLICT \('
@@ -407,27 +460,32 @@ rules:
     pattern: '^ERROR: pip.s dependency resolver'
     says: pip warned of conflicting dependencies
     rank: framing
+  - id: error-heading
+    trigger: '(?i)error|exception:'
+    pattern: '(?i)^(?:\W*(?:[\w.]+:? ){0,2}(?:error|exception)|error(?::? in| at| on) .*):$'
+    then: '^\s*(?<message>\S.*)'
+    within: 3
+    says: 'error: '
+    rank: error
+    loose: true
   - id: fatal-line
     trigger: 'fatal: '
     pattern: '^fatal: \S+ \S'
     rank: error
     certain: always
+  - id: python-log
+    trigger: 'ERROR:|CRITICAL:'
+    pattern: '^(?:ERROR|CRITICAL):[\w.]+:(?<message>.+)'
+    says: 'ERROR: {message}'
+    rank: error
   - id: error-line
     trigger: 'Error: |ERROR: |error: |E: '
     pattern: '^(?:│ )?(?<message>(?:Error|ERROR|error|E): +\S.*)'
     rank: error
     certain: at_start
-  - id: error-heading
-    trigger: '(?i)error:|exception:'
-    pattern: '(?i)^\W*(?:[\w.]+:? ){0,2}(?:error|exception):$'
-    then: '^\s*(?<message>\S.*)'
-    within: 3
-    says: 'error: {message}'
-    rank: error
-    loose: true
   - id: error-label
     trigger: '(?i)error|fatal|critical|severe|exception|panic'
-    pattern: '(?:^|[:\])] +|^\W+|\d )(?<message>(?:(?i:(?:[a-z]+ )?(?:error|fatal|exception|panic))(?: ?[\[(]?[A-Z]*-?\d+[\])]?)?:|\[?(?:ERROR|FATAL|CRITICAL|SEVERE)\b\]?|\[(?i:error|fatal)\]) *\S.*)'
+    pattern: '(?:^|[:\])] +|^\W+|\d )(?<message>(?:(?i:(?:[a-z]+ )?(?:error|fatal|exception|panic))(?: ?[\[(]?[A-Z]*-?\d+[\])]?)?:|\[?(?:ERROR|FATAL|CRITICAL|SEVERE)\b\]?+|\[(?i:error|fatal)\]) *+\W*\w.*)'
     rank: error
     loose: true
   - id: json-error
@@ -435,36 +493,43 @@ rules:
     pattern: '^\s*\{.*"(?:errors?|level" ?: ?"error)"(?:.*?"(?:message|msg|detail)")? ?: ?"(?<message>(?:[^"\\]|\\.)+)"'
     says: 'error: {message}'
     rank: complaint
+  - id: bare-errno
+    trigger: &errno ': (?:[Nn]o such file|[Pp]ermission denied|No space left|Is a directory|Not a directory|File exists|Read-only file|Operation not permitted|Directory not empty|command not found)'
+    pattern: '^[\w./+-]+: (?<message>No such file or directory|Permission denied|No space left on device|Is a directory|Not a directory|File exists)$'
+    rank: error
   - id: system-complaint
-    trigger: ': (?:[Nn]o such file|[Pp]ermission denied|No space left|Is a directory|Not a directory|File exists|Read-only file|Operation not permitted|Directory not empty|command not found)'
+    trigger: *errno
     pattern: '^[\w./+-]+(?:\[\d+\])?: .*: (?:[Nn]o such file or directory|[Pp]ermission denied|No space left on device|Is a directory|Not a directory|File exists|Read-only file system|Operation not permitted|Directory not empty|command not found)$'
     rank: error
     loose: true
     certain: at_start
+  - id: complaint
+    trigger: &trouble >-
+      (?i)not|n't|no |unable|fail|invalid|illegal|unknown|unrecogni|undefined|unexpected|unbound|unterminated|unsupported|unresolved|unmatched|missing|denied|refused|reject|forbidden|unauthori|timed out|bad |wrong|too m|too l|too few|exceed|expect|already|out of|by zero|corrupt|malformed|mismatch|conflict|violat|error|abort|must|require|unavailable|unreachable|overflow|blocked|outside|attempt|ambiguous|duplicate|circular|incorrect|insufficient|broken|unhandled|uncaught
+    pattern: >-
+      (?xi)^(?: (?:[\w./+-]+:\ ?)?\S*[a-z>]\S*?(?::\d+(?:[:.-]\d+)*|\(\d+(?:,\d+)?\)):\ +
+      | (?=[\w./+-]+(?:\[\d+\]|\ [\w-]+|\ \(\w+\))?:\ ) )(?<message>(?=.*(?<![\w/.-])(?:not|cannot|\w+n't|no|unable|failed|failure|invalid|illegal
+      |unknown|unrecogni[sz]ed|undefined|unexpected|unbound|unterminated|unsupported|unresolved|unmatched|missing|denied
+      |refused|rejected|forbidden|unauthori[sz]ed|timed\ out|bad|wrong|too\ (?:many|few|l\w+)|exceeded|expected|already
+      |out\ of|by\ zero|corrupt(?:ed)?|malformed|mismatch|error|must|requires?|unavailable|unreachable|overflow
+      |attempt(?:ed)?|ambiguous|duplicate|circular|incorrect|insufficient|broken|expects|unhandled|uncaught)(?![\w/-]|\.\w)).*)
+    rank: complaint
+    loose: true
   - id: located-message
     trigger: '\d[:)] '
     pattern: '^(?:[\w./+-]+: ?)?\S*[A-Za-z>]\S*?(?::\d+(?:[:.-]\d+)*|\(\d+(?:,\d+)?\)): (?!In |in |required from|Warning|warning)(?<message>\S.* .*)'
-    rank: complaint
-    loose: true
-  - id: complaint
-    trigger: &trouble >-
-      (?i)not|n't|no |unable|fail|invalid|illegal|unknown|unrecogni|undefined|unexpected|unbound|unterminated|unsupported|unresolved|unmatched|missing|denied|refused|reject|forbidden|unauthori|timed out|bad |wrong|too m|too l|too few|exceed|expected|already|out of|by zero|corrupt|malformed|mismatch|conflict|violat|error|abort|must|require|unavailable|unreachable|overflow|blocked|outside
-    pattern: >-
-      (?xi)^[\w./+-]+(?:\[\d+\]|\ [\w-]+)?:\ (?=.*(?<![\w/.-])(?:not|cannot|\w+n't|no|unable|failed|failure|invalid|illegal
-      |unknown|unrecogni[sz]ed|undefined|unexpected|unbound|unterminated|unsupported|unresolved|unmatched|missing|denied
-      |refused|rejected|forbidden|unauthori[sz]ed|timed\ out|bad|wrong|too\ (?:many|few|l\w+)|exceeded|expected|already
-      |out\ of|by\ zero|corrupt(?:ed)?|malformed|mismatch|error|must|requires?|unavailable|unreachable|overflow)(?![\w/-]|\.\w))
-    rank: complaint
+    rank: hint
     loose: true
   - id: trouble
     trigger: *trouble
     pattern: >-
       (?xi)^(?!\s{5})(?=.*(?<![\w/.=-])(?:(?:is|are|was|were|does|did|do|could|can|has|may)\ not|cannot|\w+n't|unable\ to|failed
-      |not\ (?:found|allowed|permitted|a|supported|available|defined|set)|no\ (?:such|space|match\w*|route|\w+\ (?:found|named))
+      |not\ (?:found|allowed|permitted|a|supported|available|defined|set)|no\ (?:such|space|match\w*|route|\w+\ (?:found|named|for))|^no|^not
       |invalid|illegal|unknown|unrecogni[sz]ed|undefined|unexpected|unbound|unterminated|unsupported|unresolved|unmatched
       |missing|denied|refused|rejected|forbidden|unauthori[sz]ed|timed\ out|bad|wrong|too\ (?:many|few|l\w+)|exceeded|expected
       |already\ (?:exists|in\ use)|out\ of|by\ zero|corrupt(?:ed)?|malformed|mismatch|violat\w+|(?:syntax|parse|server)\ error
-      |^error|error\ (?:\d|in|at|on|while)|abort(?:ed|ing)|must|unavailable|unreachable|overflow|blocked|outside)(?![\w/=-]|\.\w))
+      |^error|error\ (?:\d|in|at|on|while)|abort(?:ed|ing)|must|unavailable|unreachable|overflow|blocked|outside
+      |ambiguous|incorrect|insufficient|broken\ pipe|unhandled|uncaught)(?![\w/=-]|\.\w))
     rank: hint
     loose: true
 
@@ -507,7 +572,7 @@ rules:
     class: tool_gap
   - id: missing-c-header
     trigger: 'fatal error: '
-    pattern: '^fatal error: (?<subject>[\w+][\w./+-]*): No such file'
+    pattern: '^fatal error: (?<subject>[\w+][\w./+-]*)(?<!\.c|\.cc|\.cpp|\.cxx): No such file'
     family: Missing C header
     class: tool_gap
   - id: missing-clang-header
@@ -538,7 +603,7 @@ rules:
     class: tool_gap
   - id: missing-java-class
     trigger: 'ClassNotFoundException|NoClassDefFoundError'
-    pattern: '(?:ClassNotFoundException|NoClassDefFoundError): (?!com.example)(?<subject>[a-z]\w*(?:[./][\w$]+){2,})'
+    pattern: '(?:ClassNotFoundException|NoClassDefFoundError): (?<subject>[a-z]\w*(?:[./][\w$]+){2,})'
     family: Missing Java class
     class: tool_gap
   - id: missing-maven-artifact
@@ -558,8 +623,9 @@ rules:
     class: tool_gap
   - id: missing-rust-crate
     trigger: 'find crate for|no matching package named|unresolved import|E0433'
-    pattern: '(?:find crate for|no matching package named|unresolved import|E0433.*(?:module or|unlinked) crate) `(?!crate\b|self\b|super\b)(?<subject>[\w-]+)'
+    pattern: '^(?:error(?<code>\[E\d+\]))?.*?(?:find crate for|no matching package named|unresolved import|(?:module or|unlinked) crate) `(?!crate\b|self\b|super\b)(?<subject>[\w-]+)'
     family: Missing Rust crate
+    title: 'Missing Rust crate: {subject} {code}'
     class: tool_gap
   - id: missing-ruby-gem
     trigger: 'cannot load such file|find gem'
@@ -570,6 +636,11 @@ rules:
     trigger: ' in @INC'
     pattern: 'Can.t locate (?<subject>\w[\w/]*)\.pm in @INC'
     family: Missing Perl module
+    class: tool_gap
+  - id: missing-fortran-module
+    trigger: 'open module file'
+    pattern: 'open module file \W(?<subject>\w+)\.mod'
+    family: Missing Fortran module
     class: tool_gap
   - id: missing-system-package
     trigger: 'Unable to locate package|no installation candidate|No match for argument'
@@ -593,8 +664,8 @@ rules:
     title: 'Missing command: {subject} (sh)'
     class: tool_gap
   - id: missing-program
-    trigger: 'executable file not found|spawn|env: |make|Cannot run program'
-    pattern: '(?:exec: \W+(?=[\w.+-]+\W+ executable file not)|spawn(?:Sync)? (?=\S+ ENOENT)|^\S*env: \W?(?=\S+ No such file)|^make(?:\[\d+\])?: (?=[\w+-]+: No such file)|Cannot run program "(?=.*error=2,))(?<subject>\w[\w.+-]*)(?![\w/])'
+    trigger: 'executable file not found|spawn|env: |make|xargs|Cannot run program|failed to run command'
+    pattern: '(?:exec: \W+(?=[\w.+-]+\W+ executable file not)|spawn(?:Sync)? (?=\S+ ENOENT)|^\S*env: \W?(?=\S+ No such file)|^(?:make(?:\[\d+\])?|xargs): (?=[\w+-]+: No such file)|failed to run command \W(?=\S+ No such)|Cannot run program "(?=.*error=2,))(?<subject>\w[\w.+-]*)(?![\w/])'
     family: Missing command
     title: 'Missing command: {subject} (started by a program)'
     class: tool_gap
@@ -604,7 +675,7 @@ rules:
     pattern: >-
       (?xi)(?| \b(?:module|package|library|crate|gem|dependency|plugin|extension|command|program|executable|provider):?
       \ [`'"]?(?<subject>(?!(?:is|was|file|name)\b)\w[\w.:/@+-]*(?<![.:]))[`'"]?,?\ (?:is\ |was\ )?(?:not\ (?:found|installed|available)|could\ not\ be\ (?:found|loaded))
-      | \b(?:no\ such|unknown|unbound|missing|invalid|(?:cannot|can't|could\ not|couldn't|unable\ to|failed\ to)\ (?:find|load|locate|resolve)|no(?:\ \w+\ for)?)
+      | \b(?:no\ such|unknown|unbound|missing|(?:cannot|can't|could\ not|couldn't|unable\ to|failed\ to)\ (?:find|load|locate|resolve)|no(?:\ \w+\ for)?)
       \ (?:the\ |required\ )?(?:module|package|library|crate|gem|dependency|plugin|extension|command|program|executable|provider)
       (?:\ named?|\ called)?:?\ [`'"(]?(?<subject>(?!(?:for|in|to|or|found|specified|given|file|name)\b)\w[\w.:/@+-]*(?<![.:])) )
     class: tool_gap
@@ -655,6 +726,10 @@ rules:
     trigger: 'Tests failed'
     pattern: '^Tests failed$'
     family: Tests failed
+  - id: traceback-cut-short
+    trigger: 'Traceback'
+    pattern: '^Traceback$'
+    family: Python traceback, cut off before its exception
 
   # ---- Naming: messages whose details would split them ------------------------------------------
 
@@ -662,31 +737,33 @@ rules:
     trigger: 'Error: '
     pattern: '^Error: (?:[a-z]+ )?(?<subject>E(?:NOENT|EXIST|ISDIR|NOTDIR|NOTEMPTY|ADDRINUSE|PIPE|INVAL|BUSY))\b'
     family: Node.js system error
+  # Go wraps an error by putting more words before it.
   - id: go-system-error
     trigger: ': (?:no such file|is a directory|not a directory|file exists)'
-    pattern: '\b(?<call>open|stat|lstat|read|mkdir|remove|chdir) \S+: (?<errno>no such file or directory|is a directory|not a directory|file exists)$'
-    says: '{call} ./path: {errno}'
+    pattern: '(?:^|: )(?<message>(?:open|stat|lstat|read|mkdir|remove|chdir) \S+: (?:no such file or directory|is a directory|not a directory|file exists))$'
+  - id: go-permission-error
+    trigger: ': permission denied'
+    pattern: '(?:^|: )(?<message>(?:open|stat|mkdir|remove|fork/exec) \S+: permission denied)$'
+    class: policy_gap
+  - id: go-network-error
+    trigger: 'dial '
+    pattern: '\b(?<message>dial (?:tcp|unix)\b.*)'
+    class: infrastructure_failure
   - id: cpp-exception-type
-    trigger: 'uncaught C\+\+'
-    pattern: '^uncaught C\+\+ exception (?<subject>\w+)'
-    family: Uncaught C++ exception
-    class: implementation_failure
+    trigger: 'Uncaught '
+    pattern: '^Uncaught (?<subject>\w+):'
   - id: git-merge-conflict
     trigger: 'git: merge conflict'
     pattern: '^git: merge conflict over (?<subject>.*)'
     family: Git merge conflict
   - id: edit-mismatch
-    trigger: 'did not appear verbatim|to replace not found|Failed to find (?:expected|context)'
-    pattern: 'old_str .*did not appear verbatim|String to replace not found|Failed to find (?:expected lines|context)'
+    trigger: 'performed, old_str|to replace not found|Failed to find (?:expected|context)'
+    pattern: '^No replacement was performed, old_str|String to replace not found|Failed to find (?:expected lines|context)'
     family: The text to replace is not in the file
   - id: edit-ambiguous
     trigger: 'Multiple occurrences of|matches of the string to replace'
     pattern: 'Multiple occurrences of old_str|matches of the string to replace'
     family: The text to replace is in the file more than once
-  - id: edit-not-applied
-    trigger: 'No replacement was performed, old_str'
-    pattern: '^No replacement was performed, old_str'
-    family: The text to replace is not in the file
 
   # ---- Naming: statuses and the system's errors -------------------------------------------------
 
