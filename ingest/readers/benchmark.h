@@ -1,0 +1,41 @@
+/* What the readers of benchmark jobs share. */
+#pragma once
+#include "ingest/readers/chat.h"
+
+/* Trajectories and verdicts of all SWE-bench data sets have this suite, so that they pair. */
+#define TM_SWE_BENCH_SUITE "swe-bench"
+
+/* The role of what answers no call, such as a complaint about the form of a reply. As a tool's
+ * result it would count as a call. */
+#define TM_HARNESS_ROLE "harness"
+
+/* For a file with one run: `own` if the content names the case, else the file's name. It also
+ * names the batch after the job's folder, which is above the case's own if there is one. */
+const char *tm_benchmark_place_run(TmReader *reader, const char *own);
+
+/* A member of run_started's `budget`. Tools write 0 for no limit, which is left out. */
+void tm_benchmark_budget(TmReader *reader, const char *name, const TmJson *limit);
+/* A member of the `setup` of run_started or of the defaults. */
+void tm_benchmark_setup(TmReader *reader, TmJson *labels, const char *name, const char *value);
+
+/* The agent's own limit that a tool's exit status, exception type or message names, or NULL. */
+const char *tm_benchmark_limit_in(const char *status);
+/* Says that the run broke off: "status: detail" is its error, and may name a limit. */
+void tm_benchmark_broke_off(TmReader *reader, const char *status, const char *detail);
+
+/* Adds to a total, for tools that write 0 where they did not count. */
+void tm_benchmark_add_if_counted(TmReader *reader, const char *field, const TmJson *amount);
+
+/* A call whose input is {"command": command}. */
+void tm_benchmark_emit_command(TmReader *reader, gint64 time_ms, const char *call_id,
+                               const char *tool, TmText command);
+
+/* Whether `file`, which may be NULL, has all of the texts within its first `bytes`. */
+#define tm_file_opens_with(file, bytes, ...)                                                       \
+    tm_file_opens_with_all(file, bytes, (const char *const[]){__VA_ARGS__, NULL})
+gboolean tm_file_opens_with_all(const TmEntry *file, gsize bytes, const char *const *texts);
+
+/* What follows the first `mark`; `data` is NULL if there is none. */
+TmText tm_text_after(TmText text, const char *mark);
+/* What comes before the first `mark`, or all if there is none. */
+TmText tm_text_before(TmText text, const char *mark);
