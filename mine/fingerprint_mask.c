@@ -36,6 +36,18 @@ static gboolean is_plain(const TmToken *token) {
     return at == word.length;
 }
 
+/* A word in another script, or with accents. */
+static gboolean is_foreign(TmText word) {
+    gboolean foreign = FALSE;
+    for (gsize i = 0; i < word.length; i++) {
+        if (word.data[i] & 0x80)
+            foreign = TRUE;
+        else if (!g_ascii_isalpha(word.data[i]) && word.data[i] != '\'')
+            return FALSE;
+    }
+    return foreign;
+}
+
 /* The last part of a qualified name such as java.io.IOException or Errno::ENOENT, else nothing. */
 static TmText unqualified(TmText word) {
     gsize start = 0;
@@ -113,6 +125,7 @@ static gboolean breaks_clause(const TmToken *left, const TmToken *right) {
 static gboolean is_introduced(const Place *at, gboolean ends_clause) {
     const TmToken *token = at->token, *previous = at->previous;
     if (previous->after.length || token->before.length) return FALSE;
+    if (at->next->quoted && !token->after.length) return FALSE; /* the name is still to come */
     if (token->roles &
         TM_WORD_BEFORE_NAME) /* "variable user is ...", but not "class method save" */
         return previous->roles & TM_WORD_KIND && (ends_clause || at->next->roles & TM_WORD_WORDING);
@@ -127,7 +140,7 @@ static gboolean stands_as_name(const Place *at) {
     const TmToken *token = at->token, *previous = at->previous, *next = at->next;
     gboolean first = breaks_clause(previous, token), last = breaks_clause(token, next);
     if (token->roles & TM_WORD_WORDING) return FALSE;
-    if (!last && next->roles & TM_WORD_AFTER_NAME && !(token->roles & TM_WORD_KIND)) return TRUE;
+    if (next->roles & TM_WORD_AFTER_NAME && !(token->roles & TM_WORD_KIND)) return TRUE;
     if (is_operator(previous) || is_operator(next)) return TRUE;
     if (previous == &nothing) return FALSE;
     if (first) return last || (next->before.length && !(token->roles & TM_WORD_KIND));
@@ -157,6 +170,7 @@ static TmText type_of(const Place *at) {
     TmText type = unqualified(at->token->core);
     gboolean heads = at->previous == &nothing && tm_word_holds(at->token->after, ':');
     if (heads && ends_with(type, "error")) return type;
+    if (tm_text_is(type, "Error")) return at->token->core;
     if (!type.length || !g_ascii_isupper(type.data[0])) return tm_text("");
     gboolean is_type = ends_with(type, "Error") || ends_with(type, "Exception") ||
                        (heads && !tm_word_holds(type, '_')) ||
@@ -177,7 +191,8 @@ static TmText kept_of(const Place *at, gboolean prose) {
     TmText type = type_of(at);
     if (type.length) return type;
     if (is_lone_message(at)) return word;
-    if (is_plain(at->token)) return !prose && stands_as_name(at) ? masked : word;
+    if (is_plain(at->token) || is_foreign(word))
+        return !prose && stands_as_name(at) ? masked : word;
     return is_code(at) || is_status(at) ? word : masked;
 }
 
@@ -243,7 +258,7 @@ static Place place_of(const TmSentence *sentence, guint i) {
 
 void tm_mask(const TmVocabulary *vocabulary, TmText message, TmMaskOptions options, TmLine *out) {
     TmSentence sentence;
-    tm_sentence_split(vocabulary, message, options.subject, &sentence);
+    tm_sentence_split(vocabulary, message, options.kept, &sentence);
     Writer writer = {.line = out};
     out->length = 0;
     for (guint i = 0; i < sentence.count; i++) {
@@ -251,8 +266,7 @@ void tm_mask(const TmVocabulary *vocabulary, TmText message, TmMaskOptions optio
         if (token.subject) {
             while (i + 1 < sentence.count && sentence.tokens[i + 1].subject)
                 token.after = sentence.tokens[++i].after;
-            write_word(&writer, &token,
-                       options.instead ? tm_text(options.instead) : options.subject);
+            write_word(&writer, &token, options.instead ? tm_text(options.instead) : options.kept);
         } else if (!is_ornament(&token)) {
             Place place = place_of(&sentence, i);
             TmText kept = kept_of(&place, options.prose);

@@ -4,8 +4,8 @@
 #include "mine/fingerprint_words.h"
 
 typedef struct {
-    TmText subject;      /* a part of the message that stays as it is, or none */
-    const char *instead; /* if not NULL, it stands for the subject */
+    TmText kept;         /* a part of the message that stays as it is, or none */
+    const char *instead; /* if not NULL, it stands for that part */
     gboolean prose;      /* a person's sentence: no plain word of it is taken for a name */
 } TmMaskOptions;
 

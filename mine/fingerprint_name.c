@@ -24,7 +24,7 @@ static void name_by_wording(const TmFingerprintRules *rules, TmText message, TmM
                             TmCause *cause) {
     message = without_advice(rules, message);
     tm_mask(rules->vocabulary, message, options, &cause->wording);
-    if (!options.subject.length) return;
+    if (!cause->subject.length) return;
     options.instead = "*";
     tm_mask(rules->vocabulary, message, options, &cause->family);
 }
@@ -50,8 +50,9 @@ void tm_cause_name(const TmFingerprintRules *rules, const TmFingerprintRule *fin
         name_by_wording(rules, message, options, cause);
         return;
     }
-    options.subject = tm_match_group(namer->pattern, &match, "subject");
-    tm_line_append(&cause->subject, options.subject);
+    TmText subject = tm_match_group(namer->pattern, &match, "subject");
+    tm_line_append(&cause->subject, subject);
+    options.kept = subject.length ? subject : tm_match_group(namer->pattern, &match, "keep");
     if (namer->family) {
         name_by_family(namer, &match, cause);
     } else {
@@ -62,13 +63,15 @@ void tm_cause_name(const TmFingerprintRules *rules, const TmFingerprintRule *fin
 
 guint64 tm_cause_hash(const TmCause *cause) {
     guint64 seed = cause->rule ? tm_hash(tm_text(cause->rule->id), 0) : 0;
-    return tm_hash(tm_line_text(&cause->wording), seed);
+    return tm_hash(tm_line_text(&cause->wording), tm_hash(tm_line_text(&cause->subject), seed));
 }
 
 gboolean tm_cause_precedes(const TmCause *a, const TmCause *b) {
     if (a->rule != b->rule) return a->rule && (!b->rule || a->rule < b->rule);
     gsize shared = MIN(a->wording.length, b->wording.length);
     int order = memcmp(a->wording.data, b->wording.data, shared);
+    if (order) return order < 0;
     /* Of a message and its shortened form, the full one says more. */
-    return order ? order < 0 : a->wording.length > b->wording.length;
+    if (a->wording.length != b->wording.length) return a->wording.length > b->wording.length;
+    return tm_cause_hash(a) < tm_cause_hash(b);
 }

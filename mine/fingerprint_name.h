@@ -4,7 +4,7 @@
 
 typedef struct {
     const TmFingerprintRule *rule; /* NULL for the general rule */
-    TmLine wording;                /* with the rule's id, all that the hash is made of */
+    TmLine wording;                /* the title at its full length */
     TmLine family, subject;        /* empty if it has no subject */
 } TmCause;
 

@@ -24,7 +24,7 @@ typedef struct {
  * of those that follow. */
 static gboolean comes_in_any_order(TmRank rank) {
     return rank == TM_RANK_TEST || rank == TM_RANK_EXCEPTION || rank == TM_RANK_TEST_NOTE ||
-           rank == TM_RANK_RELAY;
+           rank == TM_RANK_RELAY || rank == TM_RANK_TEAM;
 }
 
 static void weigh_waiting(Search *search) {

@@ -119,9 +119,12 @@ static const char *read_token(const char *at, const char *end, TmToken *token) {
 
 static gboolean starts_phrase(const TmVocabulary *vocabulary, TmText rest) {
     for (char **phrase = vocabulary->after_name; *phrase; phrase++) {
-        if (**phrase != rest.data[0] || !tm_text_starts(rest, *phrase)) continue;
+        if ((rest.data[0] | ' ') != **phrase) continue; /* in either case */
+        TmText others = tm_text_of(rest.data + 1, rest.length - 1);
         gsize length = strlen(*phrase);
-        if (tm_word_span(rest, length, G_ASCII_ALPHA) == length) return TRUE;
+        if (tm_text_starts(others, *phrase + 1) &&
+            tm_word_span(rest, length, G_ASCII_ALPHA) == length)
+            return TRUE;
     }
     return FALSE;
 }

@@ -14,7 +14,8 @@
 #
 #   trigger   plain words, one of which is in every match; they keep the scan fast
 #   pattern   PCRE2, on one line without colour or `prefix`. The group `message` is the part that
-#             counts; `subject` is kept as it is, and patterns that differ only in it are a family
+#             counts. `keep` and `subject` are never masked, and patterns that differ only in their
+#             subject are a family
 #   says      the message, put together from {groups}; with `then`, the start of the message
 #   then      the message is in the first later line that matches this, `within` 6 lines or as told
 #   skip      lines that match this and follow at once go on with the message, or replace it if
@@ -73,7 +74,7 @@ words:
     optional default literal block call reference assignment instance initialization initializer
     delimiter token equal equality cast nothing something both either each per via over under between
     within near instead still just now also see please try got get set make git npm curl python java
-    failing passed enoent eacces eperm eexist enospc eisdir enotdir epipe eaddrinuse econnrefused
+    failing passed command program library dependency requirements enoent eacces eperm eexist enospc eisdir enotdir epipe eaddrinuse econnrefused
     econnreset etimedout enotfound emfile erofs sigkill sigsegv sigterm sigabrt sigint sigbus sigfpe
     sigill sigpipe
   levels: error fatal panic exception err fail failed abort
@@ -653,8 +654,8 @@ rules:
     family: Missing container image
     class: tool_gap
   - id: missing-command
-    trigger: 'command not found'
-    pattern: '(?|command not found: (?<subject>[\w.+-]+)$|(?:^|: )(?<subject>[\w.+-]+): command not found)'
+    trigger: 'ommand not found'
+    pattern: '(?|command not found: (?<subject>[\w.+-]+)$|(?:^|: )(?<subject>[\w.+-]+): [Cc]ommand not found)'
     family: Missing command
     class: tool_gap
   - id: missing-sh-command
@@ -706,6 +707,12 @@ rules:
     family: Assertion failed
     title: 'Assertion failed: expect(*).{matcher}'
     class: implementation_failure
+  - id: assert-rust
+    trigger: 'assertion `left'
+    pattern: 'assertion `left (?<operator>[=!]=) right` failed'
+    family: Assertion failed
+    title: 'Assertion failed: left {operator} right'
+    class: implementation_failure
   - id: assert-expected-value
     trigger: 'but was'
     pattern: 'expected: ?<.*> but was: ?<'
@@ -751,7 +758,7 @@ rules:
     class: infrastructure_failure
   - id: cpp-exception-type
     trigger: 'Uncaught '
-    pattern: '^Uncaught (?<subject>\w+):'
+    pattern: '^Uncaught (?<keep>\w+):'
   - id: git-merge-conflict
     trigger: 'git: merge conflict'
     pattern: '^git: merge conflict over (?<subject>.*)'
@@ -776,6 +783,10 @@ rules:
     pattern: '^exit status (?<subject>-?\d+)$'
     family: Exit status without an error message
     title: 'Exit status {subject} without an error message'
+  - id: context-overflow
+    trigger: 'prompt is too long|maximum context length|context_length_exceeded|ContextWindowExceeded'
+    pattern: 'prompt is too long|maximum context length|context_length_exceeded|ContextWindowExceeded'
+    family: The prompt is longer than the model's context
   - id: service-overloaded
     trigger: '429|5[02]\d'
     pattern: >-
@@ -790,24 +801,29 @@ rules:
     class: policy_gap
   - id: resource-exhausted
     trigger: '(?i)no space left|quota exceeded|out of memory|MemoryError|allocate memory|too many open files|rate.limit'
-    pattern: '(?i)(?<subject>no space left on device|disk quota exceeded|cannot allocate memory|too many open files)|out of memory|MemoryError|rate.limit'
+    pattern: '(?i)(?<keep>no space left on device|disk quota exceeded|cannot allocate memory|too many open files)|out of memory|MemoryError|rate.limit'
     class: infrastructure_failure
   - id: network
     trigger: '(?i)connection (?:re|timed)|resolve host|name resolution|service not known|unreachable|route to host|ECONN|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|to connect|no such host|handshake|UnknownHost'
-    pattern: '(?<subject>(?i:connection (?:refused|reset|timed out)|network is unreachable|no route to host)|\bE(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND|AI_AGAIN)\b)|(?i:resolve host|name resolution|service not known|(?:failed|unable) to connect|no such host|handshake timeout|UnknownHost)'
+    pattern: '(?<keep>(?i:connection (?:refused|reset|timed out)|network is unreachable|no route to host)|\bE(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND|AI_AGAIN)\b)|(?i:resolve host|name resolution|service not known|(?:failed|unable) to connect|no such host|handshake timeout|UnknownHost)'
     class: infrastructure_failure
   - id: permission
     trigger: '(?i)permission denied|not permitted|read-only file|EACCES|EPERM|access denied'
-    pattern: '(?<subject>(?i:permission denied|operation not permitted|read-only file system|access denied)|\bE(?:ACCES|PERM)\b)'
+    pattern: '(?<keep>(?i:permission denied|operation not permitted|read-only file system|access denied)|\bE(?:ACCES|PERM)\b)'
+    class: policy_gap
+  - id: tool-denied
+    trigger: 'Permission to use '
+    pattern: 'Permission to use (?<subject>\w+) .*has been denied'
+    family: Permission to use a tool was denied
     class: policy_gap
   - id: policy
-    trigger: '(?i)allowed paths|by policy|policy (?:forbids|denies)|by (?:the )?sandbox|requires approval|by (?:a )?hook'
-    pattern: '(?i)outside the allowed paths|(?:blocked|denied|forbidden|rejected) by (?:the |a )?(?:policy|sandbox|hook)|policy (?:forbids|denies)|requires approval'
+    trigger: '(?i)allowed paths|by policy|policy (?:forbids|denies)|by (?:the )?sandbox|requires approval|by (?:a )?hook|granted it'
+    pattern: '(?i)outside the allowed paths|(?:blocked|denied|forbidden|rejected) by (?:the |a )?(?:policy|sandbox|hook)|policy (?:forbids|denies)|requires approval|haven.t granted it'
     class: policy_gap
   # An errno stays even where a tool puts it in quotes.
   - id: system-error
     trigger: '(?i)no such file|a directory|file exists|already in use|not empty|broken pipe'
-    pattern: '(?i)(?<subject>no such file or directory|(?:is|not) a directory|file exists|address already in use|directory not empty|broken pipe)'
+    pattern: '(?i)(?<keep>no such file or directory|(?:is|not) a directory|file exists|address already in use|directory not empty|broken pipe)'
   - id: code-error
     trigger: '(?:Syntax|Indentation|Tab|Type|Name|Reference|Attribute|Local|Method|Index|Key|Division)Error|NullPointer|NullReference|OutOfBounds|ClassCast|(?i:syntax error)|panic: runtime error'
     pattern: '^(?:[\w.]*\.)?(?:(?:Syntax|Indentation|Tab|Type|Name|Reference|Attribute|UnboundLocal|NoMethod|Index|Key|ZeroDivision)Error|(?:NullPointer|NullReference|\w*OutOfBounds|ClassCast)Exception)\b|(?i:syntax error)|^panic: runtime error'
