@@ -61,13 +61,15 @@ static TmText unqualified(TmText word) {
     return tm_text_of(word.data + start, word.length - start);
 }
 
-/* E0308, TS2322, ORA-00942, error[E0308]; ERR_REQUIRE_ESM; -Werror=format. */
+/* E0308, TS2322, ORA-00942, error[E0308]; ERR_REQUIRE_ESM; -Werror=format; (NotFound):. */
 static gboolean is_code(const Place *at) {
     const TmToken *token = at->token, *previous = at->previous;
     TmText word = token->core;
     if (tm_text_starts(word, "ERR_") || tm_text_starts(word, "error[")) return TRUE;
     if (tm_text_starts(word, "SQLSTATE") || tm_text_starts(word, "-W")) return TRUE;
     gsize letters = tm_word_span(word, 0, G_ASCII_UPPER);
+    if (letters && tm_text_is(token->after, "):"))
+        return tm_word_span(word, 0, G_ASCII_ALPHA) == word.length;
     gsize digits = letters + (letters < word.length && word.data[letters] == '-');
     if (!letters || word.length < digits + 3 ||
         tm_word_span(word, digits, G_ASCII_DIGIT) < word.length)
@@ -140,7 +142,11 @@ static gboolean stands_as_name(const Place *at) {
     const TmToken *token = at->token, *previous = at->previous, *next = at->next;
     gboolean first = breaks_clause(previous, token), last = breaks_clause(token, next);
     if (token->roles & TM_WORD_WORDING) return FALSE;
-    if (next->roles & TM_WORD_AFTER_NAME && !(token->roles & TM_WORD_KIND)) return TRUE;
+    /* "Error: user does not exist" tells a kind, "ReferenceError: user is not defined" a name. */
+    if (next->roles & TM_WORD_AFTER_NAME &&
+        (!(token->roles & TM_WORD_BEFORE_NAME) ||
+         (first && previous != &nothing && !(previous->roles & TM_WORD_LEVEL))))
+        return TRUE;
     if (is_operator(previous) || is_operator(next)) return TRUE;
     if (previous == &nothing) return FALSE;
     if (first) return last || (next->before.length && !(token->roles & TM_WORD_KIND));
@@ -190,9 +196,8 @@ static TmText kept_of(const Place *at, gboolean prose) {
         return tm_word_holds(word, '/') || tm_word_holds(word, '.') ? masked : word;
     TmText type = type_of(at);
     if (type.length) return type;
-    if (is_lone_message(at)) return word;
-    if (is_plain(at->token) || is_foreign(word))
-        return !prose && stands_as_name(at) ? masked : word;
+    if (is_lone_message(at) || is_foreign(word)) return word;
+    if (is_plain(at->token)) return !prose && stands_as_name(at) ? masked : word;
     return is_code(at) || is_status(at) ? word : masked;
 }
 

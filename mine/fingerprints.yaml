@@ -38,6 +38,7 @@ prefix: >-
 advice: >-
   (?x) [.;,:]?\ +\(?(?: [Dd]id\ you\ (?:mean|forget) | [Pp]erhaps\ you | [Mm]aybe\ you | Do\ you\ need
   | [Ss]ee\ (?:['"`]|https?:) | Try\ ['"`] | [Hh]int: | have\ you\ | Stop\.$
+  | \S+(?:\ and\ \S+\ are|\ is)\ in\ (?:unnamed\ )?module\ | previously\ declared
   | at\ \S+\ line\ \d | in\ \S+\ on\ line\ \d | in\ \S+\.php:\d | \(?os\ error\ \d )
 
 # Lines that may sound like trouble and are none.
@@ -74,6 +75,7 @@ words:
     optional default literal block call reference assignment instance initialization initializer
     delimiter token equal equality cast nothing something both either each per via over under between
     within near instead still just now also see please try got get set make git npm curl python java
+    daemon repository symbolic cd
     failing passed command program library dependency requirements enoent eacces eperm eexist enospc eisdir enotdir epipe eaddrinuse econnrefused
     econnreset etimedout enotfound emfile erofs sigkill sigsegv sigterm sigabrt sigint sigbus sigfpe
     sigill sigpipe
@@ -89,7 +91,7 @@ words:
   before_name: >-
     open opening find stat load loading reading writing access resolve create remove delete execute mkdir lstat
     include import locate named called undefined unknown undeclared unbound unused duplicate use call
-    assign connect write chdir
+    assign connect read write chdir cd argument
   # A plain word that ends a clause after one of these is a name.
   prepositions: in for from of at on
   # The plain word before one of these is a name.
@@ -100,7 +102,8 @@ words:
     undeclared, undefined, declared, redeclared, redefined, does not exist, doesn't exist,
     already, has already, has no, takes, might not, is not abstract, is public, has private,
     cannot be converted, cannot be resolved, cannot be applied, cannot be cast, is abstract,
-    variable of type, value of type, does not implement, is not used, is not an
+    variable of type, value of type, does not implement, is not used, is not an,
+    no such file or directory, permission denied, is a directory
   # A number after one of these is a status, and stays.
   before_status: status code errno signal error exit exited sqlstate returned
   # So does one from 400 to 599 beside one of these.
@@ -184,6 +187,22 @@ rules:
     says: Tests failed
     rank: relay
     certain: always
+  - id: maven-test-heading
+    trigger: '\[ERROR\] '
+    pattern: '^\[ERROR\] (?:(?:Failures|Errors):$|.*<<< (?:FAILURE|ERROR)!)'
+    says: Tests failed
+    rank: relay
+  - id: maven-tests-failed
+    trigger: 'There are test failures'
+    pattern: '^\[ERROR\] .*There are test failures'
+    says: Tests failed
+    skip: '^\[ERROR\]'
+    rank: relay
+    certain: always
+  - id: maven-test-line
+    trigger: '\[ERROR\]   '
+    pattern: '^\[ERROR\]   \w+\.\w\S* (?:» )?(?<message>.+)'
+    rank: test_note
   - id: jest-matcher
     trigger: 'expect\('
     pattern: '^\s*(?:Error: )?expect\([\w.()]+\)\.(?<matcher>[\w.]+)\((?:expected|\.\.\.expected)?\)(?: //.*)?$(?<!;)(?<=expected\)|equality|\(\)|Of)'
@@ -310,14 +329,19 @@ rules:
     says: Assertion failed
     rank: exception
     certain: always
+  - id: heap-corruption
+    trigger: 'free\(\): |alloc\(\): |double free|stack smashing'
+    pattern: '^(?:(?:free|malloc|realloc)\(\): |\*\*\* (?=stack smashing)|(?=double free or))(?<message>[\w ]+)'
+    rank: exception
+    certain: always
   - id: sanitizer
     trigger: 'Sanitizer: |: runtime error: '
     pattern: '^(?:==\d+==ERROR: (?=\w+Sanitizer: )|\S+:\d+:\d+: (?=runtime error: ))(?<message>.*?)(?: on (?:unknown )?address.*)?$'
     rank: exception
     certain: always
   - id: thrown-error
-    trigger: '[a-z]Error: |[a-z]Exception: |Error \[[A-Z]'
-    pattern: '^(?<message>(?:[a-z_][\w$]*\.|[A-Z]\w*(?:\.|::|\\))*(?:[A-Z][\w$]*[a-z](?:Error|Exception)(?: \[\w+\])?|Error \[\w+\]): .+)'
+    trigger: '[a-zA-Z]Error: |[a-z]Exception: |Error \[[A-Z]'
+    pattern: '^(?<message>(?:[a-z_][\w$]*\.|[A-Z]\w*(?:\.|::|\\))*(?:[A-Z][\w$]+(?:Error|Exception)(?: \[\w+\])?|Error \[\w+\]): .+)'
     rank: exception
     certain: at_start
   - id: reported-error
@@ -384,7 +408,7 @@ rules:
   - id: make-error
     trigger: ': \*\*\* '
     pattern: '^\S+: \*\*\* (?!Waiting|Deleting|\[)(?<message>.*?)(?:, needed by .*)?$'
-    says: 'make: {message}'
+    says: 'make error: {message}'
     rank: error
     certain: always
   - id: cmake-error
@@ -397,6 +421,7 @@ rules:
   - id: maven-goal
     trigger: 'Failed to execute goal'
     pattern: '^\[ERROR\] Failed to execute goal .*?on project \S+: (?<message>.*?)(?: -> \[Help \d\])?$'
+    skip: '^\[ERROR\]'
     rank: complaint
     certain: always
   - id: gradle-failure
@@ -469,6 +494,11 @@ rules:
     says: 'error: '
     rank: error
     loose: true
+  - id: quoted-error
+    trigger: '[Ee]rror: ["\x27]'
+    pattern: '^\s*[Ee]rror: (["\x27])(?<message>\w+ (?:(?!\1).)* (?:(?!\1).)*)\1$'
+    says: 'Error: {message}'
+    rank: error
   - id: fatal-line
     trigger: 'fatal: '
     pattern: '^fatal: \S+ \S'
@@ -506,10 +536,10 @@ rules:
     certain: at_start
   - id: complaint
     trigger: &trouble >-
-      (?i)not|n't|no |unable|fail|invalid|illegal|unknown|unrecogni|undefined|unexpected|unbound|unterminated|unsupported|unresolved|unmatched|missing|denied|refused|reject|forbidden|unauthori|timed out|bad |wrong|too m|too l|too few|exceed|expect|already|out of|by zero|corrupt|malformed|mismatch|conflict|violat|error|abort|must|require|unavailable|unreachable|overflow|blocked|outside|attempt|ambiguous|duplicate|circular|incorrect|insufficient|broken|unhandled|uncaught
+      (?i)not|n't|no |unable|fail|invalid|illegal|unknown|unrecogni|undefined|unexpected|unbound|unterminated|unsupported|unresolved|unmatched|missing|denied|refused|reject|forbidden|unauthori|timed out|bad|wrong|too m|too l|too few|exceed|expect|already|out of|by zero|corrupt|malformed|mismatch|conflict|violat|error|abort|must|require|unavailable|unreachable|overflow|blocked|outside|attempt|ambiguous|duplicate|circular|incorrect|insufficient|broken|unhandled|uncaught
     pattern: >-
       (?xi)^(?: (?:[\w./+-]+:\ ?)?\S*[a-z>]\S*?(?::\d+(?:[:.-]\d+)*|\(\d+(?:,\d+)?\)):\ +
-      | (?=[\w./+-]+(?:\[\d+\]|\ [\w-]+|\ \(\w+\))?:\ ) )(?<message>(?=.*(?<![\w/.-])(?:not|cannot|\w+n't|no|unable|failed|failure|invalid|illegal
+      | (?=[\w./+@-]+(?:\[\d+\]|\ [\w-]+|\ \(\w+\))?:\ ) )(?<message>(?=.*(?<![\w/.-])(?:not|cannot|\w+n't|no|unable|failed|failure|invalid|illegal
       |unknown|unrecogni[sz]ed|undefined|unexpected|unbound|unterminated|unsupported|unresolved|unmatched|missing|denied
       |refused|rejected|forbidden|unauthori[sz]ed|timed\ out|bad|wrong|too\ (?:many|few|l\w+)|exceeded|expected|already
       |out\ of|by\ zero|corrupt(?:ed)?|malformed|mismatch|error|must|requires?|unavailable|unreachable|overflow
@@ -623,7 +653,7 @@ rules:
     family: Missing Go package
     class: tool_gap
   - id: missing-rust-crate
-    trigger: 'find crate for|no matching package named|unresolved import|E0433'
+    trigger: 'find crate for|no matching package named|unresolved import|module or crate|unlinked crate'
     pattern: '^(?:error(?<code>\[E\d+\]))?.*?(?:find crate for|no matching package named|unresolved import|(?:module or|unlinked) crate) `(?!crate\b|self\b|super\b)(?<subject>[\w-]+)'
     family: Missing Rust crate
     title: 'Missing Rust crate: {subject} {code}'
@@ -655,7 +685,7 @@ rules:
     class: tool_gap
   - id: missing-command
     trigger: 'ommand not found'
-    pattern: '(?|command not found: (?<subject>[\w.+-]+)$|(?:^|: )(?<subject>[\w.+-]+): [Cc]ommand not found)'
+    pattern: '(?|command not found: (?<subject>[\w.+-]+)$|(?:^|: )(?<subject>[\w.+-]+): [Cc]ommand not found(?!: ))'
     family: Missing command
     class: tool_gap
   - id: missing-sh-command
@@ -804,8 +834,8 @@ rules:
     pattern: '(?i)(?<keep>no space left on device|disk quota exceeded|cannot allocate memory|too many open files)|out of memory|MemoryError|rate.limit'
     class: infrastructure_failure
   - id: network
-    trigger: '(?i)connection (?:re|timed)|resolve host|name resolution|service not known|unreachable|route to host|ECONN|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|to connect|no such host|handshake|UnknownHost'
-    pattern: '(?<keep>(?i:connection (?:refused|reset|timed out)|network is unreachable|no route to host)|\bE(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND|AI_AGAIN)\b)|(?i:resolve host|name resolution|service not known|(?:failed|unable) to connect|no such host|handshake timeout|UnknownHost)'
+    trigger: '(?i)connection (?:re|timed)|resolve host|name resolution|service not known|unreachable|route to host|ECONN|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|to connect|no such host|handshake|UnknownHost|Docker daemon'
+    pattern: '(?<keep>(?i:connection (?:refused|reset|timed out)|network is unreachable|no route to host)|\bE(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND|AI_AGAIN)\b)|(?i:resolve host|name resolution|service not known|(?:failed|unable) to connect|no such host|connect to the Docker daemon|handshake timeout|UnknownHost)'
     class: infrastructure_failure
   - id: permission
     trigger: '(?i)permission denied|not permitted|read-only file|EACCES|EPERM|access denied'
