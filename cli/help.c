@@ -2,9 +2,31 @@
 
 enum { HELP_COLUMN = 24, LINE_WIDTH = 79 };
 
+char *tm_help_usage(const TmCommand *command) {
+    return g_strjoin(" ", "tracemine", command->name, "[OPTION...]", command->arguments, NULL);
+}
+
+char *tm_help_term(const TmOption *option) {
+    GString *term = g_string_new(NULL);
+    if (option->letter) g_string_printf(term, "-%c, ", option->letter);
+    g_string_append_printf(term, "--%s", option->name);
+    if (option->value) g_string_append_printf(term, " %s", option->value);
+    return g_string_free(term, FALSE);
+}
+
+char *tm_help_selection(const TmCommand *command) {
+    g_autoptr(GPtrArray) taken = tm_command_options(command);
+    GString *names = g_string_new(NULL);
+    for (const TmOption *option = tm_selection_options; option->name; option++)
+        if (g_ptr_array_find(taken, option, NULL))
+            g_string_append_printf(names, "%s--%s", names->len ? ", " : "", option->name);
+    return g_string_free(names, FALSE);
+}
+
 static void append_entry(GString *out, const char *term, const char *help) {
-    g_string_append_printf(out, "  %-*s", HELP_COLUMN - 2, term);
-    gsize column = strlen(term) + 4 > HELP_COLUMN ? LINE_WIDTH : HELP_COLUMN;
+    gboolean overhangs = strlen(term) + 4 > HELP_COLUMN;
+    g_string_append_printf(out, "  %-*s", overhangs ? 0 : HELP_COLUMN - 2, term);
+    gsize column = overhangs ? LINE_WIDTH : HELP_COLUMN;
     g_auto(GStrv) words = g_strsplit(help, " ", 0);
     for (char **word = words; *word; word++) {
         if (column + strlen(*word) >= LINE_WIDTH) {
@@ -17,30 +39,37 @@ static void append_entry(GString *out, const char *term, const char *help) {
     g_string_append_c(out, '\n');
 }
 
-static void append_option(GString *out, const TmOption *option) {
-    g_autoptr(GString) term = g_string_new(NULL);
-    if (option->letter) g_string_printf(term, "-%c, ", option->letter);
-    g_string_append_printf(term, "--%s", option->name);
-    if (option->value) g_string_append_printf(term, " %s", option->value);
-    append_entry(out, term->str, option->help);
+/* Those of `options` that are in `taken`, or all if that is NULL. */
+static void append_options(GString *out, const char *heading, const TmOption *options,
+                           GPtrArray *taken) {
+    for (const TmOption *option = options; option && option->name; option++) {
+        if (taken && !g_ptr_array_find(taken, option, NULL)) continue;
+        if (heading) g_string_append_printf(out, "\n%s:\n", heading);
+        heading = NULL;
+        g_autofree char *term = tm_help_term(option);
+        append_entry(out, term, option->help);
+    }
+}
+
+static void append_examples(GString *out, const char *examples) {
+    g_string_append(out, "\nExamples:\n");
+    TmText rest = tm_text(examples), line;
+    while (tm_text_next_line(&rest, &line))
+        g_string_append_printf(out, "  %.*s\n", (int)line.length, line.data);
 }
 
 static void append_overview(GString *out) {
-    g_string_append(out, "Usage: tracemine [--db FILE] COMMAND [OPTION...]\n\n"
-                         "Did the harness change help, why do runs fail, what should change next?\n"
-                         "\nCommands:\n");
+    g_string_append(out, "Usage: tracemine [--db FILE] COMMAND [OPTION...]\n\n" TM_PURPOSE
+                         "\n\nCommands:\n");
     for (const TmCommand *const *command = tm_commands(); *command; command++)
         g_string_append_printf(out, "  %-12s %s\n", (*command)->name, (*command)->summary);
-    g_string_append(out, "\nOptions of every command:\n");
-    for (const TmOption *option = tm_common_options; option->name; option++)
-        append_option(out, option);
+    append_options(out, "Options of every command", tm_common_options, NULL);
     append_entry(out, "--version", "Print the version");
-    g_string_append(out, "\nExamples:\n"
-                         "  tracemine ingest runs/last-night\n"
-                         "  tracemine mine --batch latest\n"
-                         "  tracemine compare 0.3.0 0.4.0\n"
-                         "\nExit status: 0 done; 1 the gate says no; 2 an error, or input that was "
-                         "not\nall read; 3 the gate cannot decide.\n");
+    append_examples(out, "tracemine ingest runs/last-night\n"
+                         "tracemine report\n"
+                         "tracemine compare 0.3.0 0.4.0\n"
+                         "tracemine mine --help");
+    g_string_append(out, "\nExit status: " TM_EXIT_STATUS_WORDS "\n");
 }
 
 void tm_help(GString *out, const TmCommand *command) {
@@ -48,18 +77,11 @@ void tm_help(GString *out, const TmCommand *command) {
         append_overview(out);
         return;
     }
-    g_string_append_printf(out, "Usage: tracemine %s [OPTION...]%s%s\n\n%s\n\nOptions:\n",
-                           command->name, command->arguments ? " " : "",
-                           command->arguments ? command->arguments : "", command->description);
-    g_autoptr(GPtrArray) options = tm_command_options(command);
-    for (guint i = 0; i < options->len; i++) {
-        if (i &&
-            (options->pdata[i] == tm_selection_options || options->pdata[i] == tm_common_options))
-            g_string_append_c(out, '\n');
-        append_option(out, options->pdata[i]);
-    }
-    g_string_append(out, "\nExamples:\n");
-    TmText examples = tm_text(command->examples), line;
-    while (tm_text_next_line(&examples, &line))
-        g_string_append_printf(out, "  %.*s\n", (int)line.length, line.data);
+    g_autofree char *usage = tm_help_usage(command);
+    g_autoptr(GPtrArray) taken = tm_command_options(command);
+    g_string_append_printf(out, "Usage: %s\n\n%s\n", usage, command->description);
+    append_options(out, "Options", command->options, NULL);
+    append_options(out, "Selection", tm_selection_options, taken);
+    append_options(out, "Options of every command", tm_common_options, taken);
+    append_examples(out, command->examples);
 }

@@ -10,9 +10,10 @@ static const TmOption options[] = {
 
 static gboolean parse_order(const char *name, TmRunOrder *order, GError **error) {
     for (TmRunOrder each = TM_BY_DATE; tm_run_order_names[each]; each++)
-        if (!name || !g_ascii_strcasecmp(name, tm_run_order_names[each])) return *order = each, TRUE;
-    return tm_fail(error, TM_ERROR_USAGE, "--sort: '%s' is not date, duration, cost, calls or errors",
-                   name);
+        if (!name || !g_ascii_strcasecmp(name, tm_run_order_names[each]))
+            return *order = each, TRUE;
+    return tm_fail(error, TM_ERROR_USAGE,
+                   "--sort: '%s' is not date, duration, cost, calls or errors", name);
 }
 
 static gboolean run(TmCall *call, GError **error) {

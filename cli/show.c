@@ -6,7 +6,7 @@ static const TmOption options[] = {
     {"step", "N", "Show the step that holds event N, whole", 0},
     {"full", NULL, "Show every step whole, with all the text that is stored", 0},
     {"diff", NULL, "Print the run's final diff", 0},
-    {"limit", "N", "Fold a long run to about N steps, failures first (default 24; 0 for all)", 0},
+    {"limit", "N", "Fold a long run to N steps, failures first (default 20; 0 for all)", 0},
     {0}};
 
 static gboolean show_diff(TmCall *call, gint64 key, GError **error) {
@@ -22,14 +22,15 @@ static gboolean show_diff(TmCall *call, gint64 key, GError **error) {
 }
 
 static gboolean run(TmCall *call, GError **error) {
-    TmTimelineView view = {.limit = 24, .step = TM_UNKNOWN, .full = tm_call_has(call, "full")};
+    TmTimelineView view = {.limit = 20, .step = TM_UNKNOWN, .full = tm_call_has(call, "full")};
     gint64 key = 0;
     if (!tm_call_limit(call, &view.limit, error) ||
         !tm_call_integer(call, "step", 0, G_MAXINT64, &view.step, error) ||
         !tm_store_find_run(call->store, call->arguments[0], &key, error))
         return FALSE;
-    return tm_call_has(call, "diff") ? show_diff(call, key, error)
-                                     : tm_timeline_tables(call->result, call->store, key, view, error);
+    return tm_call_has(call, "diff")
+               ? show_diff(call, key, error)
+               : tm_timeline_tables(call->result, call->store, key, view, error);
 }
 
 const TmCommand tm_command_show = {

@@ -25,7 +25,8 @@ static void on_interrupt(G_GNUC_UNUSED int number) {
     tm_adhoc_interrupt(interruptible); // NOLINT(bugprone-signal-handler): it only sets a flag
 }
 
-gboolean tm_sql_run_named(TmCall *call, const char *name, const char *const *pairs, GError **error) {
+gboolean tm_sql_run_named(TmCall *call, const char *name, const char *const *pairs,
+                          GError **error) {
     g_autoptr(TmArena) arena = tm_arena_new();
     g_autoptr(GArray) queries = tm_named_queries(call->settings, arena, error);
     const TmNamedQuery *query = queries ? tm_named_query_find(queries, name, error) : NULL;
@@ -67,7 +68,8 @@ static void read_entries(TmCall *call, TmLineEditor *editor, const TmJson *param
     g_autoptr(GString) pending = g_string_new(NULL);
     for (;;) {
         interrupted = FALSE;
-        const char *line = tm_line_editor_read(editor, pending->len ? "       ... " : "tracemine> ");
+        const char *line =
+            tm_line_editor_read(editor, pending->len ? "       ... " : "tracemine> ");
         if (!line) {
             tm_warn("%s", "");
             if (!interrupted) return;
@@ -90,8 +92,8 @@ static int by_text(const void *left, const void *right) {
 
 static GPtrArray *completions(TmCall *call, GError **error) {
     static const char *const fixed[] = {
-        ".help", ".list",  ".quit",    ".run",    ".schema", "SELECT",  "DISTINCT", "FROM", "WHERE",
-        "GROUP", "HAVING", "ORDER", "LIMIT", "JOIN",    "USING",  "BETWEEN", "count("};
+        ".help", ".list",  ".quit", ".run",  ".schema", "SELECT", "DISTINCT", "FROM",  "WHERE",
+        "GROUP", "HAVING", "ORDER", "LIMIT", "JOIN",    "USING",  "BETWEEN",  "count("};
     g_autoptr(GArray) queries = tm_named_queries(call->settings, call->result->arena, error);
     if (!queries) return NULL;
     GPtrArray *words = g_ptr_array_new();

@@ -89,17 +89,16 @@ static gboolean fail_unknown(const char *noun, const char *typed, GPtrArray *kno
     g_ptr_array_add(known, NULL);
     const char *meant = tm_text_suggest(typed, (const char *const *)known->pdata);
     if (meant)
-        return tm_fail(error, TM_ERROR_USAGE, "there is no %s '%s'; did you mean '%s'?", noun, typed,
-                       meant);
-    return tm_fail(error, TM_ERROR_USAGE, "there is no %s '%s'; see `tracemine sql %s`", noun, typed,
-                   listing);
+        return tm_fail(error, TM_ERROR_USAGE, "there is no %s '%s'; did you mean '%s'?", noun,
+                       typed, meant);
+    return tm_fail(error, TM_ERROR_USAGE, "there is no %s '%s'; see `tracemine sql %s`", noun,
+                   typed, listing);
 }
 
 static gboolean fail_unknown_member(const char *noun, const char *typed, const TmJson *object,
                                     const char *listing, GError **error) {
     g_autoptr(GPtrArray) known = g_ptr_array_new();
-    TM_JSON_EACH (member, object)
-        g_ptr_array_add(known, (char *)member->key);
+    TM_JSON_EACH (member, object) g_ptr_array_add(known, (char *)member->key);
     return fail_unknown(noun, typed, known, listing, error);
 }
 
@@ -204,5 +203,6 @@ void tm_schema_words(GPtrArray *words, TmArena *arena) {
             g_ptr_array_add(words, tm_arena_strdup(arena, column->key));
     }
     TM_JSON_EACH (function, tm_json_member(schema->root, "functions"))
-        g_ptr_array_add(words, tm_arena_copy(arena, function->key, strcspn(function->key, "(") + 1));
+        g_ptr_array_add(words,
+                        tm_arena_copy(arena, function->key, strcspn(function->key, "(") + 1));
 }

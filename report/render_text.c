@@ -1,5 +1,6 @@
 /* A result for a terminal. A table that is too wide first narrows its longest texts to a width that
- * still reads well, then drops its optional columns, and only then narrows further. */
+ * still reads well, then drops its optional columns, and only then narrows further. If even that
+ * is too wide, each row becomes a record with a line for each column. */
 #include "report/render.h"
 
 enum { GAP = 2, READABLE_WIDTH = 32, NARROWEST_WIDTH = 8 };
@@ -92,11 +93,11 @@ static gboolean narrow(GArray *layouts, guint width, guint floor) {
     return TRUE;
 }
 
-static void fit(GArray *layouts, guint width) {
+static gboolean fit(GArray *layouts, guint width) {
     for (guint i = layouts->len; i > 0 && !narrow(layouts, width, READABLE_WIDTH); i--)
         if (g_array_index(layouts, Layout, i - 1).column->flags & TM_IF_ROOM)
             g_array_remove_index(layouts, i - 1);
-    narrow(layouts, width, NARROWEST_WIDTH);
+    return narrow(layouts, width, NARROWEST_WIDTH);
 }
 
 static const char *colour_of(const char *word) {
@@ -138,15 +139,19 @@ static void render_row(GString *out, GArray *layouts, const char *style, const T
     }
 }
 
-static void render_table(GString *out, const TmTable *table, const TmOutput *output) {
-    g_autoptr(TmArena) arena = tm_arena_new();
-    g_autoptr(GArray) layouts = g_array_new(FALSE, FALSE, sizeof(Layout));
+static const char *heading_of(TmArena *arena, const TmColumn *column) {
+    g_autoptr(GString) heading = g_string_new(NULL);
+    tm_text_append_harmless(heading, tm_text(column->heading), FALSE);
+    return tm_arena_strdup(arena, heading->str);
+}
+
+/* Each column at its natural width, with its heading ready to be printed. */
+static GArray *lay_out(const TmTable *table, TmArena *arena) {
+    GArray *layouts = g_array_new(FALSE, FALSE, sizeof(Layout));
     for (guint i = 0; i < table->columns->len; i++) {
         if (!tm_column_for_people(table, i)) continue;
         Layout layout = {.column = &g_array_index(table->columns, TmColumn, i), .index = i};
-        g_autoptr(GString) heading = g_string_new(NULL);
-        tm_text_append_harmless(heading, tm_text(layout.column->heading), FALSE);
-        layout.rest = tm_arena_strdup(arena, heading->str);
+        layout.rest = heading_of(arena, layout.column);
         layout.width = width_of(layout.rest);
         for (guint row = 0; row < table->rows->len; row++) {
             guint width = width_of(tm_cell_for_people(arena, table, row, i));
@@ -155,8 +160,41 @@ static void render_table(GString *out, const TmTable *table, const TmOutput *out
         layout.natural_width = layout.width;
         g_array_append_val(layouts, layout);
     }
-    if (output->width) fit(layouts, output->width);
+    return layouts;
+}
+
+static void render_records(GString *out, const TmTable *table, const GArray *columns,
+                           const TmOutput *output) {
+    static const TmColumn wrapped = {.flags = TM_WRAPPED};
+    g_autoptr(TmArena) arena = tm_arena_new();
+    g_autoptr(GArray) pair = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Layout)), 2);
+    Layout *name = &g_array_index(pair, Layout, 0), *value = name + 1;
+    name->column = value->column = &wrapped;
+    for (guint i = 0; i < columns->len; i++) {
+        guint width = width_of(g_array_index(columns, Layout, i).rest);
+        name->width = MAX(name->width, MIN(width, output->width / 3));
+    }
+    value->width = MAX(output->width, name->width + GAP + 1) - name->width - GAP;
+    for (guint row = 0; row < table->rows->len; row++) {
+        if (row) g_string_append_c(out, '\n');
+        tm_arena_reset(arena);
+        for (guint i = 0; i < columns->len; i++) {
+            const Layout *column = &g_array_index(columns, Layout, i);
+            name->rest = column->rest;
+            value->rest = tm_cell_for_people(arena, table, row, column->index);
+            render_row(out, pair, NULL, output);
+        }
+    }
+}
+
+static void render_table(GString *out, const TmTable *table, const TmOutput *output) {
+    g_autoptr(TmArena) arena = tm_arena_new();
+    g_autoptr(GArray) layouts = lay_out(table, arena);
     if (table->title) render_words(out, table->title, BOLD, output);
+    if (output->width && !fit(layouts, output->width)) {
+        render_records(out, table, layouts, output);
+        return;
+    }
     render_row(out, layouts, FAINT, output);
     for (guint row = 0; row < table->rows->len; row++) {
         tm_arena_reset(arena);

@@ -4,30 +4,46 @@
 
 const char *const tm_run_order_names[] = {"date", "duration", "cost", "calls", "errors", NULL};
 
-static const TmColumn columns[] = {{"run_id", "run", TM_STYLE_TEXT, TM_NEVER_CUT},
-                                   {"case_id", "case", TM_STYLE_TEXT, TM_IF_GIVEN},
-                                   {"outcome", NULL, TM_STYLE_TEXT, TM_NEVER_CUT},
-                                   {"harness", NULL, TM_STYLE_TEXT, TM_IF_ROOM},
-                                   {"failure_class", "cause", TM_STYLE_TEXT, TM_IF_GIVEN | TM_IF_ROOM},
-                                   {"trial", NULL, TM_STYLE_NUMBER, TM_IF_GIVEN | TM_IF_ROOM},
-                                   {"tool_calls", "calls", TM_STYLE_NUMBER, TM_IF_GIVEN | TM_IF_ROOM},
-                                   {"tool_errors", "errors", TM_STYLE_NUMBER, TM_IF_GIVEN | TM_IF_ROOM},
-                                   {"duration_ms", "took", TM_STYLE_DURATION, TM_IF_GIVEN | TM_IF_ROOM},
-                                   {"cost_usd", "cost", TM_STYLE_DOLLARS, TM_IF_GIVEN | TM_IF_ROOM},
-                                   {"model", NULL, TM_STYLE_TEXT, TM_IF_ROOM},
-                                   {"batch", NULL, TM_STYLE_TEXT, TM_IF_ROOM},
-                                   {"suite", NULL, TM_STYLE_TEXT, TM_IF_ROOM},
-                                   {"date_ms", "date", TM_STYLE_TIME, TM_IF_ROOM},
-                                   {"category", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
-                                   {"score", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
-                                   {"input_tokens", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
-                                   {"output_tokens", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
-                                   {"source", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
-                                   {"needs_review", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
-                                   {0}};
+static const TmColumn columns[] = {
+    {"run_id", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
+    {"run", NULL, TM_STYLE_TEXT, TM_FOR_PEOPLE | TM_NEVER_CUT},
+    {"case_id", "case", TM_STYLE_TEXT, TM_IF_GIVEN},
+    {"outcome", NULL, TM_STYLE_TEXT, TM_NEVER_CUT},
+    {"harness", NULL, TM_STYLE_TEXT, TM_IF_ROOM},
+    {"failure_class", "cause", TM_STYLE_TEXT, TM_IF_GIVEN | TM_IF_ROOM},
+    {"trial", NULL, TM_STYLE_NUMBER, TM_IF_GIVEN | TM_IF_ROOM},
+    {"tool_calls", "calls", TM_STYLE_NUMBER, TM_IF_GIVEN | TM_IF_ROOM},
+    {"tool_errors", "errors", TM_STYLE_NUMBER, TM_IF_GIVEN | TM_IF_ROOM},
+    {"duration_ms", "took", TM_STYLE_DURATION, TM_IF_GIVEN | TM_IF_ROOM},
+    {"cost_usd", "cost", TM_STYLE_DOLLARS, TM_IF_GIVEN | TM_IF_ROOM},
+    {"model", NULL, TM_STYLE_TEXT, TM_IF_ROOM},
+    {"batch", NULL, TM_STYLE_TEXT, TM_IF_ROOM},
+    {"suite", NULL, TM_STYLE_TEXT, TM_IF_ROOM},
+    {"date_ms", "date", TM_STYLE_TIME, TM_IF_ROOM},
+    {"category", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
+    {"score", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
+    {"input_tokens", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
+    {"output_tokens", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
+    {"source", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
+    {"needs_review", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
+    {0}};
 
 static const char *const order_columns[] = {NULL, "duration_ms", "cost_usd", "tool_calls",
                                             "tool_errors"};
+
+const char *tm_short_run_id(TmStore *store, const char *run_id, TmArena *arena) {
+    enum { SHORTEST = 10, LONG = 17 };
+    gsize length = strlen(run_id), needed = SHORTEST;
+    if (length < LONG || strspn(run_id, "0123456789abcdef-") < length) return run_id;
+    g_autoptr(TmQuery) query = tm_query(store, "report/neighbour_ids");
+    tm_bind_string(query, ":run_id", run_id);
+    if (!tm_query_next(query)) return run_id;
+    for (int side = 0; side < 2; side++) {
+        const char *other = tm_column_string(query, side);
+        while (other && needed < length && !strncmp(other, run_id, needed)) needed++;
+    }
+    return tm_arena_copy(arena, run_id, needed);
+}
 
 static double measure(const TmRun *run, TmRunOrder order) {
     const double measures[] = {(double)run->date_ms, (double)run->duration_ms,
@@ -80,7 +96,8 @@ static void focus_columns(TmTable *table, TmRunOrder order, GString *shared) {
             same++;
         if (same < table->rows->len) continue;
         column->flags = TM_FOR_SCRIPTS;
-        if (first) g_string_append_printf(shared, "%s%s %s", shared->len ? ", " : "", column->name, first);
+        if (first)
+            g_string_append_printf(shared, "%s%s %s", shared->len ? ", " : "", column->name, first);
     }
 }
 
@@ -91,9 +108,9 @@ static void say_counts(TmResult *result, const GPtrArray *runs) {
     g_autoptr(GString) line = g_string_new(NULL);
     for (int outcome = 0; outcome < TM_OUTCOMES; outcome++)
         if (counts[outcome])
-            g_string_append_printf(line, "%s%s %s", line->len ? ", " : "",
-                                   tm_format(result->arena, TM_STYLE_NUMBER, (double)counts[outcome]),
-                                   words[outcome]);
+            g_string_append_printf(
+                line, "%s%s %s", line->len ? ", " : "",
+                tm_format(result->arena, TM_STYLE_NUMBER, (double)counts[outcome]), words[outcome]);
     tm_result_say(result, TM_PART_HEADLINE, "%s: %s.",
                   tm_format_count(result->arena, runs->len, "run"), line->str);
 }
@@ -116,6 +133,7 @@ gboolean tm_runs_table(TmResult *result, TmStore *store, const TmRunSet *set, Tm
         TmRunCause cause = {0};
         if (!tm_run_cause(store, run->key, result->arena, &cause, error)) return FALSE;
         add_run(table, run, &cause);
+        tm_table_put_text(table, "run", tm_short_run_id(store, cause.run_id, result->arena));
     }
     g_autoptr(GString) shared = g_string_new(NULL);
     focus_columns(table, listing.order, shared);

@@ -4,6 +4,9 @@
 #include "report/result.h"
 #include "store/store.h"
 
+/* A start of a long hexadecimal id that no other run shares; any other id whole. */
+const char *tm_short_run_id(TmStore *store, const char *run_id, TmArena *arena);
+
 typedef enum { TM_BY_DATE, TM_BY_DURATION, TM_BY_COST, TM_BY_CALLS, TM_BY_ERRORS } TmRunOrder;
 
 /* Indexed by TmRunOrder, and ending in NULL. */

@@ -8,7 +8,8 @@ static const char *field(TmArena *arena, const TmJson *payload, const char *name
 
 /* The elements of a list, or the members of an object as "name: value", with `between` them. */
 static void append_items(GString *out, TmArena *arena, const TmJson *node, const char *between) {
-    if (!tm_json_first(node) && !tm_json_is(node, TM_JSON_OBJECT) && !tm_json_is(node, TM_JSON_ARRAY))
+    if (!tm_json_first(node) && !tm_json_is(node, TM_JSON_OBJECT) &&
+        !tm_json_is(node, TM_JSON_ARRAY))
         g_string_append(out, field(arena, node, NULL, ""));
     TM_JSON_EACH (item, node) {
         if (item != tm_json_first(node)) g_string_append(out, between);
@@ -86,8 +87,8 @@ static const char *headline_of(const TmEvent *event, TmArena *arena) {
     case TM_EVENT_VERIFICATION_PASSED: return check_words(arena, payload, "passed");
     case TM_EVENT_VERIFICATION_FAILED: return check_words(arena, payload, "failed");
     case TM_EVENT_SEMANTIC_REVIEWED:
-        return with_detail(arena, field(arena, payload, "decision", "no decision"), payload, "judge",
-                           "");
+        return with_detail(arena, field(arena, payload, "decision", "no decision"), payload,
+                           "judge", "");
     case TM_EVENT_HUMAN_INTERVENED:
         return with_detail(arena, field(arena, payload, "reason", ""), payload, "minutes", " min");
     case TM_EVENT_RUN_FINISHED:

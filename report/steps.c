@@ -96,7 +96,8 @@ static gboolean is_answered_start(const TmStep *step, const TmStep *next) {
 static void compact(GArray *steps) {
     guint kept = 0;
     for (guint i = 0; i < steps->len; i++) {
-        TmStep *step = &g_array_index(steps, TmStep, i), *next = i + 1 < steps->len ? step + 1 : NULL;
+        TmStep *step = &g_array_index(steps, TmStep, i),
+               *next = i + 1 < steps->len ? step + 1 : NULL;
         if (!step->event) continue;
         if (is_answered_start(step, next))
             next->sequence = step->sequence;

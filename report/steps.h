@@ -11,7 +11,8 @@ typedef struct {
 } TmRunCause;
 
 /* What the result points to is kept in `arena`, here and below. */
-gboolean tm_run_cause(TmStore *store, gint64 run, TmArena *arena, TmRunCause *cause, GError **error);
+gboolean tm_run_cause(TmStore *store, gint64 run, TmArena *arena, TmRunCause *cause,
+                      GError **error);
 
 typedef struct TmMark {
     const char *pattern_id, *title;

@@ -26,10 +26,9 @@ static void append_fact(GString *out, const char *before, const char *fact, cons
 }
 
 static void say_facts(TmResult *result, const TmJson *run) {
-    static const char *const labels[][2] = {{"case_id", "case "},    {"trial", "trial "},
-                                            {"attempt", "attempt "}, {"suite", "suite "},
-                                            {"harness", "harness "}, {"model", "model "},
-                                            {"batch", "batch "}};
+    static const char *const labels[][2] = {
+        {"case_id", "case "},    {"trial", "trial "}, {"attempt", "attempt "}, {"suite", "suite "},
+        {"harness", "harness "}, {"model", "model "}, {"batch", "batch "}};
     static const struct {
         const char *name;
         TmStyle style;
@@ -72,20 +71,25 @@ static void say_cause(TmResult *result, const TmSteps *steps) {
 static void add_run_table(TmResult *result, const TmJson *run) {
     TmTable *table = tm_result_add_table(result, "run", NULL, NULL);
     table->flags = TM_FOR_SCRIPTS;
-    TM_JSON_EACH (member, run)
-        tm_table_add_column(table, (TmColumn){.name = member->key});
+    TM_JSON_EACH (member, run) tm_table_add_column(table, (TmColumn){.name = member->key});
     tm_table_add_row(table);
-    TM_JSON_EACH (member, run)
-        tm_table_put(table, member->key, member);
+    TM_JSON_EACH (member, run) tm_table_put(table, member->key, member);
 }
 
 static void add_steps_for_scripts(TmResult *result, const TmStep *steps, guint count) {
-    static const TmColumn columns[] = {
-        {.name = "sequence"},   {.name = "result_sequence"}, {.name = "event_type"},
-        {.name = "elapsed_ms"}, {.name = "actor"},           {.name = "text"},
-        {.name = "output"},     {.name = "exit_code"},       {.name = "duration_ms"},
-        {.name = "failed"},     {.name = "evidence"},        {.name = "pattern_id"},
-        {0}};
+    static const TmColumn columns[] = {{.name = "sequence"},
+                                       {.name = "result_sequence"},
+                                       {.name = "event_type"},
+                                       {.name = "elapsed_ms"},
+                                       {.name = "actor"},
+                                       {.name = "text"},
+                                       {.name = "output"},
+                                       {.name = "exit_code"},
+                                       {.name = "duration_ms"},
+                                       {.name = "failed"},
+                                       {.name = "evidence"},
+                                       {.name = "pattern_id"},
+                                       {0}};
     TmTable *table = tm_result_add_table(result, "timeline", NULL, columns);
     table->flags = TM_FOR_SCRIPTS;
     for (const TmStep *step = steps; step < steps + count; step++) {
@@ -154,19 +158,16 @@ static void add_steps_for_people(TmResult *result, const TmSteps *steps, gint64 
                                        {"actor", "step", TM_STYLE_TEXT, TM_NEVER_CUT},
                                        {"words", "", TM_STYLE_TEXT, 0},
                                        {0}};
-    TmTable *table = tm_result_add_table(result, "steps", NULL, columns);
+    const char *title = NULL;
+    if (steps->steps->len > limit)
+        title = tm_arena_printf(
+            result->arena, "%d of its %u steps, chosen for their failures; --limit 0 shows all",
+            (int)limit, steps->steps->len);
+    TmTable *table = tm_result_add_table(result, "steps", title, columns);
     table->flags = TM_FOR_PEOPLE;
     const gboolean *shown = choose_steps(steps, limit, result->arena);
-    for (guint i = 0; i < steps->steps->len; i++) {
-        guint hidden = 0;
-        while (i + hidden < steps->steps->len && !shown[i + hidden]) hidden++;
-        if (hidden < 2) {
-            add_step_lines(table, tm_step_at(steps, i));
-            continue;
-        }
-        add_line(table, "", "", "…", tm_format_count(result->arena, hidden, "more step"));
-        i += hidden - 1;
-    }
+    for (guint i = 0; i < steps->steps->len; i++)
+        if (shown[i]) add_step_lines(table, tm_step_at(steps, i));
 }
 
 static void add_whole_step(TmResult *result, const TmStep *step) {
