@@ -10,6 +10,7 @@ typedef enum {
     TM_ERROR_USAGE,     /* the command line, or a request that cannot be met as put */
     TM_ERROR_PARSE,     /* malformed input */
     TM_ERROR_CUT_SHORT, /* input that ends in the middle of a record */
+    TM_ERROR_AMBIGUOUS, /* input that can be read in two ways */
     TM_ERROR_LIMIT,     /* input past a stated limit */
     TM_ERROR_IO,
     TM_ERROR_STORE,

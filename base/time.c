@@ -14,16 +14,19 @@ static const char *read_first_of(const char *text, const char *const *formats, s
     return NULL;
 }
 
-static const char *read_date(const char *text, struct tm *fields, gboolean *ambiguous) {
+static const char *read_date(const char *text, struct tm *fields, TmDateOrder *order,
+                             gboolean *ambiguous) {
     static const char *const formats[] = {"%Y-%m-%d", "%Y/%m/%d",     "%Y.%m.%d",    "%d.%m.%Y",
                                           "%d %b %Y", "%d-%b-%Y",     "%b %d %Y",    "%b %d, %Y",
                                           "%Y%m%d",   "%a, %d %b %Y", "%a %b %d %Y", NULL};
     static const char *const day_first[] = {"%d/%m/%Y", "%d-%m-%Y", NULL};
     static const char *const month_first[] = {"%m/%d/%Y", "%m-%d-%Y", NULL};
     struct tm american = *fields;
-    const char *american_rest = read_first_of(text, month_first, &american);
-    const char *rest = read_first_of(text, day_first, fields);
+    const char *american_rest =
+        *order == TM_DAY_FIRST ? NULL : read_first_of(text, month_first, &american);
+    const char *rest = *order == TM_MONTH_FIRST ? NULL : read_first_of(text, day_first, fields);
     *ambiguous = rest && american_rest && american.tm_mon != fields->tm_mon;
+    if (!rest != !american_rest) *order = rest ? TM_DAY_FIRST : TM_MONTH_FIRST;
     if (rest) return rest;
     if (american_rest) return *fields = american, american_rest;
     return read_first_of(text, formats, fields);
@@ -48,17 +51,21 @@ static const char *read_clock(const char *text, struct tm *fields, gint64 *shift
 }
 
 gboolean tm_time_parse(const char *text, gint64 *time_ms, GError **error) {
+    return tm_time_parse_in(text, &(TmDateOrder){TM_DATE_ORDER_UNKNOWN}, time_ms, error);
+}
+
+gboolean tm_time_parse_in(const char *text, TmDateOrder *order, gint64 *time_ms, GError **error) {
     struct tm fields = {0};
     gboolean ambiguous = FALSE;
     gint64 shift_ms = 0;
-    const char *rest = read_date(text, &fields, &ambiguous);
+    const char *rest = read_date(text, &fields, order, &ambiguous);
     if (rest) rest = read_clock(rest, &fields, &shift_ms);
     if (!rest || rest[strspn(rest, " ")] ||
         !g_date_valid_dmy(fields.tm_mday, fields.tm_mon + 1, fields.tm_year + 1900))
         return tm_fail(error, TM_ERROR_PARSE,
                        "not a date; write it as 2027-01-31 or 2027-01-31T08:05:00+02:00");
     if (ambiguous)
-        return tm_fail(error, TM_ERROR_PARSE,
+        return tm_fail(error, TM_ERROR_AMBIGUOUS,
                        "the day or the month may come first in this date; write it as 2027-01-31");
     *time_ms = (gint64)timegm(&fields) * 1000 + shift_ms;
     return TRUE;

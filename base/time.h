@@ -7,6 +7,11 @@
  * it is UTC. 01/02/2027 is refused as ambiguous. */
 gboolean tm_time_parse(const char *text, gint64 *time_ms, GError **error);
 
+typedef enum { TM_DATE_ORDER_UNKNOWN, TM_DAY_FIRST, TM_MONTH_FIRST } TmDateOrder;
+
+/* The same, where `*order` settles 01/02/2027. If it is unknown, a date that shows it sets it. */
+gboolean tm_time_parse_in(const char *text, TmDateOrder *order, gint64 *time_ms, GError **error);
+
 /* A date as above, or a number of seconds, milli-, micro- or nanoseconds, told apart by size. */
 gint64 tm_json_time(const TmJson *node, const char *path);
 

@@ -78,6 +78,8 @@ gboolean tm_call_integer(const TmCall *call, const char *option, gint64 least, g
                          gint64 *value, GError **error);
 gboolean tm_call_real(const TmCall *call, const char *option, double least, double most,
                       double *value, GError **error);
+/* The place, from 0, of what was given among the option's choices. */
+gboolean tm_call_choice(const TmCall *call, const char *option, int *choice, GError **error);
 gboolean tm_call_time(const TmCall *call, const char *option, gint64 *time_ms, GError **error);
 /* Adds each KEY=VALUE that was given to `object`, in the result's arena. */
 gboolean tm_call_pairs(const TmCall *call, const char *option, TmJson *object, GError **error);

@@ -31,15 +31,20 @@ static gboolean read_labels(TmCall *call, TmWriteOptions *write, GError **error)
 }
 
 static gboolean read_options(TmCall *call, TmIngestOptions *options, GError **error) {
-    const char *format = tm_call_text(call, "as"), *keep = tm_call_text(call, "keep");
+    const char *format = tm_call_text(call, "as");
     if (format && !(options->format = tm_format_named(format, error))) return FALSE;
-    if (keep && !g_str_equal(keep, "full") && !g_str_equal(keep, "excerpts"))
-        return tm_fail(error, TM_ERROR_USAGE, "--keep: '%s' is not excerpts or full", keep);
-    options->keep = g_strcmp0(keep, "full") == 0 ? TM_KEEP_FULL : TM_KEEP_EXCERPTS;
+    int keep = TM_KEEP_EXCERPTS, decimal = -1, order = -1;
+    if (!tm_call_choice(call, "keep", &keep, error) ||
+        !tm_call_choice(call, "decimal", &decimal, error) ||
+        !tm_call_choice(call, "date-order", &order, error))
+        return FALSE;
+    options->keep = keep;
     TmJson *map = tm_json_new(call->result->arena, TM_JSON_OBJECT);
     options->read = (TmReadOptions){.pass_at = 1,
                                     .scorer = tm_call_text(call, "scorer"),
                                     .map = map,
+                                    .decimal_mark = decimal < 0 ? 0 : ".,"[decimal],
+                                    .date_order = TM_DAY_FIRST + order,
                                     .batch = tm_call_text(call, "batch")};
     options->write.replace = tm_call_has(call, "replace");
     options->write.verdicts_for = tm_call_text(call, "verdicts-for");
@@ -161,6 +166,8 @@ const TmCommand tm_command_ingest = {
             {"map", "FIELD=NAME",
              "Where a table or a home-grown payload has a field, such as case or outcome", 0},
             {"pass-at", "SCORE", "The least score that passes (default: 1)", 0},
+            {"decimal", "point|comma", "The decimal mark of a table that does not show it", 0},
+            {"date-order", "dmy|mdy", "How to read 01/02/2027 in a table that does not show it", 0},
             {"scorer", "NAME", "The scorer to use where there are several", 0},
             {"keep", "excerpts|full", "How much of long texts to keep (default: excerpts)", 0},
             {"replace", NULL, "Overwrite stored events that have other content", 0},

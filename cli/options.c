@@ -98,6 +98,16 @@ gboolean tm_call_real(const TmCall *call, const char *option, double least, doub
     return TRUE;
 }
 
+gboolean tm_call_choice(const TmCall *call, const char *option, int *choice, GError **error) {
+    const char *text = tm_call_text(call, option),
+               *offered = given_for(call, option)->option->value;
+    g_auto(GStrv) choices = g_strsplit(offered, "|", 0);
+    for (int i = 0; text && choices[i]; i++)
+        if (!g_ascii_strcasecmp(text, choices[i])) return *choice = i, TRUE;
+    return !text ||
+           tm_fail(error, TM_ERROR_USAGE, "--%s: '%s' is not one of %s", option, text, offered);
+}
+
 gboolean tm_call_time(const TmCall *call, const char *option, gint64 *time_ms, GError **error) {
     const char *text = tm_call_text(call, option);
     return !text || tm_time_parse(text, time_ms, error) ||
@@ -175,15 +185,12 @@ static gboolean parse_words(TmCall *call, char **words, GError **error) {
 }
 
 static gboolean parse_output(TmCall *call, GError **error) {
-    static const char *const formats[] = {"table", "json", "csv", "markdown"};
     tm_terminal_describe(&call->output);
     call->output.only_table = tm_call_text(call, "table");
-    const char *wanted = tm_call_text(call, "format");
-    for (gsize i = 0; i < G_N_ELEMENTS(formats); i++)
-        if (!wanted || !g_ascii_strcasecmp(wanted, formats[i]))
-            return call->output.format = i, TRUE;
-    return tm_fail(error, TM_ERROR_USAGE, "--format: '%s' is not table, json, csv or markdown",
-                   wanted);
+    int format = TM_OUTPUT_TABLE;
+    if (!tm_call_choice(call, "format", &format, error)) return FALSE;
+    call->output.format = format;
+    return TRUE;
 }
 
 static gboolean parse_selection(TmCall *call, GError **error) {

@@ -48,7 +48,8 @@ CAUSES = (
 SLIPS = (
     ("cat docs/{module}.md", "cat: docs/{module}.md: No such file or directory\n", 1),
     ("grep -rn legacy_{module} src", "", 1),
-    ("python -m py_compile {path}", '  File "{path}", line {line}\nSyntaxError: expected \':\'\n', 1),
+    ("python -m py_compile {path}",
+     '  File "{path}", line {line}\nSyntaxError: expected \':\'\n', 1),
 )
 
 

@@ -62,7 +62,7 @@ static gboolean take_delivery(Ingest *ingest, const TmDelivery *delivery, GError
     }
     if (tally && delivery->kind == TM_TASK_READ) {
         ingest->runs -= tally->runs;
-        if (delivery->table.bytes && !tm_writer_add_table(ingest->writer, &delivery->table, error))
+        if (delivery->table.sample && !tm_writer_add_table(ingest->writer, &delivery->table, error))
             return FALSE;
         if (!tm_writer_add(ingest->writer, delivery->batch, tally, error)) return FALSE;
         ingest->runs += tally->runs;
@@ -89,12 +89,12 @@ static gboolean drain(Ingest *ingest, TmPipeline *pipeline, GError **error) {
     return tm_writer_finish(ingest->writer, error);
 }
 
-static GArray *load_known_tables(TmStore *store, GError **error) {
+static GArray *load_known_tables(TmStore *store, TmArena *arena, GError **error) {
     g_autoptr(GArray) tables = g_array_new(FALSE, FALSE, sizeof(TmTableFile));
     g_autoptr(TmQuery) query = tm_query(store, "ingest/table_files");
     while (tm_query_next(query)) {
         TmTableFile table = {tm_column_integer(query, 0), tm_column_integer(query, 1),
-                             tm_column_integer(query, 2)};
+                             tm_column_integer(query, 2), tm_column_json(query, 3, arena)};
         g_array_append_val(tables, table);
     }
     return tm_query_finish(query, error) ? g_steal_pointer(&tables) : NULL;
@@ -103,10 +103,10 @@ static GArray *load_known_tables(TmStore *store, GError **error) {
 /* All that can make an unchanged file give other runs. */
 static guint64 hash_options(const TmIngestOptions *options) {
     const TmReadOptions *read = &options->read;
-    g_autofree char *words = g_strdup_printf("%s %s %.17g %s %s %d", TM_VERSION,
-                                             options->format ? options->format->name : "",
-                                             read->pass_at, read->scorer ? read->scorer : "",
-                                             read->batch ? read->batch : "", options->keep);
+    g_autofree char *words = g_strdup_printf(
+        "%s %s %.17g %s %s %d %d %d", TM_VERSION, options->format ? options->format->name : "",
+        read->pass_at, read->scorer ? read->scorer : "", read->batch ? read->batch : "",
+        options->keep, read->decimal_mark, read->date_order);
     return tm_hash(tm_text(words), tm_json_hash(read->map));
 }
 
@@ -117,7 +117,8 @@ static gboolean read_paths(TmStore *store, const TmSecretRules *secrets, const T
     TmWriteOptions write = options->write;
     write.overrides = tm_clean_json(cleaner, write.overrides);
     write.defaults = tm_clean_json(cleaner, write.defaults);
-    g_autoptr(GArray) known_tables = load_known_tables(store, error);
+    g_autoptr(TmArena) arena = tm_arena_new();
+    g_autoptr(GArray) known_tables = load_known_tables(store, arena, error);
     TmReadOptions read = options->read;
     read.known_tables = known_tables;
     TmWalkOptions walk = {.paths = options->paths,
@@ -144,7 +145,7 @@ gboolean tm_ingest(TmStore *store, const TmConfig *settings, const TmIngestOptio
         options->warn("warning: the store's patterns were made by other rules than today's; "
                       "`tracemine reindex` brings them up to date");
     Ingest ingest = {.options = options, .ingested = ingested};
-    TmJoinOptions join = {options->write.verdicts_for, options->warn, options->progress};
+    TmJoinOptions join = {options->warn, options->progress};
     TmJoined joined = {0};
     if (!read_paths(store, secrets, rules, &ingest, error) ||
         !tm_join_verdicts(store, rules, &join, &joined, error))

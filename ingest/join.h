@@ -9,7 +9,6 @@
 #include "store/store.h"
 
 typedef struct {
-    const char *verdicts_for; /* or NULL */
     void (*warn)(const char *format, ...) G_GNUC_PRINTF(1, 2);
     void (*progress)(const char *words, gint64 done, gint64 total);
 } TmJoinOptions;

@@ -75,7 +75,7 @@ static gboolean load(TmOpenRuns *runs, TmOpenRun *run, GError **error) {
     run->rank = (int)tm_column_integer(row, 1);
     run->is_pruned = tm_column_integer(row, 2) != 0;
     run->stored_batch = tm_arena_strdup(runs->arena, tm_column_string(row, 3));
-    run->is_verdict = tm_column_integer(row, 4) != 0;
+
     g_autoptr(TmQuery) events = tm_query(runs->store, "ingest/known_events");
     tm_bind_integer(events, ":run", run->key);
     while (tm_query_next(events)) {
@@ -118,7 +118,7 @@ static void make_new(TmOpenRuns *runs, TmOpenRun *run, const TmRunHead *head) {
                                 .arrived_ms = runs->arrived_ms,
                                 .defaults = tm_json_copy(runs->arena, head->defaults)};
     run->verdict = copy_verdict(runs->arena, head->verdict);
-    run->is_verdict = head->verdict != NULL;
+
     run->facts = g_array_new(FALSE, FALSE, sizeof(TmFact));
     run->origin = head->origin.name ? tm_origins_get(runs->origins, head) : NULL;
     if (run->origin) tm_origins_note_new(runs->origins, run->origin);
@@ -225,7 +225,9 @@ static gboolean add_row(TmOpenRuns *runs, TmOpenRun *run, GError **error) {
     tm_bind_integer(query, ":arrived_ms", record->arrived_ms);
     tm_bind_json(query, ":defaults", defaults);
     tm_bind_json(query, ":overrides", record->overrides);
+    tm_bind_json(query, ":pruned", record->pruned);
     run->has_row = TRUE;
+    if (run->verdict && run->verdict->judges) g_clear_pointer(&run->facts, g_array_unref);
     return tm_query_finish(query, error) && (!run->verdict || add_verdict_row(runs, run, error));
 }
 
@@ -243,7 +245,7 @@ static int fact_by_sequence(const void *left, const void *right) {
 
 static gboolean derive_or_mark(TmOpenRuns *runs, TmOpenRun *run, gboolean closes, GError **error) {
     if (closes && run->facts && !check(runs, run, error)) return FALSE;
-    gboolean derives = closes && run->facts && !run->is_verdict;
+    gboolean derives = closes && run->facts;
     if (!derives && !run->changed) return TRUE;
     g_autoptr(TmQuery) query =
         tm_query(runs->store, derives ? "ingest/mark_fresh" : "ingest/mark_stale");
@@ -267,6 +269,7 @@ static void keep_open(TmOpenRun *run, TmArena *arena) {
     run->record.source = tm_arena_strdup(arena, run->record.source);
     run->record.defaults = tm_json_copy(arena, run->record.defaults);
     run->record.overrides = tm_json_copy(arena, run->record.overrides);
+    run->record.pruned = tm_json_copy(arena, run->record.pruned);
     for (guint i = 0; run->facts && i < run->facts->len; i++)
         tm_fact_keep(&g_array_index(run->facts, TmFact, i), arena);
 }

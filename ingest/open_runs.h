@@ -26,7 +26,7 @@ typedef struct {
     GArray *facts; /* NULL unless it has them all */
     guint32 next_place;
     gint64 checked_in; /* the last transaction in which this was seen to agree with the store */
-    gboolean has_row, is_pruned, is_verdict;
+    gboolean has_row, is_pruned;
     gboolean changed;                   /* in this transaction */
     gboolean counted, counted_as_known; /* in the tally */
     gboolean finished;                  /* its run_finished has come */

@@ -70,7 +70,10 @@ static void deliver(Worker *worker, gboolean last) {
                              .ends_file = last && task->ends_file,
                              .lines = last && task->input ? task->input->line - 1 : 0,
                              .progress = task->progress};
-    if (task->kind == TM_TASK_READ) delivery->table = worker->reader->table;
+    if (task->kind == TM_TASK_READ && task->starts_file) {
+        delivery->table = worker->reader->table;
+        delivery->table.sample = tm_json_copy(delivery->batch->arena, delivery->table.sample);
+    }
     task->starts_file = FALSE;
 
     g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&pipeline->lock);

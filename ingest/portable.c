@@ -15,6 +15,7 @@ void tm_portable_read(const TmJson *portable, TmArena *arena, TmRunRecord *recor
         record->arrived_ms = tm_json_integer(portable, "arrived_ms");
     record->defaults = tm_json_get(portable, "defaults");
     record->overrides = tm_json_get(portable, "overrides");
+    record->pruned = tm_json_get(portable, "pruned");
     *rank = (int)CLAMP(tm_json_integer(portable, "rank"), 0, G_MAXINT);
     const TmJson *given = tm_json_get(portable, "verdict");
     if (!given) return;

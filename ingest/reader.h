@@ -11,21 +11,25 @@
  *     }
  */
 #pragma once
+#include "base/time.h"
 #include "ingest/records.h"
 #include "ingest/sink.h"
+
+/* A result table as it was read. See the table `table_file`. */
+typedef struct {
+    gint64 content, lineage, name;
+    const TmJson *sample;
+} TmTableFile;
 
 typedef struct {
     double pass_at;             /* a score passes from here */
     const char *scorer;         /* the one to use of several, or NULL */
     const TmJson *map;          /* --map: the source's name for each of ours; may be NULL */
     const char *batch;          /* --batch, or NULL */
-    const GArray *known_tables; /* of TmTableFile, smallest first; may be NULL */
+    char decimal_mark;          /* in tables: ',' or '.', or 0 if the table itself must show it */
+    TmDateOrder date_order;     /* likewise */
+    const GArray *known_tables; /* of TmTableFile; may be NULL */
 } TmReadOptions;
-
-/* A result table as it was read. See the table `table_file`. */
-typedef struct {
-    gint64 bytes, content, lineage;
-} TmTableFile;
 
 /* The start of a file, to recognise it by. */
 typedef struct {

@@ -156,6 +156,18 @@ static Extent extent_of(const Arrival *arrival) {
     return extent;
 }
 
+/* Whether the work of the shorter account is all in the longer one, with more in between: that of a
+ * sub-agent whose log came later. The last of it may have been under way. */
+static gboolean fits_within(const Arrival *arrival, Extent ours, Extent stored) {
+    gboolean ours_longer = ours.work > stored.work;
+    gint64 longer = MAX(ours.work, stored.work), shorter = MIN(ours.work, stored.work), matched = 1;
+    for (gint64 i = 1; i < longer && matched < shorter; i++)
+        matched +=
+            arrival->events[ours_longer ? i : matched].digest ==
+            g_array_index(arrival->run->known, TmKnownEvent, ours_longer ? matched : i).digest;
+    return matched + 1 >= shorter;
+}
+
 /* A file that holds a whole run is saved again as the run goes on, with new totals and a new
  * ending. If two accounts agree on the work that both have, the one that has come further wins. */
 static gboolean compare_accounts(TmWriter *writer, const Arrival *arrival, Policy *policy,
@@ -179,10 +191,12 @@ static gboolean compare_accounts(TmWriter *writer, const Arrival *arrival, Polic
            ours = extent_of(arrival);
     gint64 further =
         ours.work != stored.work ? ours.work - stored.work : ours.ending - stored.ending;
-    /* The last piece of work of the shorter one may have been under way, unless it has a verdict.
-     */
+
     gboolean under_way = ours.work != stored.work && (further > 0 ? stored : ours).ending < 2;
-    if (!further || first_other + under_way < MIN(ours.work, stored.work)) {
+    gboolean agree =
+        first_other >= MIN(ours.work, stored.work) ||
+        (under_way && stored.work <= run->known->len && fits_within(arrival, ours, stored));
+    if (!further || !agree) {
         *policy = CONTRADICTS;
         report_contradiction(arrival, &arrival->events[first_other < shared ? first_other : 0]);
     } else if (further > 0) {
@@ -227,7 +241,6 @@ static gboolean describe_new_run(TmWriter *writer, TmOpenRun *run, const TmRunHe
     if (head->exported) {
         tm_portable_read(tm_json_copy(arena, head->exported), arena, &run->record, &run->rank,
                          &run->verdict);
-        run->is_verdict = run->verdict != NULL;
     }
     if (options->defaults)
         run->record.defaults = tm_json_overlay(arena, run->record.defaults, options->defaults);
@@ -264,7 +277,7 @@ static gboolean add_piece(TmWriter *writer, Arrival *arrival, const TmRunHead *h
     gboolean grew = arrival->tally->events > events_before;
     if (!run->counted) {
         arrival->tally->runs += grew;
-        arrival->tally->verdicts += grew && run->is_verdict;
+        arrival->tally->verdicts += grew && head->verdict && head->verdict->run_name;
         arrival->tally->known_runs += grew ? -run->counted_as_known : !run->counted_as_known;
         run->counted = grew, run->counted_as_known = TRUE;
     }
@@ -291,7 +304,8 @@ gboolean tm_writer_add(TmWriter *writer, TmBatch *batch, TmTally *tally, GError 
 gboolean tm_writer_add_table(TmWriter *writer, const TmTableFile *table, GError **error) {
     if (!begin(writer, error)) return FALSE;
     g_autoptr(TmQuery) query = tm_query(writer->store, "ingest/add_table_file");
-    tm_bind_integer(query, ":bytes", table->bytes);
+    tm_bind_integer(query, ":name", table->name);
+    tm_bind_json(query, ":sample", table->sample);
     tm_bind_integer(query, ":content", table->content);
     tm_bind_integer(query, ":lineage", table->lineage);
     return tm_query_finish(query, error);

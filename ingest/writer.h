@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     gint64 files, runs, events, redactions;
     gint64 known_runs; /* stored before, and unchanged */
-    gint64 verdicts;   /* of `runs`, those that are verdicts */
+    gint64 verdicts;   /* of `runs`, those from reports on a job */
     gint64 unchanged_files;
 } TmTally;
 

@@ -1,6 +1,6 @@
 #include "mine/derive.h"
 
-#include "mine/findings.h"
+#include "mine/pruned.h"
 #include "store/bulk.h"
 #include "store/events.h"
 
@@ -184,6 +184,7 @@ static gboolean write_summary(TmDeriver *deriver, gint64 key, const TmSummary *s
     tm_bind_integer(query, ":content", run->content);
     tm_bind_json(query, ":detail", run->detail);
     tm_bind_integer(query, ":attempt", summary->attempt);
+    tm_bind_integer(query, ":awaits_verdict", summary->awaits_verdict);
     tm_bind_string(query, ":class", findings->class);
     tm_bind_string(query, ":second_class", findings->second_class);
     tm_bind_json(query, ":class_evidence", findings->class_evidence);
@@ -248,6 +249,7 @@ static gboolean derive(TmDeriver *deriver, gint64 run, const TmRunRecord *record
     tm_summarise(record, &timeline, deriver->arena, &summary);
     TmFindings findings;
     tm_find(deriver->rules, &timeline, &summary, deriver->arena, &findings);
+    if (record->pruned) tm_restore_pruned(record->pruned, deriver->arena, &summary, &findings);
     write_calls(deriver, &timeline);
     return write_summary(deriver, run, &summary, &findings, error) &&
            write_hits(deriver, run, &findings, error);
@@ -270,7 +272,8 @@ static gboolean derive_stored(TmDeriver *deriver, gint64 run, GError **error) {
     TmRunRecord record = {.source = tm_arena_strdup(arena, tm_column_string(query, 0)),
                           .arrived_ms = tm_column_integer(query, 1),
                           .defaults = tm_column_json(query, 2, arena),
-                          .overrides = tm_column_json(query, 3, arena)};
+                          .overrides = tm_column_json(query, 3, arena),
+                          .pruned = tm_column_json(query, 5, arena)};
     g_autoptr(GArray) facts = load_facts(deriver, run, error);
     return facts &&
            derive(deriver, run, &record, (const TmFact *)(void *)facts->data, facts->len, error);

@@ -196,6 +196,9 @@ void tm_summarise(const TmRunRecord *record, const TmTimeline *timeline, TmArena
     for (guint i = 0; i < timeline->fact_count; i++)
         if (timeline->facts[i].type == TM_EVENT_RUN_STARTED)
             labels = tm_json_overlay(arena, labels, timeline->facts[i].payload);
+    /* A verdict whose trajectory is missing belongs with the rest of its report. */
+    const TmJson *adopted = tm_json_member(record->defaults, "adopted");
+    if (adopted) labels = tm_json_overlay(arena, labels, adopted);
     read_labels(record, tm_json_overlay(arena, labels, record->overrides), arena, summary);
 
     summary->finished = last_of_type(timeline->facts, timeline->fact_count, TM_EVENT_RUN_FINISHED);
@@ -209,6 +212,9 @@ void tm_summarise(const TmRunRecord *record, const TmTimeline *timeline, TmArena
     run->cost_usd = tm_json_real(finished, "cost_usd");
 
     run->outcome = outcome_of(finished, arena);
+    summary->awaits_verdict =
+        run->outcome == TM_OUTCOME_UNJUDGED ||
+        (!tm_json_member(finished, "outcome") && !tm_json_member(finished, "score"));
     summary->verdict = winning_verdict(timeline, TM_BY_PERSON, &run->outcome, arena);
     const TmJson *ending = summary->verdict ? summary->verdict->finished : finished;
     run->score = tm_json_real(ending, "score");

@@ -17,6 +17,7 @@ typedef struct {
     const char *source;
     gint64 arrived_ms;
     const TmJson *defaults, *overrides; /* labels that yield to run_started's, and that win */
+    const TmJson *pruned;               /* see mine/pruned.h */
 } TmRunRecord;
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     TmCase eval_case;
     TmRun run; /* its key, cohort and eval_case are not set */
     gint64 attempt;
+    gboolean awaits_verdict;       /* its own events give none */
     const TmFact *finished;        /* the run's own run_finished, or NULL */
     const TmLaterVerdict *verdict; /* the one that gave the outcome, or NULL if the run did */
 } TmSummary;

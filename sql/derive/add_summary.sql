@@ -2,4 +2,4 @@
 INSERT OR FAIL INTO summary
 VALUES (:run, 0, :cohort, :eval_case, :trial, :outcome, :score, :date_ms, :duration_ms, :tool_calls,
         :tool_errors, :input_tokens, :cached_tokens, :output_tokens, :cost_usd, :content, :detail,
-        :attempt, :cost_usd, :class, :second_class, :class_evidence);
+        :attempt, :cost_usd, :class, :second_class, :class_evidence, :awaits_verdict);

@@ -1,3 +1,3 @@
 -- Adds a run.
-INSERT OR FAIL INTO run (id, run_id, source, rank, arrived_ms, defaults, overrides)
-VALUES (:id, :run_id, :source, :rank, :arrived_ms, :defaults, :overrides);
+INSERT OR FAIL INTO run (id, run_id, source, rank, arrived_ms, defaults, overrides, pruned)
+VALUES (:id, :run_id, :source, :rank, :arrived_ms, :defaults, :overrides, :pruned);

@@ -1,2 +1,2 @@
--- Which result tables have been read, the smallest first?
-SELECT bytes, content, lineage FROM table_file ORDER BY bytes;
+-- Which result tables have been read?
+SELECT content, lineage, name, sample FROM table_file;

@@ -49,8 +49,10 @@ CREATE TABLE summary (
     attempt_cost_usd REAL,
     class            TEXT,              -- the suspected cause of a failed or invalid run
     second_class     TEXT,
-    class_evidence   TEXT               -- a JSON list of the sequences that show it
+    class_evidence   TEXT,              -- a JSON list of the sequences that show it
+    awaits_verdict   INTEGER NOT NULL   -- its own events give none, so a report may
 );
+CREATE INDEX summary_awaiting ON summary (run) WHERE awaits_verdict;
 CREATE INDEX summary_by_cohort ON summary (cohort);
 CREATE INDEX summary_by_date ON summary (date_ms);
 CREATE INDEX summary_by_attempt ON summary (eval_case, trial) WHERE attempt IS NOT NULL;

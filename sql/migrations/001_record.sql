@@ -10,7 +10,7 @@ CREATE TABLE run (
     -- Labels as JSON, with the fields of run_started. Its own payload comes between the two.
     defaults   TEXT NOT NULL,        -- from the file's name and place
     overrides  TEXT,                 -- from a person
-    pruned     INTEGER NOT NULL DEFAULT 0  -- its texts are gone, so what was derived must stay
+    pruned     TEXT                  -- JSON: what was derived from the texts that `prune` dropped
 );
 
 -- A verdict that came apart from its trajectory is a small run of its own. It stands as a run until
@@ -82,14 +82,14 @@ CREATE TABLE source_file (
     last_origin INTEGER NOT NULL      -- the newest batch_origin.id at the time
 );
 
--- Result tables that were read. Their rows have no ids, so a table that has grown is known by
--- starting with the bytes of one of these.
+-- Result tables that were read. Their rows have no ids, so a table is known by all its rows, and one
+-- that has grown by having the name and the rows of the one before.
 CREATE TABLE table_file (
-    bytes   INTEGER NOT NULL,
-    content INTEGER NOT NULL,  -- a hash
-    lineage INTEGER NOT NULL,  -- `content` of its first version; part of the ids of its rows
-    PRIMARY KEY (bytes, content)
-) WITHOUT ROWID;
+    content INTEGER PRIMARY KEY,  -- a hash of the rows
+    lineage INTEGER NOT NULL,     -- `content` of its first version; part of the ids of its rows
+    name    INTEGER NOT NULL,     -- a hash
+    sample  TEXT                  -- JSON: hashes of rows, in order; only for the latest of a name
+);
 
 CREATE TABLE setting (
     name TEXT PRIMARY KEY,

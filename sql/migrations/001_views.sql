@@ -77,11 +77,11 @@ JOIN summary ON summary.run = hit.run AND NOT superseded
 JOIN run ON run.id = hit.run;
 
 CREATE VIEW verdicts AS
-SELECT verdict.judges AS run_id, run.run_id AS verdict_id,
+SELECT judged.run_id, run.run_id AS verdict_id,
        CASE authority WHEN 0 THEN 'source' WHEN 1 THEN 'regrade' ELSE 'person' END AS authority,
        json_extract(payload, '$.outcome') AS outcome, json_extract(payload, '$.score') AS score,
-       arrived_ms AS date_ms, source
+       run.arrived_ms AS date_ms, run.source
 FROM verdict
 JOIN run ON run.id = verdict.run
-JOIN event ON event.id BETWEEN run.id << 32 AND (run.id << 32) + 0xffffffff AND event.type = 14
-WHERE verdict.judges IS NOT NULL;
+JOIN run AS judged ON judged.run_id = verdict.judges
+JOIN event ON event.id BETWEEN run.id << 32 AND (run.id << 32) + 0xffffffff AND event.type = 14;

@@ -1,0 +1,8 @@
+-- Gives the verdict :run, whose trajectory is missing, the labels of the :batch that the rest of its
+-- report judges. Without a :batch it takes them away.
+UPDATE run
+SET defaults = json_patch(json_remove(defaults, '$.adopted'), json_object('adopted', json(
+    CASE WHEN :batch IS NOT NULL
+         THEN json_object('batch', :batch, 'suite', :suite, 'harness', :harness, 'model', :model)
+    END)))
+WHERE id = :run;

@@ -1,0 +1,3 @@
+-- Notes how far joining has come.
+INSERT OR REPLACE INTO setting VALUES ('joined', (SELECT max(id) FROM run));
+DELETE FROM pinned_verdict;
