@@ -164,7 +164,7 @@ const TmCommand tm_command_ingest = {
             {"label", "KEY=VALUE", "A label of your own; may be repeated", 0},
             {"verdicts-for", "BATCH", "The batch that these verdicts judge", 0},
             {"map", "FIELD=NAME",
-             "Where a table or a home-grown payload has a field, such as case or outcome", 0},
+             "Where a table or a home-grown payload has a field, such as case or verdict", 0},
             {"pass-at", "SCORE", "The least score that passes (default: 1)", 0},
             {"decimal", "point|comma", "The decimal mark of a table that does not show it", 0},
             {"date-order", "dmy|mdy", "How to read 01/02/2027 in a table that does not show it", 0},

@@ -65,6 +65,13 @@ TmInput *tm_input_open(const TmEntry *entry, GError **error) {
     return source ? tm_input_new(source) : NULL;
 }
 
+TmInput *tm_input_again(TmInput *input, const TmEntry *entry, GError **error) {
+    if (entry->size && !input->ended) return tm_input_open(entry, error);
+    TmText all = tm_input_peek(input, G_MAXSIZE);
+    g_autoptr(GBytes) bytes = g_bytes_new_static(all.data, all.length);
+    return tm_input_new(tm_source_from_bytes(bytes));
+}
+
 void tm_input_free(TmInput *input) {
     if (!input) return;
     if (input->source) input->source->free(input->source);

@@ -24,6 +24,9 @@ typedef struct {
 /* Takes `source`, which is NULL for an input that tm_input_take_lines() fills. */
 TmInput *tm_input_new(TmSource *source);
 TmInput *tm_input_open(const TmEntry *entry, GError **error);
+/* A second input from the start of the first, none of which has been taken. A stream is held whole
+ * for that, and the second must then be done with before the first goes on. */
+TmInput *tm_input_again(TmInput *input, const TmEntry *entry, GError **error);
 void tm_input_free(TmInput *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmInput, tm_input_free)
 

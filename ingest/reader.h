@@ -58,6 +58,7 @@ typedef struct {
     gboolean (*read)(TmReader *reader, GError **error);
     gboolean independent_lines; /* so that pieces of one file may be read at once */
     gboolean joins_folder;      /* a file of it that lies within a claimed folder belongs to that */
+    gboolean changes_unseen;    /* a file of it can change and keep its size and times */
 } TmFormat;
 
 /* In the order in which they are tried, then NULL. */

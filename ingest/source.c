@@ -56,17 +56,23 @@ TmSource *tm_source_from_descriptor(int descriptor) {
     return &plain->base;
 }
 
+TmSource *tm_source_from_bytes(GBytes *bytes) {
+    TmSource *source = tm_source_from_descriptor(-1);
+    ((Plain *)source)->bytes = g_bytes_ref(bytes);
+    return source;
+}
+
 TmSource *tm_source_open(const TmEntry *entry, GError **error) {
-    if (!entry->bytes && !entry->inode) {
+    if (entry->bytes) return tm_source_from_bytes(entry->bytes);
+    if (!entry->inode) {
         tm_fail(error, TM_ERROR_IO, "this format cannot be read from a stream; give it as a file");
         return NULL;
     }
-    int descriptor = entry->bytes ? -1 : open(entry->path, O_RDONLY | O_CLOEXEC);
-    if (!entry->bytes && descriptor < 0) return tm_fail_errno(error, "cannot open"), NULL;
-    Plain *plain = (Plain *)tm_source_from_descriptor(descriptor);
-    plain->owned = !entry->bytes;
-    plain->bytes = entry->bytes ? g_bytes_ref(entry->bytes) : NULL;
-    return &plain->base;
+    int descriptor = open(entry->path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return tm_fail_errno(error, "cannot open"), NULL;
+    TmSource *source = tm_source_from_descriptor(descriptor);
+    ((Plain *)source)->owned = TRUE;
+    return source;
 }
 
 gboolean tm_check_expansion(gint64 packed_bytes, gint64 unpacked_bytes, GError **error) {

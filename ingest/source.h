@@ -12,6 +12,7 @@ struct TmSource {
 
 /* An entry that is on disk or in memory. */
 TmSource *tm_source_open(const TmEntry *entry, GError **error);
+TmSource *tm_source_from_bytes(GBytes *bytes);
 /* The descriptor stays the caller's. Reads return as soon as anything has come. */
 TmSource *tm_source_from_descriptor(int descriptor);
 

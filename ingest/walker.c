@@ -166,7 +166,7 @@ static void explain_unknown(TmTask *task) {
         tm_fail(&task->fault, TM_ERROR_PARSE, "%s",
                 head.length
                     ? "not a format that tracemine knows. Name one with --as, or the columns of a "
-                      "result table with --map case=COLUMN --map outcome=COLUMN"
+                      "result table with --map case=COLUMN --map verdict=COLUMN"
                     : "it is empty");
 }
 
@@ -276,6 +276,7 @@ gboolean tm_walker_next(TmWalker *walker, TmInput *piece, TmTask *task) {
         task->progress = progress_of(walker);
         if (task->kind != TM_TASK_READ) return TRUE;
         task->note.format = task->format->name;
+        if (task->format->changes_unseen) task->note.signature = 0;
         if (!task->input || !task->format->independent_lines || task->layout != TM_LAYOUT_LINES ||
             tm_input_peek(task->input, PIECE_BYTES).length < PIECE_BYTES)
             return TRUE;

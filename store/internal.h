@@ -21,6 +21,10 @@ struct TmQuery {
     gboolean shared; /* the store keeps it for the next use */
 };
 
+char *tm_store_uri(const char *path, const char *parameters);
+/* A connection, whatever the file holds. `path` is for messages. */
+TmStore *tm_store_connect(const char *path, const char *uri, GError **error);
+
 /* Sets `error` from the connection's last fault, in words that say what to do. Returns FALSE. */
 gboolean tm_store_fail(TmStore *store, const char *doing, GError **error);
 gboolean tm_store_execute(TmStore *store, const char *sql, const char *doing, GError **error);

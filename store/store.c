@@ -91,19 +91,22 @@ static gboolean check_file(const char *path, TmStoreMode mode, GError **error) {
                    path);
 }
 
+char *tm_store_uri(const char *path, const char *parameters) {
+    g_autofree char *escaped = g_uri_escape_string(path, "/", FALSE);
+    return g_strconcat(*path == '/' ? "file://" : "file:./", escaped, parameters, NULL);
+}
+
 /* A reader in WAL mode makes two files beside the store. Where it cannot, and no writer has made
  * them, the store is read as a plain file. */
 static char *uri_for(const char *path, TmStoreMode mode) {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *folder = g_path_get_dirname(absolute);
     g_autofree char *log = g_strconcat(absolute, "-wal", NULL);
-    g_autofree char *escaped = g_uri_escape_string(path, "/", FALSE);
     gboolean frozen = mode == TM_STORE_READ && access(folder, W_OK) != 0 && access(log, F_OK) != 0;
-    return g_strconcat(*path == '/' ? "file://" : "file:./", escaped, frozen ? "?immutable=1" : "",
-                       NULL);
+    return tm_store_uri(path, frozen ? "?immutable=1" : "");
 }
 
-static TmStore *connect_to(const char *path, const char *uri, GError **error) {
+TmStore *tm_store_connect(const char *path, const char *uri, GError **error) {
     static gsize configured;
     if (g_once_init_enter(&configured)) {
         sqlite3_config(SQLITE_CONFIG_MEMSTATUS, FALSE); /* it costs a lock on every allocation */
@@ -178,7 +181,7 @@ static gboolean prepare_to_write(TmStore *store, GError **error) {
 TmStore *tm_store_open(const char *path, TmStoreMode mode, GError **error) {
     if (!check_file(path, mode, error)) return NULL;
     g_autofree char *uri = uri_for(path, mode);
-    g_autoptr(TmStore) store = connect_to(path, uri, error);
+    g_autoptr(TmStore) store = tm_store_connect(path, uri, error);
     if (!store || !bring_up_to_date(store, mode, error)) return NULL;
     gboolean ready = mode == TM_STORE_READ ? tm_store_script(store, "store/read_mode", error)
                                            : prepare_to_write(store, error);
@@ -186,7 +189,7 @@ TmStore *tm_store_open(const char *path, TmStoreMode mode, GError **error) {
 }
 
 TmStore *tm_store_open_again(const TmStore *store, GError **error) {
-    g_autoptr(TmStore) again = connect_to(store->path, store->uri, error);
+    g_autoptr(TmStore) again = tm_store_connect(store->path, store->uri, error);
     if (!again || !tm_store_execute(again, "PRAGMA query_only = ON", "opening", error)) return NULL;
     return g_steal_pointer(&again);
 }
