@@ -174,7 +174,8 @@ static gboolean is_lone_message(const Place *at) {
 /* An exception's or a signal's name without its package, else nothing. */
 static TmText type_of(const Place *at) {
     TmText type = unqualified(at->token->core);
-    gboolean heads = at->previous == &nothing && tm_word_holds(at->token->after, ':');
+    gboolean heads =
+        at->previous == &nothing && (at->next == &nothing || tm_word_holds(at->token->after, ':'));
     if (heads && ends_with(type, "error")) return type;
     if (tm_text_is(type, "Error")) return at->token->core;
     if (!type.length || !g_ascii_isupper(type.data[0])) return tm_text("");
@@ -197,6 +198,7 @@ static TmText kept_of(const Place *at, gboolean prose) {
     TmText type = type_of(at);
     if (type.length) return type;
     if (is_lone_message(at) || is_foreign(word)) return word;
+    if (tm_text_is(at->token->before, "<") && at->token->after.length) return masked;
     if (is_plain(at->token)) return !prose && stands_as_name(at) ? masked : word;
     return is_code(at) || is_status(at) ? word : masked;
 }
@@ -283,4 +285,5 @@ void tm_mask(const TmVocabulary *vocabulary, TmText message, TmMaskOptions optio
     }
     while (out->length && tm_word_holds(tm_text(".:;,! "), out->data[out->length - 1]))
         out->length--;
+    if (is_symbol(tm_line_text(out))) out->length = 0;
 }

@@ -9,5 +9,5 @@ typedef struct {
     gboolean prose;      /* a person's sentence: no plain word of it is taken for a name */
 } TmMaskOptions;
 
-/* `message` is at most TM_LINE_MAX_BYTES long. */
+/* `message` is at most TM_LINE_MAX_BYTES long. `out` is empty if no wording is left. */
 void tm_mask(const TmVocabulary *vocabulary, TmText message, TmMaskOptions options, TmLine *out);

@@ -75,7 +75,7 @@ words:
     optional default literal block call reference assignment instance initialization initializer
     delimiter token equal equality cast nothing something both either each per via over under between
     within near instead still just now also see please try got get set make git npm curl python java
-    daemon repository symbolic cd
+    f properties message daemon repository symbolic cd
     failing passed command program library dependency requirements enoent eacces eperm eexist enospc eisdir enotdir epipe eaddrinuse econnrefused
     econnreset etimedout enotfound emfile erofs sigkill sigsegv sigterm sigabrt sigint sigbus sigfpe
     sigill sigpipe
@@ -555,7 +555,7 @@ rules:
     trigger: *trouble
     pattern: >-
       (?xi)^(?!\s{5})(?=.*(?<![\w/.=-])(?:(?:is|are|was|were|does|did|do|could|can|has|may)\ not|cannot|\w+n't|unable\ to|failed
-      |not\ (?:found|allowed|permitted|a|supported|available|defined|set)|no\ (?:such|space|match\w*|route|\w+\ (?:found|named|for))|^no|^not
+      |not\ (?:found|allowed|permitted|a|supported|available|defined|set)|no\ (?:such|space|match\w*|route|\w+\ (?:found|named|for))
       |invalid|illegal|unknown|unrecogni[sz]ed|undefined|unexpected|unbound|unterminated|unsupported|unresolved|unmatched
       |missing|denied|refused|rejected|forbidden|unauthori[sz]ed|timed\ out|bad|wrong|too\ (?:many|few|l\w+)|exceeded|expected
       |already\ (?:exists|in\ use)|out\ of|by\ zero|corrupt(?:ed)?|malformed|mismatch|violat\w+|(?:syntax|parse|server)\ error
@@ -575,6 +575,11 @@ rules:
     trigger: 'satisfies the requirement|No matching distribution'
     pattern: '(?:satisfies the requirement|No matching distribution found for) (?<subject>[\w.-]+)'
     family: Missing Python package
+    class: tool_gap
+  - id: missing-python-name
+    trigger: 'cannot import name'
+    pattern: 'cannot import name \S+ from \W(?<subject>\w+)\S* \(\S+/(?:site|dist)-packages/'
+    family: Installed Python package lacks an imported name
     class: tool_gap
   - id: typescript-import
     trigger: 'TS2307'
@@ -727,7 +732,7 @@ rules:
     class: implementation_failure
   - id: assert-unittest
     trigger: ' != '
-    pattern: '^AssertionError: .* != '
+    pattern: '^AssertionError: (?!.* : ).* != '
     family: Assertion failed
     title: 'Assertion failed: * != *'
     class: implementation_failure
@@ -745,7 +750,7 @@ rules:
     class: implementation_failure
   - id: assert-expected-value
     trigger: 'but was'
-    pattern: 'expected: ?<.*> but was: ?<'
+    pattern: '^(?:[\w.]+: )?expected: ?<.*> but was: ?<'
     family: Assertion failed
     title: 'Assertion failed: expected * but was *'
     class: implementation_failure
@@ -755,8 +760,8 @@ rules:
     class: implementation_failure
     prose: true
   - id: assertion
-    trigger: '(?i)assert'
-    pattern: '^(?:[\w.]*Assert\w*|Failed asserting|panic: assertion)\b'
+    trigger: '(?i)assert|ComparisonFailure'
+    pattern: '^(?:[\w.]*(?:Assert\w*|ComparisonFailure)|Failed asserting|panic: assertion)\b'
     class: implementation_failure
     prose: true
   - id: tests-failed

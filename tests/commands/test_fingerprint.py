@@ -16,6 +16,8 @@ CAUSES = [
     [traceback("ModuleNotFoundError: No module named 'flask'"),
      "test_a.py:1: in <module>\nE   ModuleNotFoundError: No module named 'flask'\n1 error in 0.1s"],
     [traceback("ModuleNotFoundError: No module named 'pandas'")],
+    [traceback("StopIteration")],
+    [traceback("KeyboardInterrupt")],
     [traceback("KeyError: 'a'"),
      traceback("KeyError: 'b'") + "\nThe above exception was the direct cause of the following "
      "exception:\n\n" + traceback("AssertionError: wrapped")],
@@ -55,6 +57,9 @@ CAUSES = [
     ["E   AssertionError: E001 is not as specified", "E   AssertionError: fix-login is not as specified"],
     ["E   AssertionError: field missing in export"],
     ["E   AssertionError: field missing in response"],
+    ["java.lang.AssertionError: wrong total ==> expected: <a> but was: <1>",
+     "java.lang.AssertionError: wrong total ==> expected: <b> but was: <2>"],
+    ["java.lang.AssertionError: wrong owner ==> expected: <a> but was: <1>"],
     ["No replacement was performed, old_str `a = 1\nb = 2` did not appear verbatim in /a.py.",
      "<tool_use_error>String to replace not found in file.\nString: x</tool_use_error>"],
     ["frob: unknown variable basket in module shop", "frob: unknown variable user in module mail_2"],
