@@ -13,7 +13,7 @@ static gboolean status_tells_cause(gint64 exit_code) {
 }
 
 static void name_by_status(const TmFingerprintRules *rules, gint64 exit_code, TmCause *cause) {
-    char message[sizeof "exit status " + G_ASCII_DTOSTR_BUF_SIZE] = "no message";
+    char message[sizeof "exit status " + G_ASCII_DTOSTR_BUF_SIZE] = "No message";
     if (exit_code != TM_UNKNOWN)
         g_snprintf(message, sizeof message, "exit status %" G_GINT64_FORMAT, exit_code);
     tm_cause_name(rules, NULL, tm_text(message), cause);

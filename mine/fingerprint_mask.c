@@ -20,7 +20,8 @@ static gboolean ends_with(TmText text, const char *suffix) {
     return text.length >= length && memcmp(text.data + text.length - length, suffix, length) == 0;
 }
 
-/* "word", "Word", "WORD", "can't", "type(s)", "I/O", and "non-zero" if its first part is wording.
+/* "word", "Word", "WORD", "can't", "type(s)", "I/O", and "CMake" or "non-zero" if it starts as
+ * wording.
  */
 static gboolean is_plain(const TmToken *token) {
     TmText word = token->core;
@@ -32,6 +33,7 @@ static gboolean is_plain(const TmToken *token) {
         return TRUE;
     if (rest.data[0] == '\'') return tm_word_span(rest, 1, G_ASCII_LOWER) == rest.length;
     if (!(token->roles & TM_WORD_WORDING)) return FALSE;
+    at = tm_word_span(word, at, G_ASCII_ALPHA);
     while (at < word.length && word.data[at] == '-') at = tm_word_span(word, at + 1, G_ASCII_ALPHA);
     return at == word.length;
 }
@@ -119,9 +121,23 @@ static gboolean is_capitalised(const TmToken *token) {
            g_ascii_islower(token->core.data[1]);
 }
 
+static gboolean is_dash(const TmToken *token) {
+    return tm_text_is(token->core, "-") || tm_text_is(token->core, "--");
+}
+
 static gboolean breaks_clause(const TmToken *left, const TmToken *right) {
     return left == &nothing || right == &nothing || tm_word_holds(left->after, ':') ||
-           tm_text_is(left->core, "-") || tm_text_is(right->core, "-");
+           is_dash(left) || is_dash(right);
+}
+
+/* "is not a valid Invoice", but not "Too Many Requests". */
+static gboolean is_class_name(const Place *at) {
+    const TmToken *token = at->token, *previous = at->previous;
+    if (!is_capitalised(token) || token->roles || token->before.length) return FALSE;
+    if (previous->after.length || previous->roles & TM_WORD_LEVEL) return FALSE;
+    if (is_capitalised(at->next) || (is_capitalised(previous) && at->earlier != &nothing))
+        return FALSE;
+    return previous->roles || (at->next == &nothing && g_ascii_islower(previous->core.data[0]));
 }
 
 static gboolean is_introduced(const Place *at, gboolean ends_clause) {
@@ -151,12 +167,7 @@ static gboolean stands_as_name(const Place *at) {
     if (previous == &nothing) return FALSE;
     if (first) return last || (next->before.length && !(token->roles & TM_WORD_KIND));
     if (token->before.length && token->after.length) return TRUE;
-    if (is_capitalised(token) && !token->roles && !token->before.length &&
-        !previous->after.length && !is_capitalised(next) &&
-        !(is_capitalised(previous) && at->earlier != &nothing) &&
-        !(previous->roles & TM_WORD_LEVEL) && previous->roles)
-        return TRUE;
-    return is_introduced(at, last);
+    return is_class_name(at) || is_introduced(at, last);
 }
 
 /* The whole of a message such as "error: externally-managed-environment". */

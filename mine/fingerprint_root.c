@@ -125,7 +125,7 @@ static void consider(Search *search, const TmFoundLine *found) {
     }
     if (sums_up_complaint(candidate, waiting)) waiting->rank = TM_RANK_ERROR;
     if (rule->chain == TM_CHAIN_CAUSE && candidate->rank > TM_RANK_RELAY &&
-        waiting->rank != TM_RANK_TEAM && !(rule->then && waiting->rank > candidate->rank)) {
+        !(rule->then && waiting->rank > candidate->rank)) {
         candidate->rank = MAX(candidate->rank, waiting->rank);
     } else if (candidate->rank == waiting->rank && comes_in_any_order(waiting->rank)) {
         weigh_waiting(search);

@@ -7,7 +7,7 @@ void tm_line_scan_start(TmLineScan *scan, const TmFingerprintRules *rules, const
                         TmText text) {
     scan->rules = rules;
     scan->wanted = wanted;
-    scan->text = text;
+    scan->text = scan->left_for_team = text;
     scan->scanned = scan->unread = text.data;
     scan->next = scan->count = 0;
 }
@@ -40,56 +40,55 @@ static void fill_batch(TmLineScan *scan) {
         scan->count == TM_SCAN_BATCH_LINES ? end_of(scan->batch[scan->count - 1].line) : stop;
 }
 
-/* The next line with a trigger, which stays the next until `unread` passes it. */
-static const TmSuspectLine *peek_suspect(TmLineScan *scan) {
+/* The next unread line with a trigger. */
+static const TmSuspectLine *next_suspect(TmLineScan *scan) {
     for (;;) {
-        for (; scan->next < scan->count; scan->next++)
-            if (end_of(scan->batch[scan->next].line) > scan->unread)
-                return &scan->batch[scan->next];
+        while (scan->next < scan->count) {
+            const TmSuspectLine *suspect = &scan->batch[scan->next++];
+            if (end_of(suspect->line) > scan->unread) return suspect;
+        }
         if (scan->scanned == end_of(scan->text)) return NULL;
         fill_batch(scan);
     }
 }
 
-/* A team's rules have no triggers, so with any of them every line is read. */
-static gboolean next_line(TmLineScan *scan, TmSuspectLine *line) {
-    const TmSuspectLine *suspect = peek_suspect(scan);
-    if (scan->rules->team->len) {
-        while (scan->unread < end_of(scan->text) && *scan->unread == '\n') scan->unread++;
-        if (scan->unread == end_of(scan->text)) return FALSE;
-        *line = (TmSuspectLine){.line = tm_line_around(scan->text, scan->unread)};
-        if (suspect && suspect->line.data == line->line.data) *line = *suspect;
-    } else {
-        if (!suspect) return FALSE;
-        *line = *suspect;
-    }
-    scan->unread = end_of(line->line);
-    return TRUE;
-}
-
 static const TmFingerprintRule *match_line(const TmLineScan *scan, TmRuleSet triggered,
                                            TmFoundLine *found) {
     const TmFingerprintRules *rules = scan->rules;
-    const TmFingerprintRule *rule = tm_team_rules_match(rules, found->clean, &found->match);
-    if (rule) return rule;
     if (tm_rule_set_has(&triggered, rules->colour) || found->raw.length > TM_LINE_MAX_BYTES)
         triggered = tm_rules_triggered(rules, found->clean);
-    rule = tm_rules_match(rules, &triggered, scan->wanted, found->clean, &found->match);
+    const TmFingerprintRule *rule =
+        tm_rules_match(rules, &triggered, scan->wanted, found->clean, &found->match);
     if (!rule || scan->wanted == &rules->finders) return rule;
     /* An earlier rule that is not wanted may claim the line. */
     triggered = tm_rules_triggered(rules, found->clean);
     return tm_rules_match(rules, &triggered, &rules->finders, found->clean, &found->match);
 }
 
-gboolean tm_line_scan_next(TmLineScan *scan, TmFoundLine *found) {
-    if (!scan->text.length) return FALSE;
-    for (TmSuspectLine suspect; next_line(scan, &suspect);) {
-        found->raw = suspect.line;
+static gboolean next_builtin_line(TmLineScan *scan, TmFoundLine *found) {
+    for (const TmSuspectLine *suspect; (suspect = next_suspect(scan));) {
+        found->raw = suspect->line;
         found->clean = tm_line_clean(found->raw, scan->rules->prefix, &found->buffer);
-        found->rule = match_line(scan, suspect.triggered, found);
+        found->rule = match_line(scan, suspect->triggered, found);
         if (found->rule) return TRUE;
     }
     return FALSE;
+}
+
+/* A team's rules have no triggers, and see every line, even those within a traceback. */
+static gboolean next_team_line(TmLineScan *scan, TmFoundLine *found) {
+    while (tm_text_next_line(&scan->left_for_team, &found->raw)) {
+        found->clean = tm_line_clean(found->raw, scan->rules->prefix, &found->buffer);
+        found->rule = tm_team_rules_match(scan->rules, found->clean, &found->match);
+        if (found->rule) return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean tm_line_scan_next(TmLineScan *scan, TmFoundLine *found) {
+    if (!scan->text.length) return FALSE;
+    return next_builtin_line(scan, found) ||
+           (scan->rules->team->len && next_team_line(scan, found));
 }
 
 gboolean tm_line_scan_read_after(const TmLineScan *scan, TmText line, TmFoundLine *next) {

@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
     const TmFingerprintRules *rules;
     const TmRuleSet *wanted;
-    TmText text;
+    TmText text, left_for_team;
     const char *scanned; /* lines before this are in the batch, or are done with */
     const char *unread;  /* the caller may move it on, to the end of a line */
     guint next, count;
@@ -30,6 +30,7 @@ typedef struct {
 /* Of the built-in rules, only those in `wanted` make a line worth reading. */
 void tm_line_scan_start(TmLineScan *scan, const TmFingerprintRules *rules, const TmRuleSet *wanted,
                         TmText text);
+/* The lines that built-in rules find come first, in order; then those of the team's rules. */
 gboolean tm_line_scan_next(TmLineScan *scan, TmFoundLine *found);
 
 /* Reads the line after `line`, without looking for a rule. FALSE at the end of the text. */

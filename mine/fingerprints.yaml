@@ -75,18 +75,18 @@ words:
     optional default literal block call reference assignment instance initialization initializer
     delimiter token equal equality cast nothing something both either each per via over under between
     within near instead still just now also see please try got get set make git npm curl python java
-    f properties message daemon repository symbolic cd
+    cmake fail f properties message daemon repository symbolic cd
     failing passed command program library dependency requirements enoent eacces eperm eexist enospc eisdir enotdir epipe eaddrinuse econnrefused
     econnreset etimedout enotfound emfile erofs sigkill sigsegv sigterm sigabrt sigint sigbus sigfpe
     sigill sigpipe
-  levels: error fatal panic exception err fail failed abort
+  levels: error fatal panic exception err abort
   # Kinds of thing. The next plain word is a name.
   kinds: >-
     variable var function func method procedure subroutine macro class struct trait interface enum
     constructor module package namespace symbol identifier name label value constant field member
     property attribute parameter key option flag target rule task goal recipe script branch ref refspec
     revision tag remote file directory folder path project table relation view index database role
-    user container service pod resource host hostname
+    user container service pod resource host hostname jarfile
   # So it is after one of these, also with "to" between.
   before_name: >-
     open opening find stat load loading reading writing access resolve create remove delete execute mkdir lstat
@@ -105,7 +105,7 @@ words:
     variable of type, value of type, does not implement, is not used, is not an,
     no such file or directory, permission denied, is a directory
   # A number after one of these is a status, and stays.
-  before_status: status code errno signal error exit exited sqlstate returned
+  before_status: status code errno signal error exit exited sqlstate returned stop
   # So does one from 400 to 599 beside one of these.
   near_http_status: >-
     http error status code returned answered responded response received bad unauthorized payment
@@ -132,8 +132,8 @@ rules:
     rank: relay
     certain: always
   - id: build-summary
-    trigger: 'ld returned|could not compile|aborting due|linker command|linking with|build stopped|BUILD FAIL|Build FAILED|ompilation (?:failed|terminated|aborted)|COMPILATION ERROR|test failed, to'
-    pattern: '^(?:\S+: )?(?:\[\w+\] |error: |fatal error: )?(?<message>ld returned \d+ exit status|could not compile|aborting due to|linker command failed|linking with|build stopped|BUILD FAIL(?:URE|ED)|Build FAILED|[Cc]ompilation (?:failed|terminated|aborted)|COMPILATION ERROR|test failed(?=, to))'
+    trigger: 'ld returned|could not compile|aborting due|linker command|linking with|build stopped|BUILD FAIL|Build FAILED|ompilation (?:failed|terminated|aborted)|COMPILATION ERROR|test failed, to|FAILED: '
+    pattern: '^(?:\S+: )?(?:\[\w+\] |error: |fatal error: )?(?<message>ld returned \d+ exit status|could not compile|aborting due to|linker command failed|linking with|build stopped|BUILD FAIL(?:URE|ED)|Build FAILED|[Cc]ompilation (?:failed|terminated|aborted)|COMPILATION ERROR|test failed(?=, to)|^FAILED(?=: \S+ ?\S*$))'
     rank: wrapper
     certain: always
   - id: launcher-summary
@@ -251,6 +251,13 @@ rules:
     trigger: 'Traceback \(most recent call last\)'
     pattern: '^(?![-+>\s]|.*["#]|\d+[:\t]|\S+:\d+:).*(?<message>Traceback) \(most recent call last\):$'
     then: '^(?<message>[A-Za-z_][\w.<>]{3,}(?::.*)?)$'
+    within: 4000
+    rank: exception
+    certain: always
+  - id: python-exception-group
+    trigger: 'Exception Group Traceback'
+    pattern: '^  \+ Exception Group (?<message>Traceback) \(most recent call last\):$'
+    then: '^ {4,}\| (?!ExceptionGroup)(?<message>[A-Za-z_][\w.<>]{3,}(?::.*)?)$'
     within: 4000
     rank: exception
     certain: always
@@ -435,7 +442,7 @@ rules:
 
   - id: killed-by-signal
     trigger: 'Killed|Segmentation fault|Aborted|Bus error|Illegal instruction|Floating point exception|Terminated'
-    pattern: '^(?:\S+: line \d+: +\d+ |\S*make\S*: \*\*\* \[.*\] )?(?<message>Killed|Segmentation fault|Aborted|Bus error|Illegal instruction|Floating point exception|Terminated)(?:$|:? \d+$|\s\s| \(core dumped\)|(?<=exception|instruction) )'
+    pattern: '^(?:\S+: line \d+: +\d+ |\S*make\S*: \*\*\* \[.*\] )?(?<message>Killed|Segmentation fault|Aborted|Bus error|Illegal instruction|Floating point exception|Terminated)(?:$|:? \d+$|\s\s| \(core dumped\)|(?<=point exception).*)'
     rank: complaint
     certain: always
   - id: shell-error
@@ -467,6 +474,11 @@ rules:
     says: 'git: merge conflict over {kind}'
     rank: diagnostic
     certain: always
+  - id: git-refusal
+    trigger: 'to commit|paths are ignored'
+    pattern: '^(?<message>(?:nothing|nothing added|no changes added) to commit|The following paths are ignored)'
+    says: 'git: {message}'
+    rank: wrapper
   - id: git-rejected
     trigger: 'rejected\]'
     pattern: '^ ! \[(?:remote )?rejected\] .*\((?<message>.*)\)$'
@@ -536,14 +548,15 @@ rules:
     certain: at_start
   - id: complaint
     trigger: &trouble >-
-      (?i)not|n't|no |unable|fail|invalid|illegal|unknown|unrecogni|undefined|unexpected|unbound|unterminated|unsupported|unresolved|unmatched|missing|denied|refused|reject|forbidden|unauthori|timed out|bad|wrong|too m|too l|too few|exceed|expect|already|out of|by zero|corrupt|malformed|mismatch|conflict|violat|error|abort|must|require|unavailable|unreachable|overflow|blocked|outside|attempt|ambiguous|duplicate|circular|incorrect|insufficient|broken|unhandled|uncaught
+      (?i)not|n't|no |able|fail|invalid|illegal|unknown|unrecogni|undefined|unexpected|unbound|unterminated|unsupported|unresolved|unmatched|missing|denied|refused|reject|forbidden|unauthori|timed out|bad|wrong|too m|too l|too few|exceed|expect|already|out of|by zero|corrupt|malformed|mismatch|conflict|violat|error|abort|must|require|overflow|blocked|outside|attempt|ambiguous|duplicate|circular|incorrect|insufficient|broken|unhandled|uncaught|same file|exists|needs|conflict
     pattern: >-
       (?xi)^(?: (?:[\w./+-]+:\ ?)?\S*[a-z>]\S*?(?::\d+(?:[:.-]\d+)*|\(\d+(?:,\d+)?\)):\ +
       | (?=[\w./+@-]+(?:\[\d+\]|\ [\w-]+|\ \(\w+\))?:\ ) )(?<message>(?=.*(?<![\w/.-])(?:not|cannot|\w+n't|no|unable|failed|failure|invalid|illegal
       |unknown|unrecogni[sz]ed|undefined|unexpected|unbound|unterminated|unsupported|unresolved|unmatched|missing|denied
       |refused|rejected|forbidden|unauthori[sz]ed|timed\ out|bad|wrong|too\ (?:many|few|l\w+)|exceeded|expected|already
       |out\ of|by\ zero|corrupt(?:ed)?|malformed|mismatch|error|must|requires?|unavailable|unreachable|overflow
-      |attempt(?:ed)?|ambiguous|duplicate|circular|incorrect|insufficient|broken|expects|unhandled|uncaught)(?![\w/-]|\.\w)).*)
+      |attempt(?:ed)?|ambiguous|duplicate|circular|incorrect|insufficient|broken|expects|needs|same\ file|exists|conflicts?
+      |unhandled|uncaught)(?![\w/-]|\.\w)).*)
     rank: complaint
     loose: true
   - id: located-message
@@ -555,7 +568,7 @@ rules:
     trigger: *trouble
     pattern: >-
       (?xi)^(?!\s{5})(?=.*(?<![\w/.=-])(?:(?:is|are|was|were|does|did|do|could|can|has|may)\ not|cannot|\w+n't|unable\ to|failed
-      |not\ (?:found|allowed|permitted|a|supported|available|defined|set)|no\ (?:such|space|match\w*|route|\w+\ (?:found|named|for))
+      |not\ (?:found|allowed|permitted|a|supported|available|defined|set)|no\ (?:such|space|match\w*|route|(?:\w+\ ){1,3}found|\w+\ (?:named|for))|un\w+able
       |invalid|illegal|unknown|unrecogni[sz]ed|undefined|unexpected|unbound|unterminated|unsupported|unresolved|unmatched
       |missing|denied|refused|rejected|forbidden|unauthori[sz]ed|timed\ out|bad|wrong|too\ (?:many|few|l\w+)|exceeded|expected
       |already\ (?:exists|in\ use)|out\ of|by\ zero|corrupt(?:ed)?|malformed|mismatch|violat\w+|(?:syntax|parse|server)\ error

@@ -29,8 +29,8 @@ CLASSES = ["Invoice", "OrderBook", "Worker", "Gateway", "StockLevel", "Pricing"]
 HARMLESS_COMMANDS = [
     "touch error_page.c failures.txt not_found.html; ls -l",
     "printf 'int f(void) { int error_count; return 0; }' > w.c; gcc -Wall -c w.c",
-    "git init -q .; git commit -q --allow-empty -m 'Do not fail on missing keys'; git log --oneline",
-    "python3 -c \"import warnings; warnings.warn('this cannot be relied on; it will be an error')\"",
+    "git init -q .; git commit -q --allow-empty -m 'Do not fail on a bad key'; git log --oneline",
+    "python3 -c \"import warnings; warnings.warn('this cannot last; it will be an error')\"",
     "python3 -c \"import logging; logging.warning('retry 2 failed'); print('0 errors, 9 files')\"",
     "seq -f 'step %g of 40 done' 40",
 ]

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Score `tracemine fingerprint` on the output of make_failures.py by B-cubed precision and recall."""
+"""Score `tracemine fingerprint` on the output of make_failures.py by B-cubed F1."""
 
 import argparse
 import json

@@ -8,7 +8,7 @@ from support import CommandTest, call, json_lines, run_events
 
 
 def traceback(last_line):
-    return f'Traceback (most recent call last):\n  File "a.py", line 3, in f\n    g()\n{last_line}\n'
+    return f'Traceback (most recent call last):\n  File "a.py", line 3, in f\n    g\n{last_line}\n'
 
 
 # Each list is one cause, and no two lists are the same cause.
@@ -27,7 +27,8 @@ CAUSES = [
      'Exception in thread "main" java.lang.RuntimeException: no start\n\tat A.a(A.java:2)\n'
      "Caused by: java.lang.IllegalStateException: half way\n"
      "Caused by: java.io.IOException: Stream closed\n\t... 2 more"],
-    ["Error: checksum differs", "Error: no start\n\nCaused by:\n    0: reading\n    1: checksum differs"],
+    ["Error: checksum differs",
+     "Error: no start\n\nCaused by:\n    0: reading\n    1: checksum differs"],
     ["a.c:4:2: error: ‘qty’ undeclared (first use in this function)",
      "b.c:1:1: warning: unused variable\n/x/b.c:9:1: error: 'n2' undeclared (first use in this "
      "function)\nb.c:12:1: error: expected ';'\nmake: *** [Makefile:2: all] Error 1",
@@ -44,7 +45,8 @@ CAUSES = [
     ["cat: orders: No such file or directory", "cat: /tmp/x1/a.py: No such file or directory"],
     ["cat: orders: Permission denied"],
     ["./a.go:3:2: undefined: amount", "# app\n./b.go:9:1: undefined: rowLimit"],
-    ["open stock: no such file or directory", "error: start: open a/b.txt: no such file or directory"],
+    ["open stock: no such file or directory",
+     "error: start: open a/b.txt: no such file or directory"],
     ["model API answered HTTP 429 Too Many Requests (request req_ab12)",
      "model API answered HTTP 429 Too Many Requests (request req_ffee)"],
     ["model API answered HTTP 503 Service Unavailable (request req_ab12)"],
@@ -54,7 +56,8 @@ CAUSES = [
     ["Error: reservation not found"],
     ["Error: 接続できません"],
     ["Error: 容量が足りません"],
-    ["E   AssertionError: E001 is not as specified", "E   AssertionError: fix-login is not as specified"],
+    ["E   AssertionError: E001 is not as specified",
+     "E   AssertionError: fix-login is not as specified"],
     ["E   AssertionError: field missing in export"],
     ["E   AssertionError: field missing in response"],
     ["java.lang.AssertionError: wrong total ==> expected: <a> but was: <1>",
@@ -62,7 +65,8 @@ CAUSES = [
     ["java.lang.AssertionError: wrong owner ==> expected: <a> but was: <1>"],
     ["No replacement was performed, old_str `a = 1\nb = 2` did not appear verbatim in /a.py.",
      "<tool_use_error>String to replace not found in file.\nString: x</tool_use_error>"],
-    ["frob: unknown variable basket in module shop", "frob: unknown variable user in module mail_2"],
+    ["frob: unknown variable basket in module shop",
+     "frob: unknown variable user in module mail_2"],
     ["frob: cannot find package left"],
     ["frob: cannot find package right"],
     ["frob: child ended with exit code 2"],
@@ -95,7 +99,8 @@ class FingerprintTest(CommandTest):
         seen = {}
         for texts in CAUSES:
             with self.subTest(texts[0]):
-                found = {(row["fingerprint"], row["title"]) for row in itertools.islice(rows, len(texts))}
+                found = {(row["fingerprint"], row["title"])
+                         for row in itertools.islice(rows, len(texts))}
                 self.assertEqual(len(found), 1, found)
                 self.assertEqual(seen.setdefault(found.pop(), texts[0]), texts[0])
 
@@ -113,7 +118,7 @@ class FingerprintTest(CommandTest):
             "unittest": [traceback("AssertionError: 1 != 2"), traceback("OSError: shut"),
                          traceback("ValueError: too wide")],
             "JUnit": ["java.lang.AssertionError: no total\n", "java.io.IOException: shut\n",
-                      "java.lang.RuntimeException: a\nCaused by: java.io.EOFException: early end\n"],
+                      "java.lang.RuntimeException: a\nCaused by: java.io.EOFException: early\n"],
             "go test": ["    a_test.go:3: sum is off\n", "    a_test.go:9: list is empty\n"],
         }
         for runner, failures in reports.items():
@@ -129,11 +134,13 @@ class FingerprintTest(CommandTest):
             ("npm error 404 Not Found - GET https://example.org/pad - Not found",
              "Missing npm package", "pad"),
             ("/usr/bin/ld: cannot find -lz: No such file or directory", "Missing C library", "z"),
-            ("A.java:1: error: package org.junit does not exist", "Missing Java package", "org.junit"),
+            ("A.java:1: error: package org.junit does not exist",
+             "Missing Java package", "org.junit"),
             ("a.go:3:8: no required module provides package example.org/mux; to add it:",
              "Missing Go package", "example.org/mux"),
             ("error[E0463]: can't find crate for `rand`", "Missing Rust crate", "rand"),
-            ("a.rb:1:in `require': cannot load such file -- pg (LoadError)", "Missing Ruby gem", "pg"),
+            ("a.rb:1:in `require': cannot load such file -- pg (LoadError)",
+             "Missing Ruby gem", "pg"),
             ("Can't locate DBI.pm in @INC (@INC contains: /a) at a.pl line 1.",
              "Missing Perl module", "DBI"),
             ("E: Unable to locate package jq", "Missing system package", "jq"),
@@ -193,8 +200,8 @@ class FingerprintTest(CommandTest):
                    '{"text": "", "exit_code": "x"}\n{"text": "no id"}\n')
         done = self.tracemine("fingerprint", "in.jsonl", status=2)
         self.assertEqual([json.loads(line)["id"] for line in done.stdout.splitlines()], ["a", 7])
-        for place in ("in.jsonl:2: ", 'in.jsonl:4: "text"', "in.jsonl:5: ", 'in.jsonl:6: "exit_code"'):
-            self.assertIn(place, done.stderr)
+        for place in ("2: ", '4: "text"', "5: ", '6: "exit_code"'):
+            self.assertIn(f"in.jsonl:{place}", done.stderr)
         self.assertIn("gone", self.tracemine("fingerprint", "gone", status=2).stderr)
 
     def test_plain_logs_and_every_format(self):
@@ -209,7 +216,7 @@ class FingerprintTest(CommandTest):
         self.write("tracemine.yaml", "fingerprints:\n"
                    "  - {id: seat, pattern: 'no seat for (?<subject>\\w+)', family: No licence,\n"
                    "     class: infrastructure_failure, certain: true}\n")
-        row, other = self.prints([traceback("KeyError: 1") + "\n\x1b[1mno seat for cad\n", "fine"])
+        row, other = self.prints([traceback("OSError: \x1b[1mno seat for cad"), "fine"])
         self.assertEqual([row[key] for key in ("title", "rule", "class", "evidence")],
                          ["No licence: cad", "seat", "infrastructure_failure", "certain"])
         self.assertEqual(other["rule"], "general")

@@ -8,8 +8,8 @@ static TmFingerprintRules *rules;
 static const char *const failures[] = {
     "Traceback (most recent call last):\n  File \"a.py\", line 2, in f\n    g()\nKeyError: 'k'\n",
     "Traceback (most recent call last):\n  File \"a.py\", line 2, in f\nshop.Sold: «épuisé» 売切\n",
-    "\nDuring handling of the above exception, another exception occurred:\n\n"
-    "Traceback (most recent call last):\n  File \"a.py\", line 9, in g\nAttributeError: no way\n",
+    ("\nDuring handling of the above exception, another exception occurred:\n\n"
+     "Traceback (most recent call last):\n  File \"a.py\", line 9, in g\nAttributeError: no way\n"),
     "Exception in thread \"main\" java.lang.IllegalStateException: no start\n\tat A.b(A.java:1)\n",
     "Caused by: java.io.IOException: Stream closed\n\tat A.c(A.java:7)\n",
     "Error: cannot load\n\nCaused by:\n    0: while reading\n    1: checksum differs\n",
