@@ -1,0 +1,187 @@
+/* Splits a file into sessions, and reads sub-agents' logs into their parent's run at the time
+ * when each started. */
+#include "ingest/readers/agent_internal.h"
+
+typedef struct {
+    TmEntry *file;
+    const char *agent;
+    gint64 started_ms;
+} Adopted;
+
+static void adopted_clear(void *adopted) {
+    tm_entry_unref(((Adopted *)adopted)->file);
+}
+
+static void read_adopted(const TmAgentRun *parent, const Adopted *log) {
+    TmReader *reader = parent->reader;
+    g_autoptr(TmInput) input = tm_input_open(log->file, NULL);
+    g_autoptr(TmJsonParser) parser = tm_json_parser_new();
+    TmRecords records = {.input = input, .parser = parser};
+    TmAgentRun run = {.reader = reader,
+                      .format = parent->format,
+                      .entry = log->file,
+                      .session = parent->session,
+                      .agent = log->agent,
+                      .time_ms = log->started_ms,
+                      .state = tm_arena_alloc0(reader->arena, parent->format->state_bytes),
+                      .shared = parent->shared};
+    const char *before = reader->agent;
+    reader->agent = log->agent;
+    for (const TmJson *record; input && (record = tm_reader_next_in(reader, &records, log->file));)
+        run.format->take(&run, record);
+    if (run.format->finish) run.format->finish(&run, NULL);
+    reader->agent = before;
+}
+
+static void read_adopted_until(TmAgentRun *run, gint64 time_ms) {
+    GArray *waiting = run->shared->waiting;
+    while (waiting->len && g_array_index(waiting, Adopted, 0).started_ms <= time_ms) {
+        Adopted log = g_array_index(waiting, Adopted, 0);
+        g_autoptr(TmEntry) kept = tm_entry_ref(log.file);
+        g_array_remove_index(waiting, 0);
+        read_adopted(run, &log);
+    }
+}
+
+void tm_agent_reach(TmAgentRun *run, gint64 time_ms) {
+    if (time_ms == TM_UNKNOWN) return;
+    /* Sub-agents that work side by side are told one after the other. */
+    if (!run->agent) read_adopted_until(run, time_ms);
+    run->time_ms = time_ms;
+}
+
+void tm_agent_adopt(TmAgentRun *run, const TmEntry *file, const char *parent) {
+    if (!file || file->is_folder) return;
+    g_autoptr(GError) fault = NULL;
+    g_autoptr(TmInput) input = tm_input_open(file, &fault);
+    if (!input) {
+        tm_reader_problem(run->reader, TM_PROBLEM_LOSS, "a sub-agent's log: %s", fault->message);
+        return;
+    }
+    g_autoptr(TmJsonParser) parser = tm_json_parser_new();
+    TmRecords records = {.input = input, .parser = parser};
+    TmLogHeading heading = run->format->heading_of(tm_records_next(&records, NULL));
+    if (!heading.agent || (parent && g_strcmp0(heading.session, parent) != 0)) return;
+    if (!tm_agent_is_new(run, "log", file->absolute)) return;
+    Adopted log = {tm_entry_ref(file), tm_arena_strdup(run->reader->arena, heading.agent),
+                   heading.started_ms == TM_UNKNOWN ? G_MAXINT64 : heading.started_ms};
+    GArray *waiting = run->shared->waiting;
+    guint place = waiting->len;
+    while (place && g_array_index(waiting, Adopted, place - 1).started_ms > log.started_ms) place--;
+    g_array_insert_val(waiting, place, log);
+}
+
+gboolean tm_agent_leave_to(TmAgentRun *run, const TmEntry *parent_log) {
+    if (run->reader->alone)
+        tm_reader_problem(run->reader, TM_PROBLEM_WARNING,
+                          "this is a sub-agent's log, which is read with its parent's: ingest %s",
+                          parent_log->path);
+    return FALSE;
+}
+
+TmEntry *tm_agent_find_log(const TmEntry *folder, const char *part) {
+    g_auto(GStrv) names = folder && folder->is_folder ? tm_entry_names(folder, NULL) : NULL;
+    for (char **name = names; name && *name; name++)
+        if (strstr(*name, part)) return tm_entry_find(folder, *name);
+    return NULL;
+}
+
+/* A file that a script saved is named after its case, or lies in a folder that is. One that the
+ * CLI saved is named after the session. */
+static void name_after_path(const TmAgentRun *run) {
+    static const char *const kinds[] = {".stream", ".session", ".stdout", ".log", ".out"};
+    static const char *const plain_names[] = {
+        "agent",  "claude", "claude-code", "codex",      "events",  "gemini",  "gemini-cli",
+        "log",    "out",    "output",      "run",        "rollout", "session", "stdout",
+        "stream", "trace",  "trajectory",  "transcript", NULL};
+    enum { SHORT_ID_BYTES = 8 };
+    TmReader *reader = run->reader;
+    tm_emit_origin_of_single_run(reader);
+    if (!reader->entry->absolute || reader->head.rank == TM_ACCOUNT_PART) return;
+    g_autofree char *name = g_strdup(tm_entry_stem(reader->entry, 0, reader->arena));
+    g_autofree char *short_id = g_strndup(run->session, SHORT_ID_BYTES);
+    if (short_id && strstr(name, short_id)) return;
+    for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (g_str_has_suffix(name, kinds[i])) name[strlen(name) - strlen(kinds[i])] = '\0';
+    gboolean is_plain = g_strv_contains(plain_names, name);
+    if (is_plain) tm_emit_origin(reader, reader->alone ? 1 : 2);
+    tm_set_string(reader, reader->defaults, "case_id",
+                  is_plain ? tm_entry_stem(reader->entry, 1, reader->arena) : name);
+}
+
+static void start_session(TmAgentRun *run) {
+    TmReader *reader = run->reader;
+    reader->id_space = run->format->cli;
+    reader->head.rank = run->format->account;
+    tm_set_string(reader, reader->started, "harness", run->format->cli);
+    run->session = run->error = run->limit = NULL;
+    run->time_ms = TM_UNKNOWN;
+    run->state = tm_arena_alloc0(reader->arena, run->format->state_bytes);
+    run->shared->plan = 0;
+}
+
+static void end_session(TmAgentRun *run, const TmJson *next, gboolean is_whole_file) {
+    TmReader *reader = run->reader;
+    reader->agent = NULL;
+    if (run->format->finish) run->format->finish(run, next);
+    read_adopted_until(run, G_MAXINT64);
+    g_hash_table_remove_all(run->shared->notes);
+    tm_set_string(reader, reader->finished, "limit", run->limit);
+    tm_set_string(reader, reader->finished, "error", run->error);
+    tm_set_string(reader, reader->started, "session_id", run->session);
+    if (is_whole_file) name_after_path(run);
+    if (run->session) {
+        reader->identity = 0;
+        tm_emit_id(reader, run->session);
+    }
+    tm_emit_end(reader);
+}
+
+/* A stream is often saved together with what the CLI wrote to standard error. */
+static void skip_plain_lines(TmReader *reader, gint64 *skipped) {
+    TmInput *input = reader->records.input;
+    while (reader->records.layout == TM_LAYOUT_LINES) {
+        TmText held = tm_input_peek(input, 1), line = {0};
+        while (held.length && g_ascii_isspace(*held.data)) {
+            tm_input_take(input, 1);
+            held = tm_input_peek(input, 1);
+        }
+        if (!held.length || *held.data == '{' || *held.data == '\xEF') return;
+        tm_input_line(input, &line);
+        ++*skipped;
+    }
+}
+
+static const TmJson *next_record(const TmAgentRun *run, gint64 *skipped) {
+    if (run->format->account == TM_ACCOUNT_STREAM) skip_plain_lines(run->reader, skipped);
+    return tm_reader_next(run->reader);
+}
+
+gboolean tm_agent_read(TmReader *reader, const TmAgentFormat *format) {
+    g_autoptr(GHashTable) notes = g_hash_table_new(g_int64_hash, g_int64_equal);
+    g_autoptr(GArray) waiting = g_array_new(FALSE, FALSE, sizeof(Adopted));
+    g_array_set_clear_func(waiting, adopted_clear);
+    TmAgentShared shared = {.notes = notes, .waiting = waiting};
+    TmAgentRun run = {
+        .reader = reader, .format = format, .entry = reader->entry, .shared = &shared};
+    gint64 skipped = 0, sessions = 0;
+    start_session(&run);
+    for (const TmJson *record; (record = next_record(&run, &skipped));) {
+        const char *session = format->session_of(&run, record);
+        if (session && *session && g_strcmp0(session, run.session) != 0) {
+            if (run.session) end_session(&run, record, FALSE), start_session(&run);
+            sessions++;
+            run.session = tm_arena_strdup(reader->arena, session);
+            if (format->begin && !format->begin(&run, record)) return TRUE;
+        }
+        /* Without its first line, a stream has only its content to be known by. */
+        if (!run.session) tm_emit_id_from(reader, record);
+        format->take(&run, record);
+    }
+    if (run.session || reader->sequence || run.error) end_session(&run, NULL, sessions <= 1);
+    reader->records.line = 0;
+    if (skipped)
+        tm_reader_problem(reader, TM_PROBLEM_WARNING,
+                          "lines that are not JSON were passed over: %" G_GINT64_FORMAT, skipped);
+    return TRUE;
+}
