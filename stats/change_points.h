@@ -1,0 +1,8 @@
+/* Where a trend really changed. */
+#pragma once
+#include "stats/groups.h"
+
+/* Sets `change` and `change_p_value` of each group at which the pass rate of its series moved to a
+ * new level. Only cases run before and after, in one version, are compared: adding easy cases is no
+ * change. If nothing changed, the chance of any mark in the whole grouping is at most 5%. */
+void tm_mark_changes(const TmRunSet *set, TmGrouping *grouping);
