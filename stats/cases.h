@@ -1,5 +1,6 @@
 /* Runs arranged by case. Trials of one case are correlated, so the case is the unit of evidence and
- * every statistic starts from here. Lists point into their TmRunSet, which must not grow meanwhile. */
+ * every statistic starts from here. Lists point into their TmRunSet, which must not grow meanwhile.
+ */
 #pragma once
 #include "base/run.h"
 

@@ -20,9 +20,10 @@ static const char **setup_aspects(TmArena *arena, TmRunList samples) {
 }
 
 static TmConfound budget_confound(TmArena *arena, const TmPairing *pairing) {
-    TmConfound confound = {"budget",
-                           {tm_arena_new0(arena, const char *, 2), tm_arena_new0(arena, const char *, 2)},
-                           FALSE};
+    TmConfound confound = {
+        "budget",
+        {tm_arena_new0(arena, const char *, 2), tm_arena_new0(arena, const char *, 2)},
+        FALSE};
     for (const TmPair *pair = pairing->pairs; pair < pairing->pairs + pairing->paired; pair++) {
         const TmJson *a = tm_trials_case(&pair->sides[TM_A])->budget, *b = pair->eval_case->budget;
         if (!a || !b || tm_json_hash(a) == tm_json_hash(b)) continue;
@@ -50,18 +51,18 @@ const TmConfound *tm_confounds(TmArena *arena, const TmPairing *pairing, const c
     gboolean about_model = g_strv_contains(named, "model");
     gboolean about_harness = !about_model || g_strv_contains(named, "harness");
     for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
-        gboolean meant = g_strv_contains(named, keys[i]) ||
-                         (about_harness && !g_str_equal(keys[i], "model"));
+        gboolean meant =
+            g_strv_contains(named, keys[i]) || (about_harness && !g_str_equal(keys[i], "model"));
         next = keep_if_different(next, (TmConfound){keys[i],
                                                     {tm_distinct_values(arena, a, keys[i]),
                                                      tm_distinct_values(arena, b, keys[i])},
                                                     meant});
     }
     for (; *aspects; aspects++)
-        next = keep_if_different(next, (TmConfound){*aspects,
-                                                    {setup_values(arena, a, *aspects),
-                                                     setup_values(arena, b, *aspects)},
-                                                    g_strv_contains(named, *aspects)});
+        next = keep_if_different(
+            next, (TmConfound){*aspects,
+                               {setup_values(arena, a, *aspects), setup_values(arena, b, *aspects)},
+                               g_strv_contains(named, *aspects)});
     keep_if_different(next, budget_confound(arena, pairing));
     return confounds;
 }

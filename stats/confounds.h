@@ -3,7 +3,8 @@
 #include "stats/pairing.h"
 
 typedef struct {
-    /* harness, harness_version, workflow_rev, model, budget, or a part of the set-up, such as judge */
+    /* harness, harness_version, workflow_rev, model, budget, or a part of the set-up, such as judge
+     */
     const char *aspect;
     const char **values[TM_SIDES]; /* each has at least one, and ends with NULL */
     gboolean meant;                /* it is what the comparison is about */

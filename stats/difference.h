@@ -12,9 +12,9 @@ extern const char *const tm_conclusion_names[];
 /* Without a case, every real number is NAN. */
 typedef struct {
     guint cases;
-    double delta;     /* the mean difference */
-    double low, high; /* never of zero width, and they hold 0 unless `p_value` is below 5% */
-    double p_value;   /* of the sign-flip test */
+    double delta;            /* the mean difference */
+    double low, high;        /* never of zero width, and they hold 0 unless `p_value` is below 5% */
+    double p_value;          /* of the sign-flip test */
     TmConclusion conclusion; /* better or worse if the interval leaves out 0 */
     /* The smallest true difference that such data finds four times in five. NAN with fewer than six
      * cases, which can prove none. */

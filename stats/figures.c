@@ -15,7 +15,8 @@ static guint attempts_to_success(const TmTrials *trials) {
     if (!trials->outcomes[TM_OUTCOME_FAIL]) return 1;
     const TmRun *const *runs = trials->trials.runs, *first_pass = NULL;
     for (guint i = 0; i < trials->trials.count; i++)
-        if (runs[i]->outcome == TM_OUTCOME_PASS && (!first_pass || came_before(runs[i], first_pass)))
+        if (runs[i]->outcome == TM_OUTCOME_PASS &&
+            (!first_pass || came_before(runs[i], first_pass)))
             first_pass = runs[i];
     guint attempts = 1;
     for (guint i = 0; first_pass && i < trials->trials.count; i++)
@@ -38,7 +39,8 @@ TmRates tm_rates(TmRunList runs) {
         if (!tm_trials_judged(&trials)) continue;
         tm_moments_add(&case_rates, tm_trials_rate(&trials));
         inverses += 1.0 / tm_trials_judged(&trials);
-        if (trials.outcomes[TM_OUTCOME_PASS]) tm_moments_add(&attempts, attempts_to_success(&trials));
+        if (trials.outcomes[TM_OUTCOME_PASS])
+            tm_moments_add(&attempts, attempts_to_success(&trials));
     }
     double passed = rates.outcomes[TM_OUTCOME_PASS];
     double judged = passed + rates.outcomes[TM_OUTCOME_FAIL];

@@ -30,8 +30,8 @@ static void rule_on_success(const TmDifference *difference, TmRuling *ruling) {
 }
 
 /* Mantel-Haenszel with a stratum for each case, one-sided and with the continuity correction. It
- * weighs trials, so a few cases that break outright count as well as many that slip. The passes that
- * a fall of just `limit` would cost are not held against B. */
+ * weighs trials, so a few cases that break outright count as well as many that slip. The passes
+ * that a fall of just `limit` would cost are not held against B. */
 static double p_of_fall(const TmSlice *slice, double limit) {
     TmMantelHaenszel test = {0};
     double allowed = 0;

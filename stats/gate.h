@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     guint runs, without_verdict; /* invalid and unjudged */
     guint missing_cases;         /* those of A that B lacks; 0 for A */
-    double rate;                 /* a missing case counts as many runs as B's cases have on average */
+    double rate; /* a missing case counts as many runs as B's cases have on average */
 } TmValidity;
 
 /* What a rule looked at is filled in only if the policy has that rule. */

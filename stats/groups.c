@@ -232,8 +232,8 @@ static void order_within_batches(TmGrouping *grouping) {
     }
 }
 
-TmGrouping *tm_group(TmArena *arena, const TmRunSet *set, TmRunList runs,
-                           const char *const *keys, gboolean pool_suites, GError **error) {
+TmGrouping *tm_group(TmArena *arena, const TmRunSet *set, TmRunList runs, const char *const *keys,
+                     gboolean pool_suites, GError **error) {
     TmGrouping *grouping = tm_arena_new0(arena, TmGrouping, 1);
     grouping->trend_key = -1;
     const Key *chosen = choose_keys(arena, set, keys, pool_suites, grouping, error);

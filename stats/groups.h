@@ -25,8 +25,8 @@ typedef struct {
  * batch, source, case (or case_id), case_version, category, difficulty, trial, outcome, date (the
  * day in UTC) or the name of a label; any other is an error. Unless `pool_suites`, `suite` is put
  * first if the keys lack it and the set holds several. The result is kept in `arena`. */
-TmGrouping *tm_group(TmArena *arena, const TmRunSet *set, TmRunList runs,
-                           const char *const *keys, gboolean pool_suites, GError **error);
+TmGrouping *tm_group(TmArena *arena, const TmRunSet *set, TmRunList runs, const char *const *keys,
+                     gboolean pool_suites, GError **error);
 
 /* The value that `run` has for one such key, or NULL. */
 const char *tm_run_value(TmArena *arena, const TmRun *run, const char *key);

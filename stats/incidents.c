@@ -62,6 +62,7 @@ TmIncidents tm_incidents(TmArena *arena, const TmPairing *pairing, TmIncidentKin
         result.incidents[result.count++] = incident;
         result.confirmed += incident.confirmed;
     }
-    g_qsort_with_data(result.incidents, (int)result.count, sizeof(TmIncident), confirmed_first, NULL);
+    g_qsort_with_data(result.incidents, (int)result.count, sizeof(TmIncident), confirmed_first,
+                      NULL);
     return result;
 }

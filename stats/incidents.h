@@ -18,6 +18,6 @@ typedef struct {
     gboolean checked; /* some run of B was examined for this kind, so that none means none */
 } TmIncidents;
 
-/* Every case and run of B counts, also those left out of the pairing and invalid ones: what an agent
- * did before an outage, it did. */
+/* Every case and run of B counts, also those left out of the pairing and invalid ones: what an
+ * agent did before an outage, it did. */
 TmIncidents tm_incidents(TmArena *arena, const TmPairing *pairing, TmIncidentKind kind);

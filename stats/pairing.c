@@ -2,9 +2,9 @@
 
 #define SMALLEST_DIFFERENCE_OF_INTEREST 0.02
 
-const char *const tm_pair_kind_names[] = {"regression", "win",    "both_mixed",
+const char *const tm_pair_kind_names[] = {"regression", "win",       "both_mixed",
                                           "both_fail",  "both_pass", "only_a",
-                                          "only_b",     "changed", "no_verdict"};
+                                          "only_b",     "changed",   "no_verdict"};
 
 static TmTrials of_version(TmArena *arena, TmTrials all, const TmCase *version) {
     guint same = 0;
@@ -98,7 +98,8 @@ TmDifference tm_difference_with_invalid(const TmPairing *pairing) {
     g_autofree double *differences = g_new(double, pairing->count + 1);
     guint count = 0;
     for (const TmPair *pair = pairing->pairs; pair < pairing->pairs + pairing->count; pair++) {
-        double delta = rate_with_invalid(&pair->sides[TM_B]) - rate_with_invalid(&pair->sides[TM_A]);
+        double delta =
+            rate_with_invalid(&pair->sides[TM_B]) - rate_with_invalid(&pair->sides[TM_A]);
         if (pair->kind != TM_PAIR_CHANGED && !isnan(delta)) differences[count++] = delta;
     }
     return tm_difference(differences, count);

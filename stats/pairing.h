@@ -32,7 +32,8 @@ typedef struct {
 
 typedef struct {
     TmRunList runs[TM_SIDES];
-    TmPair *pairs; /* every case of either side: the paired first, each part in the order of names */
+    TmPair
+        *pairs; /* every case of either side: the paired first, each part in the order of names */
     guint count, paired;
     guint kinds[TM_PAIR_KINDS];
     double rates[TM_SIDES]; /* pass@1 over the paired cases */

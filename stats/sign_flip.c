@@ -12,8 +12,8 @@
 enum { MOST_STEPS = 4000000, MOST_SUMS = 65536, NORMAL_FROM = 400 };
 
 typedef struct {
-    double rises, falls;   /* how many */
-    double risen, fallen;  /* by how much in all */
+    double rises, falls;  /* how many */
+    double risen, fallen; /* by how much in all */
     double squares, largest;
     double unit; /* every size is a multiple of it */
 } Sizes;

@@ -6,10 +6,12 @@
 /* Either side may be the one that was labelled. */
 static const char *value_of(const TmPair *pair, gsize offset) {
     const char *value = G_STRUCT_MEMBER(const char *, pair->eval_case, offset);
-    return value ? value : G_STRUCT_MEMBER(const char *, tm_trials_case(&pair->sides[TM_A]), offset);
+    return value ? value
+                 : G_STRUCT_MEMBER(const char *, tm_trials_case(&pair->sides[TM_A]), offset);
 }
 
-static TmSlice slice_of(TmArena *arena, const char *key, const char *value, const GPtrArray *pairs) {
+static TmSlice slice_of(TmArena *arena, const char *key, const char *value,
+                        const GPtrArray *pairs) {
     TmSlice slice = {key, value, .pairs = tm_arena_new0(arena, const TmPair *, pairs->len)};
     g_autofree double *differences = g_new(double, pairs->len);
     for (guint i = 0; i < pairs->len; i++) {
