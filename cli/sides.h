@@ -1,11 +1,11 @@
 /* The two sides of a comparison, as they are typed: `key=value[,key=value]`, a bare name of one
  * harness, model or batch, or a baseline file. A side lies within the shared selection, and means
- * its latest batch unless it names one or the command has the switch `pool` and it is given. */
+ * its latest batch unless it names one or --pool is given. */
 #pragma once
 #include "cli/command.h"
 #include "report/coverage.h"
 
-/* For a command's table of options. */
+/* A command that loads a side has the first among its options; to check suites, also the second. */
 #define TM_POOL_OPTION                                                                             \
     { "pool", NULL, "Take all batches of a side, not only its latest", 0 }
 #define TM_POOL_SUITES_OPTION                                                                      \
