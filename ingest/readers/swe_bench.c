@@ -1,7 +1,7 @@
 /* SWE-bench's verdicts: a report on a whole run, which lists cases by outcome, or one report for
  * each case beside its test log. Each verdict is a small run, until ingest/join.c finds its
  * trajectory. The names of the job and the model are only in the path. */
-#include "ingest/readers/benchmark.h"
+#include "ingest/readers/swe_bench.h"
 
 enum { REPORT_HEAD_BYTES = 1024 };
 
@@ -17,22 +17,18 @@ typedef struct {
     const char *reason;
 } List;
 
-#define EMPTY_PATCH "The patch is empty"
-#define NOT_APPLIED "The patch does not apply"
-#define NOT_EVALUATED "The evaluation of the patch ended in an error"
-
 /* The harness's, sb-cli's, SWE-smith's and the leaderboard's. The first that has a case holds. */
 static const List lists[] = {
     {"resolved_ids", TM_OUTCOME_PASS, NULL},
     {"ids_resolved", TM_OUTCOME_PASS, NULL},
     {"resolved", TM_OUTCOME_PASS, NULL},
-    {"empty_patch_ids", TM_OUTCOME_FAIL, EMPTY_PATCH},
-    {"no_generation", TM_OUTCOME_FAIL, EMPTY_PATCH},
-    {"no_apply", TM_OUTCOME_FAIL, NOT_APPLIED},
+    {"empty_patch_ids", TM_OUTCOME_FAIL, TM_EMPTY_PATCH},
+    {"no_generation", TM_OUTCOME_FAIL, TM_EMPTY_PATCH},
+    {"no_apply", TM_OUTCOME_FAIL, TM_PATCH_NOT_APPLIED},
     {"unresolved_ids", TM_OUTCOME_FAIL, NULL},
     {"ids_unresolved", TM_OUTCOME_FAIL, NULL},
-    {"error_ids", TM_OUTCOME_INVALID, NOT_EVALUATED},
-    {"failed_ids", TM_OUTCOME_INVALID, NOT_EVALUATED},
+    {"error_ids", TM_OUTCOME_INVALID, TM_PATCH_NOT_EVALUATED},
+    {"failed_ids", TM_OUTCOME_INVALID, TM_PATCH_NOT_EVALUATED},
     {"no_logs", TM_OUTCOME_INVALID, "The evaluation of the patch left no log"},
     {"install_fail", TM_OUTCOME_INVALID, "The evaluation could not install the project"},
     {"reset_failed", TM_OUTCOME_INVALID, "The evaluation could not reset the project"},
@@ -210,8 +206,7 @@ static TmText text_beside(TmReader *reader, const TmEntry *file, const char *rel
     return tm_reader_text(reader, other);
 }
 
-/* Without the set-up, which prints the environment and the whole patch. */
-static TmText test_part(TmText log) {
+TmText tm_swe_bench_test_part(TmText log) {
     TmText part = tm_text_after(tm_text_after(log, ">>>>> Start Test Output"), "\n");
     if (!part.data) return log;
     TmText tests = tm_text_before(part, ">>>>> End Test Output");
@@ -223,7 +218,7 @@ static TmText test_part(TmText log) {
 static TmText reason_in(TmReader *reader, const TmJson *report) {
     if (tm_json_true(report, "patch_is_None") ||
         (tm_json_has(report, "patch_exists") && !tm_json_true(report, "patch_exists")))
-        return tm_text(EMPTY_PATCH);
+        return tm_text(TM_EMPTY_PATCH);
     g_autoptr(GString) failed = g_string_new(NULL);
     const TmJson *groups[] = {tm_json_get(report, "tests_status.FAIL_TO_PASS.failure"),
                               tm_json_get(report, "tests_status.PASS_TO_PASS.failure")};
@@ -232,7 +227,7 @@ static TmText reason_in(TmReader *reader, const TmJson *report) {
             if (tm_json_string(test, NULL))
                 g_string_append_printf(failed, "FAILED %s\n", tm_json_string(test, NULL));
     if (failed->len) return tm_text(tm_arena_strdup(reader->arena, failed->str));
-    return tm_text(tm_json_true(report, "patch_successfully_applied") ? NULL : NOT_APPLIED);
+    return tm_text(tm_json_true(report, "patch_successfully_applied") ? NULL : TM_PATCH_NOT_APPLIED);
 }
 
 static void read_case_report(TmReader *reader, const Job *job, const TmEntry *file,
@@ -251,7 +246,7 @@ static void read_case_report(TmReader *reader, const Job *job, const TmEntry *fi
                       text_beside(reader, file, "../patch.diff").data);
     }
     gboolean resolved = tm_json_true(report, "resolved");
-    TmText evidence = tm_text_trim(test_part(log));
+    TmText evidence = tm_text_trim(tm_swe_bench_test_part(log));
     if (!evidence.length && !resolved) evidence = reason_in(reader, report);
     emit_verdict(reader, job, case_id, resolved ? TM_OUTCOME_PASS : TM_OUTCOME_FAIL, evidence);
 }
