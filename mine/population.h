@@ -1,0 +1,47 @@
+/* Which runs could have shown a pattern, laid out for the tests in stats/. */
+#pragma once
+#include "mine/catalog.h"
+
+typedef enum {
+    TM_RUNS_WITH_CALLS, /* a verdict without its trajectory shows no error */
+    TM_RUNS_VALID,
+    TM_RUNS_ALL,
+    TM_POPULATIONS,
+} TmPopulation;
+
+TmPopulation tm_population_of(const TmPattern *pattern);
+gboolean tm_population_has(TmPopulation population, const TmRun *run);
+
+/* The runs of a set by case and period, for stats/trend_test.h. Runs without a case are compared
+ * within their suite. */
+typedef struct TmPeriods TmPeriods;
+
+/* `period_of_run` is copied, and `set` must outlive the result. */
+TmPeriods *tm_periods_new(const TmRunSet *set, const guint *period_of_run);
+/* The first `a_count` runs are period 0, and the rest are period 1. */
+TmPeriods *tm_periods_of_sides(const TmRunSet *set, guint a_count);
+/* Each batch is a period, in the order of their first runs' dates. */
+TmPeriods *tm_periods_of_batches(const TmRunSet *set);
+void tm_periods_free(TmPeriods *periods);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmPeriods, tm_periods_free)
+
+guint tm_periods_count(const TmPeriods *periods);
+
+typedef struct {
+    const TmRun *first; /* the period's first run, or NULL */
+    guint runs, met;    /* those that could have shown the pattern, and those that did */
+} TmPeriodCount;
+
+/* One for each period, kept in `arena`. */
+TmPeriodCount *tm_periods_tally(TmPeriods *periods, const TmMined *mined, TmArena *arena);
+
+TmTrendTest tm_periods_trend(TmPeriods *periods, const TmMined *mined);
+/* From period 0 to period 1. */
+TmShift tm_periods_shift(TmPeriods *periods, const TmMined *mined);
+
+/* The meetings as sightings of units that are numbered like the runs. */
+TmSighting *tm_sightings_of(const TmMined *mined);
+
+/* Numbers things by their hashes, from 0 in the order in which they are first asked for. `numbers`
+ * is a table with direct keys. */
+guint tm_number_of(GHashTable *numbers, guint64 hash);

@@ -1,0 +1,26 @@
+/* Which patterns cost passes, how sure that is, and which way each is going. */
+#pragma once
+#include "mine/population.h"
+
+typedef struct {
+    TmCatalog *catalog;
+    TmPeriods *batches;
+    guint judged_cases;
+    guint mixed_cases; /* with a pass and a failure of one harness and model: links rest on these */
+    TmStrata *trials[2][TM_POPULATIONS]; /* private */
+} TmRanking;
+
+/* Loads the patterns of `set`, which must outlive the result, finds their links and trends, rolls
+ * them up into families, and puts both lists best first. It only reads, and needs no rules. */
+TmRanking *tm_rank(TmStore *store, const TmRunSet *set, GError **error);
+void tm_ranking_free(TmRanking *ranking);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmRanking, tm_ranking_free)
+
+/* As tm_catalog_join(), for members whose links are strong, with the failures that they cost
+ * together. */
+TmMined *tm_ranking_join_strong(TmRanking *ranking, GPtrArray *members, const char *title);
+
+/* Whether it says that something the agent needs is not installed or not working. */
+gboolean tm_mined_is_environment(const TmMined *mined);
+/* The family that shows the environment to be broken in a third or more of the runs, or NULL. */
+const TmMined *tm_ranking_broken_environment(const TmRanking *ranking);
