@@ -1,5 +1,6 @@
 #include "mine/action.h"
 
+#include "base/json_parse.h"
 #include "mine/script.h"
 
 /* What agents call the parts of a request. */
@@ -46,6 +47,8 @@ TmText tm_request_command(const TmJson *request, TmArena *arena) {
     const TmJson *input = tm_json_member(request, "input");
     const TmJson *command =
         tm_json_is(input, TM_JSON_OBJECT) ? field(input, command_fields) : input;
+    if (!command && tm_json_is(input, TM_JSON_OBJECT) && input->count == 1)
+        command = tm_json_member(input, "input"); /* a tool that takes free text */
     return tm_json_is(command, TM_JSON_ARRAY) ? command_in_list(command, arena)
                                               : tm_json_text(command, NULL);
 }
@@ -88,6 +91,28 @@ static void read_edit_tool(const TmJson *input, TmEdits *edits) {
     if (!edits->first) add_change(edits, path, input);
 }
 
+/* Codex's `exec` takes JavaScript that calls its other tools. Their commands and patches are read
+ * from its string literals. Returns whether it is such a program. */
+static gboolean read_tool_program(TmText code, TmAction *action, TmEdits *edits) {
+    if (!tm_text_find(code, "await tools.")) return FALSE;
+    const char *end = code.data + code.length;
+    for (const char *at = code.data; (at = memchr(at, '"', end - at));) {
+        const char *start = at++;
+        while (at < end && *at != '"') at += *at == '\\' && at + 1 < end ? 2 : 1;
+        if (at++ == end) break;
+        TmText before = tm_text_tail(tm_text_of(code.data, start - code.data), strlen("cmd\": "));
+        TmText literal = tm_text_of(start, at - start);
+        gboolean is_patch = tm_text_starts(literal, "\"*** Begin Patch");
+        if (!is_patch && !(tm_text_find(before, "cmd") && tm_text_find(before, ":"))) continue;
+        TmText value = tm_json_text(tm_json_read(edits->arena, literal), NULL);
+        if (is_patch)
+            tm_read_patch(value, action, edits);
+        else if (value.length)
+            tm_read_script(value, action, edits);
+    }
+    return TRUE;
+}
+
 static gboolean views(TmText command) {
     return tm_text_starts(command, "view") || tm_text_find(tm_text_head(command, 40), " view ");
 }
@@ -102,9 +127,9 @@ static void read_request(const TmJson *request, guint roles, TmAction *action, T
     } else if (roles & TM_ROLE_SHELL || (!roles && field(input, command_fields))) {
         TmText script = tm_text_trim(tm_request_command(request, edits->arena));
         action->only_shows = script.length > 0;
-        if (script.length)
+        if (script.length && !read_tool_program(script, action, edits))
             tm_read_script(script, action, edits);
-        else if (field(input, command_fields))
+        else if (!script.length && field(input, command_fields))
             action->roles = TM_ROLE_WAIT; /* no keys are typed: it looks at the screen again */
     } else if (roles & (TM_ROLE_EDIT | TM_ROLE_REMOVE)) {
         if (roles & TM_ROLE_EDIT)

@@ -168,17 +168,16 @@ static void edit_in_place(Reader *reader, const Call *call) {
                                    command->words[command->count - 1], before, after));
 }
 
-static void apply_patch(Reader *reader, const Call *call) {
-    const TmEdit *last = reader->edits->last;
-    TmText patch = call->command->document;
-    tm_edits_add_patch(reader->edits,
-                       patch.data ? patch : call->command->words[call->command->count - 1]);
-    if (reader->edits->last == last) add_edit(reader, TM_EDIT_CHANGE, NO_TEXT, NO_TEXT);
-    for (const TmEdit *edit = last ? last->next : reader->edits->first; edit; edit = edit->next)
-        note_edit(reader, edit);
+void tm_read_patch(TmText patch, TmAction *action, TmEdits *edits) {
+    Reader reader = {.action = action, .edits = edits};
+    const TmEdit *last = edits->last;
+    tm_edits_add_patch(edits, patch);
+    if (edits->last == last) add_edit(&reader, TM_EDIT_CHANGE, NO_TEXT, NO_TEXT);
+    for (const TmEdit *edit = last ? last->next : edits->first; edit; edit = edit->next)
+        note_edit(&reader, edit);
 }
 
-/* `git checkout NAME` changes branch, unless NAME looks like a file or follows `--`. */
+/* `git checkout NAME` changes branch, unless NAME looks like a file. */
 static void revert_files(Reader *reader, const Call *call) {
     for (guint i = call->next; i < call->command->count; i++) {
         TmText word = call->command->words[i], name = base_name(word);
@@ -193,7 +192,9 @@ static gboolean read_edits(Reader *reader, const Call *call) {
     if (edits_in_place(call))
         edit_in_place(reader, call);
     else if (call->roles & TM_ROLE_PATCH)
-        apply_patch(reader, call);
+        tm_read_patch(command->document.data ? command->document
+                                             : command->words[command->count - 1],
+                      reader->action, reader->edits);
     else if (call->roles & TM_ROLE_REMOVE)
         edit_operands(reader, call, TM_EDIT_REMOVE, NO_TEXT);
     else if (call->roles & TM_ROLE_REVERT)

@@ -3,14 +3,27 @@
 /* Further back than any agent has calls in flight; it keeps a run of stray results linear. */
 enum { MOST_CALLS_BACK = 1024 };
 
+/* An exit code alone does not decide: a search without a match has answered, a traceback that is
+ * piped into `tail` exits with 0, and a file that is shown may be full of errors. */
 static gboolean call_failed(const TmToolCall *call) {
     const TmFact *result = call->result;
     if (!result || !result->pattern) return FALSE;
-    if (result->type == TM_EVENT_POLICY_DENIED || result->signs & TM_SIGN_FLAGGED) return TRUE;
-    if (!(result->signs & TM_SIGN_BAD_STATUS) && call->request &&
-        call->request->signs & TM_SIGN_READS)
-        return FALSE;
-    return (result->signs & TM_SIGN_ERROR_TEXT) != 0;
+    guint32 signs = result->signs;
+    if (result->type == TM_EVENT_POLICY_DENIED || signs & (TM_SIGN_COMPLAINT | TM_SIGN_BAD_STATUS))
+        return TRUE;
+    const TmAction *action = tm_call_action(call);
+    if (signs & TM_SIGN_ERROR_REPORT && !action->only_shows) return TRUE;
+    if (!(signs & (TM_SIGN_STATUS_ONE | TM_SIGN_FLAGGED))) return FALSE;
+    if (action->roles & TM_ROLE_ANSWERS)
+        return signs & TM_SIGN_ERROR_TEXT && signs & TM_SIGN_BRIEF &&
+               !(action->roles & TM_ROLE_COMPARES);
+    return signs & TM_SIGN_FLAGGED || !(signs & TM_SIGN_SILENT) ||
+           action->roles & (TM_ROLE_TEST | TM_ROLE_BUILD | TM_ROLE_INSTALL);
+}
+
+const TmAction *tm_call_action(const TmToolCall *call) {
+    static const TmAction unknown = {0};
+    return call->request ? call->request->action : &unknown;
 }
 
 /* Ids can repeat within a run, so a result belongs to the nearest earlier call with its id. Results

@@ -8,6 +8,20 @@ typedef struct {
     gboolean failed;       /* then the result has a pattern */
 } TmToolCall;
 
+/* Never NULL: a call without a request does nothing that is known. */
+const TmAction *tm_call_action(const TmToolCall *call);
+
+/* Whether its edits were made. Where a call edits and then tests, the test is what failed. */
+static inline gboolean tm_call_took_effect(const TmToolCall *call) {
+    return !call->failed ||
+           (call->result->type != TM_EVENT_POLICY_DENIED &&
+            tm_call_action(call)->roles & (TM_ROLE_TEST | TM_ROLE_RUN | TM_ROLE_BUILD));
+}
+
+static inline const TmFact *tm_call_start(const TmToolCall *call) {
+    return call->request ? call->request : call->result;
+}
+
 typedef enum { TM_BY_SOURCE, TM_BY_REGRADE, TM_BY_PERSON } TmAuthority;
 
 /* A verdict that came apart from the run. */
