@@ -1,39 +1,138 @@
 #include "ingest/redact.h"
 
-struct TmSecretRules {
-    int unused;
+#include "ingest/secret_search.h"
+#include "ingest/secret_values.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum {
+    SHORTEST_SECRET_BYTES = 6, /* with what gives it away, as in a@b.io */
+    MAX_REMEMBERED_BYTES = 96,
+    MEMORY_SLOTS = 4096,
+    MAX_ROUNDS = 8,
 };
+
+/* Most strings of a trace are a few short keys and values, over and over. Their hashes are
+ * remembered, under a random seed so that no text can be made to pass for another. */
 struct TmRedactor {
-    int unused;
+    TmSecretSearch search;
+    GString *result, *spare;
+    gint64 count;
+    gsize shortest_bytes;
+    guint64 seed;
+    guint64 clean_texts[MEMORY_SLOTS], harmless_names[MEMORY_SLOTS];
 };
-TmSecretRules *tm_secret_rules_new(G_GNUC_UNUSED const TmConfig *settings,
-                                   G_GNUC_UNUSED GError **error) {
-    return g_new0(TmSecretRules, 1);
+
+TmRedactor *tm_redactor_new(const TmSecretRules *rules) {
+    TmRedactor *redactor = g_new0(TmRedactor, 1);
+    tm_secret_search_init(&redactor->search, rules);
+    redactor->result = g_string_new(NULL);
+    redactor->spare = g_string_new(NULL);
+    redactor->shortest_bytes = rules->team->len ? 1 : SHORTEST_SECRET_BYTES;
+    redactor->seed = (guint64)g_random_int() << 32 | g_random_int();
+    return redactor;
 }
-void tm_secret_rules_free(TmSecretRules *rules) {
-    g_free(rules);
-}
-guint64 tm_secret_rules_version(G_GNUC_UNUSED const TmSecretRules *rules) {
-    return 0;
-}
-void tm_secret_rules_add_value(G_GNUC_UNUSED TmSecretRules *rules, G_GNUC_UNUSED const char *kind,
-                               G_GNUC_UNUSED const char *value) {}
-TmRedactor *tm_redactor_new(G_GNUC_UNUSED const TmSecretRules *rules) {
-    return g_new0(TmRedactor, 1);
-}
+
 void tm_redactor_free(TmRedactor *redactor) {
+    if (!redactor) return;
+    tm_secret_search_clear(&redactor->search);
+    g_string_free(redactor->result, TRUE);
+    g_string_free(redactor->spare, TRUE);
     g_free(redactor);
 }
-TmText tm_redact(G_GNUC_UNUSED TmRedactor *redactor, TmText text) {
+
+gint64 tm_redactor_count(const TmRedactor *redactor) {
+    return redactor->count;
+}
+
+static void append_mark(GString *out, const char *kind) {
+    g_string_append(out, TM_MARK_OPENING);
+    g_string_append(out, kind);
+    g_string_append_c(out, ']');
+}
+
+/* `text` may be the previous result, so the new one is built beside it. */
+static TmText publish(TmRedactor *redactor) {
+    GString *built = redactor->spare;
+    redactor->spare = redactor->result;
+    redactor->result = built;
+    return tm_text_in(built);
+}
+
+static TmText replace_whole(TmRedactor *redactor, const char *kind) {
+    append_mark(g_string_truncate(redactor->spare, 0), kind);
+    redactor->count++;
+    return publish(redactor);
+}
+
+static TmText replace_spans(TmRedactor *redactor, TmText text, gsize from, gsize *to) {
+    GString *out = g_string_truncate(redactor->spare, 0);
+    const GArray *spans = redactor->search.spans;
+    for (guint i = 0; i < spans->len && g_array_index(spans, TmSpan, i).start < *to; i++) {
+        const TmSpan *span = &g_array_index(spans, TmSpan, i);
+        if (span->end <= from) continue;
+        if (span->start > from)
+            g_string_append_len(out, text.data + from, (gssize)(span->start - from));
+        append_mark(out, span->kind);
+        redactor->count++;
+        from = span->end;
+    }
+    *to = MAX(*to, from);
+    g_string_append_len(out, text.data + from, (gssize)(*to - from));
+    return publish(redactor);
+}
+
+/* A mark gives its neighbours new edges, which may bring out another secret. Going on until nothing
+ * is found is what makes redaction idempotent. */
+static TmText redact_until_clean(TmRedactor *redactor, TmText text) {
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+        tm_secret_search(&redactor->search, text);
+        if (!redactor->search.spans->len) return text;
+        text = replace_spans(redactor, text, 0, &(gsize){text.length});
+    }
+    return replace_whole(redactor, "unchecked");
+}
+
+static guint64 hash_of(const TmRedactor *redactor, TmText text) {
+    return XXH3_64bits_withSeed(text.data, text.length, redactor->seed);
+}
+
+TmText tm_redact(TmRedactor *redactor, TmText text) {
+    if (text.length < redactor->shortest_bytes) return text;
+    if (text.length > MAX_REMEMBERED_BYTES) return redact_until_clean(redactor, text);
+    guint64 hash = hash_of(redactor, text), *slot = &redactor->clean_texts[hash % MEMORY_SLOTS];
+    if (*slot == hash) return text;
+    gint64 before = redactor->count;
+    text = redact_until_clean(redactor, text);
+    if (redactor->count == before) *slot = hash;
     return text;
 }
-gboolean tm_redactor_suspects_name(G_GNUC_UNUSED TmRedactor *redactor, G_GNUC_UNUSED TmText name) {
+
+TmText tm_redact_part(TmRedactor *redactor, TmText text, gsize from, gsize *to) {
+    tm_secret_search(&redactor->search, text);
+    if (!redactor->search.spans->len) return tm_text_of(text.data + from, *to - from);
+    return redact_until_clean(redactor, replace_spans(redactor, text, from, to));
+}
+
+gboolean tm_redactor_suspects_name(TmRedactor *redactor, TmText name) {
+    if (!name.length) return FALSE;
+    guint64 hash = hash_of(redactor, name), *slot = &redactor->harmless_names[hash % MEMORY_SLOTS];
+    if (*slot == hash) return FALSE;
+    if (tm_secret_name(redactor->search.rules, name).sign != TM_SIGN_NONE) return TRUE;
+    *slot = hash;
     return FALSE;
 }
-TmText tm_redact_named(G_GNUC_UNUSED TmRedactor *redactor, G_GNUC_UNUSED TmText name,
-                       TmText value) {
-    return value;
-}
-gint64 tm_redactor_count(G_GNUC_UNUSED const TmRedactor *redactor) {
-    return 0;
+
+TmText tm_redact_named(TmRedactor *redactor, TmText name, TmText value) {
+    TmSecretSearch *search = &redactor->search;
+    if (!value.length) return value;
+    tm_secret_search(search, value);
+    TmSecretName meaning = tm_secret_name(search->rules, name);
+    search->rank = G_MAXUINT;
+    tm_secret_view_set_verbatim(&search->view, value);
+    tm_secret_take_value(search, meaning, value, TM_VALUE_LITERAL);
+    tm_secret_search_settle(search);
+    if (!search->spans->len) return value;
+    return redact_until_clean(redactor, replace_spans(redactor, value, 0, &(gsize){value.length}));
 }

@@ -12,7 +12,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmSecretRules, tm_secret_rules_free)
 
 /* Differs whenever the rules do. */
 guint64 tm_secret_rules_version(const TmSecretRules *rules);
-/* Makes this exact value a secret wherever it turns up. Call it before any redactor is made. */
+/* Makes this exact value a secret wherever it turns up. Call it before any redactor is made.
+ * A value of under six bytes is ignored, as it would match ordinary words. */
 void tm_secret_rules_add_value(TmSecretRules *rules, const char *kind, const char *value);
 
 /* What one thread needs to apply the rules, which must outlive it. */
@@ -26,6 +27,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmRedactor, tm_redactor_free)
  * until the next call. `text` may be any bytes; valid UTF-8 stays valid. Redacting the result again
  * changes nothing. */
 TmText tm_redact(TmRedactor *redactor, TmText text);
+
+/* For a stream: redacts the part of `text` from `from` to about `*to`, with the rest as context.
+ * `*to` moves on to the end of a secret that lies across it. The result lasts as tm_redact()'s. */
+TmText tm_redact_part(TmRedactor *redactor, TmText text, gsize from, gsize *to);
 
 /* Whether a JSON member of this name may hold a secret. It depends on the name alone. */
 gboolean tm_redactor_suspects_name(TmRedactor *redactor, TmText name);

@@ -1,2 +1,400 @@
+# What counts as a secret. docs/privacy.md describes the result.
+#
+# Rules see text without colour codes and with backslash escapes decoded. Each has:
+#   id       the kind in [REDACTED:kind]. Where rules overlap, the first one names it.
+#   trigger  what Vectorscan looks for. It must hold a literal that is rare in source code.
+#   rest     for a token: what follows the trigger, which must begin a word. Or else:
+#   pattern  the PCRE2 expression that confirms it. The group `secret`, if any, is what goes.
+#   find     where the pattern is tried: in the `word` (the default), the `line` or the `text`
+#            around the trigger. `name`, `key-after`, `key-before` and `encoded` are code.
+#   sign     `password`, `token` or `faint` if the match may be a variable or a placeholder, and
+#            is to be judged like the value of such a name.
+# No pattern may read on without bound and then fail, or time would not be linear.
 rules:
-  - {id: aws, pattern: "AKIA[A-Z0-9]{16}"}
+  # Private keys: by either armour line, or by the first bytes of the usual encodings.
+  - {id: private-key, find: key-after, trigger: 'PRIVATE KEY(?: BLOCK)? ?----|BEGIN OpenVPN Static key V1-|Private-Lines: '}
+  - {id: private-key, find: key-before, trigger: '--END (?:[A-Z0-9]{2,10} ){0,2}PRIVATE KEY'}
+  - {id: private-key, find: key-after, trigger: 'b3BlbnNzaC1rZXktdj|IBAAKCAQEA|IBAAKCAgEA|IBAAKBgQ|IBADANBgkqhkiG9w0BAQEFAAS|MHcCAQEEI|MC4CAQAwBQYDK2V|MIGHAgEAMBMGByqG'}
+  # "PRIVATE KEY" in base64 at each of three offsets, as Kubernetes holds it.
+  - {id: private-key, trigger: 'LS0tLS1CRUdJTi', rest: '(?=[A-Za-z0-9+/]{0,24}(?:UFJJVkFURSBLRV|BSSVZBVEUgS0VZ|QUklWQVRFIEtFW))[A-Za-z0-9+/]++=*+'}
+  - {id: private-key, trigger: 'AGE-SECRET-KEY-1', rest: '[A-Z0-9]{40,}+'}
+  - {id: jwt, trigger: 'eyJ|eyAi|ewog', rest: '[\w-]{10,}+(*SKIP)=*+\.(?:[\w-]{8,}+=*+|(?=\.))(?:\.[\w-]++|\.(?=\.)){0,3}+'}
+
+  # Model providers
+  - {id: anthropic, trigger: 'sk-ant-', rest: '[\w-]{20,}+'}
+  - {id: openrouter, trigger: 'sk-or-v1-', rest: '[A-Za-z0-9]{32,}+'}
+  - {id: langfuse, trigger: 'sk-lf-', rest: '[\w-]{30,}+'}
+  - {id: openai, trigger: 'sk-(?:proj|svcacct|admin|None)-', rest: '[\w-]{20,}+'}
+  - {id: api-key, trigger: '\bsk-', rest: '[A-Za-z0-9]{20}[\w-]*+'}
+  - {id: hugging-face, trigger: 'hf_|api_org_', rest: '(?:oauth_)?[A-Za-z0-9]{30,}+'}
+  - {id: groq, trigger: 'gsk_', rest: '[A-Za-z0-9]{40,}+'}
+  - {id: xai, trigger: 'xai-', rest: '[A-Za-z0-9]{20}\w{20,}+'}
+  - {id: perplexity, trigger: 'pplx-', rest: '[A-Za-z0-9]{40,}+'}
+  - {id: replicate, trigger: 'r8_', rest: '[A-Za-z0-9]{30,}+'}
+  - {id: nvidia, trigger: 'nvapi-', rest: '[\w-]{40,}+'}
+  - {id: cerebras, trigger: 'csk-', rest: '[a-z0-9]{40,}+'}
+  - {id: fireworks, trigger: 'fw_', rest: '[A-Za-z0-9]{22,}+'}
+  - {id: together, trigger: 'tgp_v1_', rest: '[\w-]{30,}+'}
+  - {id: anyscale, trigger: 'esecret_', rest: '[A-Za-z0-9]{20,}+'}
+  - {id: bedrock, trigger: 'ABSK|bedrock-api-key-', rest: '[A-Za-z0-9+/]{50,}+=*+'}
+  - {id: langsmith, trigger: 'lsv2_', rest: '(?:pt|sk)_\w{30,}+'}
+  - {id: pinecone, trigger: 'pcsk_', rest: '\w{40,}+'}
+  - {id: tavily, trigger: 'tvly-', rest: '(?:[a-z]{3,4}-)?[A-Za-z0-9]{24,}+'}
+  - {id: jina, trigger: 'jina_', rest: '[a-f0-9]{20}[\w-]{20,}+'}
+  - {id: llama-cloud, trigger: 'llx-', rest: '[A-Za-z0-9]{40,}+'}
+  - {id: e2b, trigger: 'e2b_', rest: '[a-f0-9]{40}'}
+  - {id: firecrawl, trigger: '\bfc-', rest: '[a-f0-9]{32}\b'}
+  - {id: runpod, trigger: 'rpa_', rest: '[A-Za-z0-9]{40,}+'}
+  - {id: wandb, trigger: 'wandb_v1_', rest: '\w{40,}+'}
+
+  # Clouds and hosting
+  - {id: aws, trigger: 'AKIA|ASIA|ABIA|ACCA', rest: '[A-Z0-9]{16}(?![A-Za-z0-9])'}
+  - {id: aws, trigger: 'IQoJb3JpZ2lu|FwoGZXIvYXdz|FQoGZXIvYXdz', rest: '[A-Za-z0-9+/%]{40,}+=*+'}
+  - {id: aws, trigger: 'amzn\.mws\.', rest: '[a-f0-9-]{36}'}
+  - {id: aws, trigger: 'da2-', rest: '[a-z0-9]{26}\b'}
+  - id: aws  # the secret key has no shape of its own, but follows its id
+    find: text
+    trigger: 'A[KS]IA[A-Z0-9]{16}'
+    pattern: '\bA[KS]IA[A-Z0-9]{16}\b(?s:.{1,100}?)(?<![A-Za-z0-9/])(?![a-f0-9]{40})(?<secret>[A-Za-z0-9/][A-Za-z0-9+/]{39}|\+[A-Za-z0-9+/]{39})(?![A-Za-z0-9+/=])'
+    sign: faint
+  - {id: google, trigger: 'AIza', rest: '[\w-]{30,}+'}
+  - {id: google, trigger: 'ya29\.', rest: '(?:[a-z]\.)?[\w-]{20,}+(?:\.[\w-]{8,}+)*+'}
+  - {id: google, trigger: 'GOCSPX-', rest: '[\w-]{20,}+'}
+  - {id: google, trigger: '1//0|4/0A|AQ\.Ab8', rest: '[\w-]{40,}+'}
+  - {id: firebase, trigger: ':APA91b', pattern: '(?<![\w-])[\w-]{8,30}+:APA91b[\w-]{100,}+'}
+  - {id: azure, trigger: '[78]Q~', pattern: '(?<![\w~.-])[\w~.-]{3}\dQ~[\w~.-]{30,}+'}
+  - {id: azure, trigger: 'JQQJ99|\+ASt|AzCa|\+ACR|ACDb|\+ASb|\+AEh|AzFu|AzSe|AZDO', pattern: '(?<![\w+/-])(?=[\w+/-]{33,76}?(?:JQQJ99|\+ASt|AzCa|\+ACR|ACDb|\+ASb|\+AEh|AzFu|AzSe|AZDO))[\w+/-]{43,88}+(?![\w+/-])=*+', sign: faint}
+  - {id: alibaba, trigger: 'LTAI', rest: '[A-Za-z0-9]{12,24}\b'}
+  - {id: tencent, trigger: 'AKID', rest: '[A-Za-z0-9]{32,}+'}
+  - {id: yandex, trigger: 'AQVN|y[0-3]_A', rest: '[\w-]{35,}+'}
+  - {id: digitalocean, trigger: 'do[opr]_v1_', rest: '[a-f0-9]{40,}+'}
+  - {id: cloudflare, trigger: 'v1\.0-', rest: '[a-f0-9]{24}-[a-f0-9]{100,}+'}
+  - {id: cloudflare, trigger: 'cf(?:k|ut|at)_', rest: '[A-Za-z0-9]{40,}+'}
+  - {id: heroku, trigger: 'HRKU-', rest: '[\w-]{30,}+'}
+  - {id: fly, trigger: 'fo1_|fm1[ar]_|fm2_', rest: '[\w+/-]{40,}+=*+'}
+  - {id: netlify, trigger: 'nf[pcoub]_', rest: '[A-Za-z0-9]{30,}+'}
+  - {id: vercel, trigger: 'vc[pikar]_|vercel_blob_rw_', rest: '[A-Za-z0-9]{16}\w{8,}+'}
+  - {id: render, trigger: 'rnd_', rest: '[A-Za-z0-9]{24,}+'}
+  - {id: scalingo, trigger: 'tk-us-', rest: '[\w-]{40,}+'}
+  - {id: openshift, trigger: 'sha256~', rest: '[\w-]{43}'}
+  - {id: rancher, trigger: 'kubeconfig-u|K10[a-f0-9]{8}', rest: '[\w-]{4,60}+:(?::[a-z]++:)?[a-z0-9]{16,}+'}
+  - {id: tailscale, trigger: 'tskey-', rest: '[\w-]{16,}+'}
+  - {id: databricks, trigger: 'dapi|dose', rest: '[a-f0-9]{32}(?:-\d)?\b'}
+  - {id: supabase, trigger: 'sbp_|sb_secret_', rest: '(?:oauth_|v0_)?[\w-]{22,}+', sign: faint}
+  - {id: planetscale, trigger: 'pscale_', rest: '(?:tkn|pw|oauth)_[\w=.-]{30,}+'}
+  - {id: neon, trigger: 'napi_|npg_', rest: '[A-Za-z0-9]{12,}+\b', sign: faint}
+  - {id: aiven, trigger: 'AVNS_', rest: '[\w-]{14,}+'}
+  - {id: astra, trigger: 'AstraCS:', rest: '[A-Za-z]{20,30}:[a-f0-9]{40,}+'}
+  - {id: cockroach, trigger: 'CCDB1_', rest: '\w{40,}+'}
+  - {id: terraform, trigger: '\.atlasv1\.', pattern: '\b[A-Za-z0-9]{14}\.atlasv1\.[\w=-]{40,}+'}
+  - {id: pulumi, trigger: 'pul-', rest: '[a-f0-9]{40}'}
+  - {id: prefect, trigger: 'pn[ub]_', rest: '[A-Za-z0-9]{36,}+'}
+  - {id: infracost, trigger: 'ico-', rest: '[A-Za-z0-9]{32}\b'}
+  - {id: defined-networking, trigger: 'dnkey-', rest: '[\w=-]{60,}+'}
+
+  # Code hosting and CI
+  - {id: github, trigger: 'gh[pousr]_', rest: '[A-Za-z0-9]{20,}+'}
+  - {id: github, trigger: 'github_pat_', rest: '\w{30,}+'}
+  - {id: gitlab, trigger: 'gl(?:pat|ptt|dt|rt|rtr|cbt|ft|ffct|imt|oas|soat|agent|wt)-|GR1348941', rest: '[\w-]{20,}+(?:\.[a-z0-9]{2}\.[a-z0-9]{9}|\.[a-z0-9]{9}\b)?'}
+  - {id: atlassian, trigger: 'ATATT|ATCTT|ATBB|BBDC-', rest: '[\w=+/-]{24,}+'}
+  - {id: sourcegraph, trigger: 'sg[pd]_', rest: '(?:[a-f0-9]{16}_|local_)?[a-f0-9]{40,}+'}
+  - {id: circleci, trigger: 'CCIP(?:AT|RJ)_', rest: '\w{40,}+'}
+  - {id: buildkite, trigger: 'bk(?:ua|aa|ct|pt|ar|aj)_', rest: '[\w-]{40,}+'}
+  - {id: harness, trigger: '\b[ps]at\.', rest: '[\w-]{22}\.[A-Za-z0-9]{24}\.[A-Za-z0-9]{20,}+'}
+  - {id: octopus, trigger: 'API-', rest: '[A-Z0-9]{26,}+\b'}
+  - {id: sonar, trigger: 'sq[uap]_', rest: '[a-f0-9]{40}'}
+  - {id: snyk, trigger: 'snyk_[us]at\.', rest: '[\w.-]{30,}+'}
+
+  # Packages and containers
+  - {id: npm, trigger: 'npm_', rest: '[A-Za-z0-9]{30,}+'}
+  - {id: pypi, trigger: 'pypi-Ag', rest: '[\w-]{40,}+'}
+  - {id: rubygems, trigger: 'rubygems_', rest: '[a-f0-9]{40,}+'}
+  - {id: nuget, trigger: 'oy2', rest: '[a-z0-9]{43}\b'}
+  - {id: crates-io, trigger: '\bcio', rest: '[A-Za-z0-9]{32}\b', sign: faint}
+  - {id: clojars, trigger: 'CLOJARS_', rest: '[a-z0-9]{60}'}
+  - {id: artifactory, trigger: 'AKCp|cmVmdGtu', rest: '[A-Za-z0-9]{50,}+'}
+  - {id: docker, trigger: 'dckr_[po]at_', rest: '[\w-]{20,}+'}
+  - {id: docker, trigger: 'SWMTKN-1-|SWMKEY-1-', rest: '[\w+/-]{40,}+'}
+
+  # Chat and mail
+  - {id: slack, trigger: 'xox[abcdeoprs][-.]|xapp-|xwfp-', rest: '[\w.+/%=-]{15,}[A-Za-z0-9=]', sign: token}
+  - {id: webhook, trigger: 'hooks\.slack\.com/', pattern: 'hooks\.slack\.com/[a-z]++/(?<secret>[\w/]{20,}+)'}
+  - {id: webhook, trigger: '/api/webhooks/', pattern: '/api/webhooks/\d++/(?<secret>[\w-]{30,}+)'}
+  - {id: webhook, trigger: '/IncomingWebhook/', pattern: '/IncomingWebhook/(?<secret>[\w/-]{30,}+)'}
+  - {id: webhook, trigger: 'hooks\.zapier\.com/', pattern: '/hooks/catch/\d++/(?<secret>\w{5,}+)'}
+  - {id: webhook, trigger: 'hooks?/', pattern: '//[\w.:-]{4,80}+/(?:[\w.-]{1,20}+/){0,3}?(?:web)?hooks?/(?<secret>[\w-]{20,}+)(?![./])', sign: faint}
+  - {id: telegram, trigger: ':AA', pattern: '(?<!\d)\d{6,12}+:AA[\w-]{30,}+'}
+  - {id: twilio, trigger: '\bSK[a-f0-9]{4}', rest: '[a-f0-9]{28}\b'}
+  - {id: sendgrid, trigger: 'SG\.', rest: '[\w-]{16,32}+\.[\w-]{30,}+'}
+  - {id: mailgun, trigger: 'key-', rest: '(?<![_-]key-)[a-z0-9]{32}\b', sign: faint}
+  - {id: mailchimp, trigger: '-us[0-9]', pattern: '\b[a-f0-9]{32}-us\d{1,2}\b'}
+  - {id: brevo, trigger: 'xkeysib-|xsmtpsib-', rest: '[\w-]{60,}+'}
+  - {id: resend, trigger: '\bre_[A-Za-z0-9]{8}_', rest: '[A-Za-z0-9]{24}\b'}
+  - {id: mailersend, trigger: 'mlsn\.', rest: '[a-f0-9]{40,}+'}
+  - {id: matrix, trigger: 'syt_', rest: '\w{30,}+'}
+  - {id: facebook, trigger: '\bEAA', rest: '[A-Za-z0-9]{80,}+(?![+/=])'}
+  - {id: twitter, trigger: '\bAAAAAAAAAAAAAAAAAAAAA', rest: '(?<![+/]A{21})(?!A{6})[A-Za-z0-9%]{60,120}+(?![A-Za-z0-9+/=])'}
+
+  # Payments and shops
+  - {id: stripe, trigger: '[sr]k_(?:live|test|prod)_', rest: '[A-Za-z0-9]{10,}+'}
+  - {id: stripe, trigger: 'whsec_', rest: '[A-Za-z0-9+/]{20,}+=*+'}
+  - {id: stripe, trigger: '_secret_', pattern: '\b(?:pi|seti)_[A-Za-z0-9]{24}_secret_(?<secret>[A-Za-z0-9]{20,}+)'}
+  - {id: square, trigger: 'sq0(?:atp|csp|csb)-', rest: '[\w-]{22,}+'}
+  - {id: square, trigger: '\bEAAA', rest: '[\w-]{60}(?![\w+/=-])'}
+  - {id: braintree, trigger: 'access_token\$', rest: '[a-z]++\$[a-z0-9]{16}\$[a-f0-9]{32}'}
+  - {id: paypal, trigger: 'A21AA', rest: '[\w-]{60,}+'}
+  - {id: shopify, trigger: 'shp(?:at|ca|pa|ss|ua)_', rest: '[a-fA-F0-9]{32,}+'}
+  - {id: razorpay, trigger: 'rzp_(?:live|test)_', rest: '[A-Za-z0-9]{14,}+'}
+  - {id: plaid, trigger: 'access-(?:sandbox|development|production)-', rest: '[a-f0-9-]{36}'}
+  - {id: flutterwave, trigger: 'FLWSECK', rest: '(?:_TEST)?-?[a-h0-9]{12,}+(?:-X)?'}
+  - {id: paddle, trigger: 'pdl_(?:live|sdbx)_', rest: '\w{40,}+'}
+  - {id: mercado-pago, trigger: 'APP_USR-', rest: '[a-f0-9-]{50,}+'}
+  - {id: easypost, trigger: 'EZ[AT]K', rest: '[A-Za-z0-9]{54}'}
+  - {id: shippo, trigger: 'shippo_', rest: '(?:live|test)_[a-fA-F0-9]{40}'}
+  - {id: duffel, trigger: 'duffel_', rest: '(?:live|test)_[\w=-]{43}'}
+
+  # Monitoring
+  - {id: grafana, trigger: 'glsa_|glc_|eyJrIjoi', rest: '[\w+/]{30,}+=*+'}
+  - {id: new-relic, trigger: 'NR(?:AK|JS|II|IQ|AA|RA)-', rest: '[\w-]{19,}+'}
+  - {id: new-relic, trigger: 'NRAL', pattern: '\b[A-Za-z0-9]{36}NRAL\b'}
+  - {id: sentry, trigger: 'sntry[suai]_', rest: '[\w+/=]{40,}+'}
+  - {id: dynatrace, trigger: 'dt0[a-z][0-9]', rest: '\d\.[A-Za-z0-9]{8,24}\.[A-Za-z0-9]{60,}+'}
+  - {id: posthog, trigger: 'ph[xs]_', rest: '[A-Za-z0-9]{40,}+'}
+  - {id: honeycomb, trigger: 'hc[a-z]ik_', rest: '[a-z0-9]{50,}+'}
+  - {id: axiom, trigger: 'xa[ap]t-', rest: '[a-f0-9-]{36}'}
+  - {id: datadog, trigger: 'dd(?:api|app|pat)_', rest: '\w{30,}+'}
+
+  # Secret stores
+  - {id: vault, trigger: 'hv[sbr]\.', rest: '[\w-]{24,}+', sign: faint}
+  - {id: vault, trigger: '\bs\.[A-Za-z0-9]{24}\b', rest: '', sign: faint}
+  - {id: doppler, trigger: 'dp\.(?:pt|st|ct|sa|said|scim|audit)\.', rest: '(?:[\w-]{2,35}\.)?[A-Za-z0-9]{40,}+'}
+  - {id: 1password, trigger: 'ops_eyJ', rest: '[\w+/-]{40,}+=*+'}
+  - {id: 1password, trigger: '\bA3-', rest: '[A-Z0-9]{6}(?:-[A-Z0-9]{5,11}+){4,5}'}
+  - {id: dotenv-vault, trigger: 'dotenv://:', rest: '\Kkey_[a-f0-9]{64}'}
+
+  # Work tools
+  - {id: notion, trigger: 'ntn_|secret_', rest: '[A-Za-z0-9]{43,}+'}
+  - {id: linear, trigger: 'lin_(?:api|oauth)_', rest: '[A-Za-z0-9]{32,}+'}
+  - {id: airtable, trigger: '\bpat[A-Za-z0-9]{14}\.', rest: '[a-f0-9]{64}'}
+  - {id: figma, trigger: 'fig[duor]_', rest: '[\w-]{38,}+', sign: faint}
+  - {id: postman, trigger: 'PMA[KT]-', rest: '[A-Za-z0-9-]{26,}+'}
+  - {id: hubspot, trigger: 'pat-(?:na|eu|ap)[0-9]-', rest: '[a-f0-9-]{36}'}
+  - {id: dropbox, trigger: '\bsl\.', rest: '(?:u\.)?[\w-]{100,}+'}
+  - {id: mapbox, trigger: '[spt]k\.eyJ', rest: '[\w-]{20,}+(*SKIP)\.[\w-]{20,}+'}
+  - {id: salesforce, trigger: '!AQ|!AR', pattern: '\b00D[A-Za-z0-9]{12,15}![\w.]{60,}+'}
+  - {id: launchdarkly, trigger: '(?:api|sdk|mob)-[a-f0-9]{8}-', rest: '(?<![_/.-].{13})[a-f0-9]{4}-4[a-f0-9]{3}-[a-f0-9]{4}-[a-f0-9]{12}(?![\w.-])'}
+  - {id: contentful, trigger: 'CFPAT-', rest: '[\w-]{40,}+'}
+  - {id: typeform, trigger: 'tfp_', rest: '[\w.=-]{40,}+', sign: faint}
+  - {id: frame-io, trigger: 'fio-u-', rest: '[\w=-]{60,}+'}
+  - {id: readme, trigger: 'rdme_', rest: '[a-z0-9]{60,}+'}
+  - {id: adobe, trigger: 'p8e-', rest: '[\w-]{32}'}
+  - {id: apify, trigger: 'apify_api_', rest: '[A-Za-z0-9]{30,}+'}
+  - {id: adafruit, trigger: 'aio_', rest: '[A-Za-z0-9]{28}\b'}
+  - {id: wakatime, trigger: 'waka_', rest: '[a-f0-9-]{36}'}
+
+  # Hashes of passwords can be cracked: crypt(3), Apache, Argon2, Django, LDAP, PostgreSQL.
+  - id: password-hash
+    trigger: '\$2[abxy]\$|\$[156y]\$|\$apr1\$|\$argon2|pbkdf2_sha|\{SSHA\}|SCRAM-SHA-256\$'
+    pattern: '(?:\$(?:2[abxy]|[156y]|apr1|argon2\w{1,2})\$|pbkdf2_sha\d++\$|\{SSHA\}|SCRAM-SHA-256\$)(?=[\w./+=,$:]{0,80}?[A-Za-z0-9./+]{20})[\w./+$]++(?:[=,][\w./+$]*+)*+'
+
+  # Credentials in URLs and connection strings
+  - id: password
+    trigger: '://[^\s/@:]*:[^\s@]'
+    pattern: '://[^\s/@:"<>]{0,128}+(?:@[\w.-]{1,64}+)?:(?!\d{1,5}+[/?#"'',])(?<secret>[^\s"<>/@]{1,2048}+(?:@[^\s"<>/@,]{1,64}+(?=@)|/[^\s"<>/@,]{1,64}+){0,3}+)@[\w\[$%{/(]'
+    sign: password
+  - {id: token, trigger: '://[\w-]{16}', pattern: '://(?<secret>[\w-]{16,}+)(?::(?:x-oauth-basic)?)?@[\w\[]', sign: faint}
+  - {id: password, trigger: '@(?:tcp|unix)\(', pattern: '\b\w{1,64}+:(?<secret>[^\s"'']{1,128}?)@(?:tcp|unix)\(', sign: password}
+  - {id: password, find: line, trigger: 'oracle:thin:|sqlplus |expdp |impdp ', pattern: '(?:oracle:thin:|(?:sqlplus|expdp|impdp) (?:-\w++ ){0,3})\w++/(?<secret>[^\s@]{1,128}+)', sign: password}
+  - {id: token, trigger: '[?&]code=', pattern: '[?&]code=(?<secret>[\w%/.~=-]{16,}+)', sign: faint}
+  - {id: signature, trigger: '(?i)signature=|\bsig=', pattern: '(?i)(?:[?&;]|Amz-|Goog-|oauth_|(?<![^ ]))(?:signature|sig)="?(?<secret>[\w%+/~=-]{16,}+)', sign: faint}
+
+  # Headers
+  - {id: token, find: line, trigger: '(?i)bearer ', pattern: '(?i)\bbearer ++(?<secret>[\w.~+/|:-]{7,}[\w=]=*+)', sign: token}
+  - {id: password, find: line, trigger: 'Basic [A-Za-z0-9+/]{8}', pattern: '\bBasic (?<secret>[A-Za-z0-9+/]{12,}+=*+)(?![\w-])', sign: faint}
+  - {id: password, find: line, trigger: '(?i)authorization', pattern: '(?i)authorization\W{1,8}+(?:basic|negotiate|ntlm) (?<secret>(?-i)(?![a-z]++\b|[A-Z]++\b)[A-Za-z0-9+/]{6,}+=*+)(?![\w(.-])'}
+  - {id: password, find: line, trigger: 'Digest username', pattern: '\bresponse="(?<secret>[a-f0-9]{32,}+)'}
+
+  # Command lines. A value is one shell word, quoted or not.
+  - id: password
+    find: line
+    trigger: ' -[uUa] ?["'']?[\w.@$\\{}-]*[:%]|--(?:proxy-)?user[ =]|--auth[ =]|--creds[ =]|-creds[ =]'
+    pattern: ' (?:-[uUa] ?|--(?:proxy-user|user|auth|(?:src-|dest-)?creds)[ =])["'']?(?!\d++:|(\w++):\1\b|\w++://|\$\()[\w.@$\\{}/-]{0,80}+(?::|(?<=\w)%)(?<secret>(?!%)[^\s"'']{3,}+)'
+    sign: password
+  - id: password  # the password is joined to -p; after a space stands a database
+    find: line
+    trigger: 'mysql|mariadb|7z[ar]? |unrar '
+    pattern: '\b(?:mysql\w{0,8}+|mariadb(?:-\w++)?|7z[ar]?|unrar)["'']?,? [^|;&]{0,300}?(?<![^ "''])-p(?|"(?<secret>[^"]++)|''(?<secret>[^'']++)|(?<secret>[^\s"'']++))'
+    sign: password
+  - id: password
+    find: line
+    trigger: 'sshpass| login |mongo|redis-cli|valkey-cli|sqlcmd|bcp |ldap[a-z]|zip |ipmitool|mosquitto_|cqlsh|cypher-shell|rabbitmqadmin|unlock-keychain|useradd|ssh-keygen|htpasswd|_password |add_user '
+    pattern: |-
+      (?x) \b (?:
+          (?: sshpass | (?:docker|podman|buildah|skopeo|nerdctl|registry|oras|crane|az|oc|cf)\ login
+            | mongo(?:sh|dump|restore|export|import|stat)?+ | cqlsh | cypher-shell | rabbitmqadmin
+            | unlock-keychain | useradd ) (?=\ ) (?: (?!\ ssh\ |\ scp\ )[^|;&] ){0,300}? \ -p\ ?
+        | (?:redis|valkey)-cli [^|;&]{0,300}? \ (?:-a|(?i:auth))\ ++
+        | (?:sqlcmd|bcp|zip|unzip|ipmitool|mosquitto_[ps]ub) (?=\ ) [^|;&]{0,300}? \ -P\ ?
+        | ldap[a-z]{3,8}+ (?=\ ) [^|;&]{0,300}? \ -w\ ++
+        | ssh-keygen [^|;&]{0,300}? \ -[NP]\ ++
+        | htpasswd (?:\ -\w++){0,3}? \ -\w{0,4}b\w{0,4}+ (?:\ -\w++){0,3}+ (?:\ [^\s|;&>]{1,200}+){1,2} \ (?![|;&>])
+        | rabbitmqctl\ (?:add_user|change_password)\ \S{1,80}+\ )
+      (?| "(?<secret>[^"]++) | '(?<secret>[^']++) | (?<secret>[^\s"'-][^\s"']*+) )
+    sign: password
+  - {id: password, trigger: 'pass:', pattern: '(?<=[ "''])pass:(?<secret>[^\s"'']{3,}+)', sign: password}
+  - id: password
+    find: line
+    trigger: 'chpasswd|sudo -S|-stdin|--with-token'
+    pattern: '\b(?:echo|printf)(?: -n| ["'']?%s["'']?)? ["'']?(?:\w{1,32}+:)?(?<secret>[^\s"''|]{3,200}+)["'']? ?\| ?(?:[^|]{0,200}?(?:chpasswd|-stdin|--with-token)|sudo -S)'
+    sign: password
+  - {id: password, find: line, trigger: 'ConvertTo-SecureString', pattern: 'SecureString (?:-String )?["''](?<secret>[^"'']{1,200}+)', sign: password}
+
+  # SQL and other protocols
+  - id: password
+    find: line
+    trigger: '(?i)identified (?:by|with)'
+    pattern: '(?i)identified (?:with \w++ )?(?:by|as) (?:password )?(?|''(?<secret>[^'']{1,200}+)|"(?<secret>[^"]{1,200}+)|(?<secret>(?=[a-z_]{0,40}+\d)[\w#$]++ ?+(?=;)))'
+    sign: password
+  - {id: password, find: line, trigger: 'PASSWORD |(?i:(?:with|encrypted|login) password )', pattern: '(?:\bPASSWORD(?: FOR \S{1,80} =)?|(?i:(?:with|encrypted|login) password)) [EN]?''(?<secret>[^'']{1,200}+)''', sign: password}
+  - {id: password, find: line, trigger: 'AUTH PLAIN ', pattern: 'AUTH PLAIN (?<secret>[A-Za-z0-9+/]{12,}+=*+)'}
+
+  # Files and calls where only its place marks a password
+  - {id: password, find: line, trigger: ':(?:5432|5433|6432|5439|\*):', pattern: '(?<![^\s+:>"-])[\w.*-]{1,200}+:(?:543\d|6432|\*):[\w*-]++:[\w.*@-]++:(?<secret>[^\s"]++)', sign: password}
+  - {id: password, find: line, trigger: ' password ', pattern: '\b(?:login \S{1,80}+|^[\s\d+]{2,12}+)\s*+password (?<secret>[^\s"]++)(?=\s*+$|"| account| machine)', sign: password}
+  - {id: password, find: line, trigger: 'requirepass|masterauth', pattern: '\b(?:requirepass|masterauth) "?(?<secret>[^\s"]++)(?=\s*+$|"| -)', sign: password}
+  - id: password
+    find: line
+    trigger: '(?:[aA]uth|[lL]ogin|Credentials?|Authentication|Connection|authenticate)(?: ?= ?)?\([b"'']'
+    pattern: '(?:[aA]uth|[lL]ogin|Credentials?|Authentication|getConnection|authenticate)(?: ?= ?)?\((?:["''][^"'']{1,200}+["''], ?){1,2}["''](?<secret>[^"'']{1,200}+)["''](?:\.toCharArray\(\))?\)'
+    sign: password
+  - id: secret  # every value under the data of a Kubernetes Secret
+    find: text
+    trigger: 'kind: Secret\b'
+    pattern: |-
+      (?x) (?: (?: kind:\ Secret\b (?s:(?!kind:|---).){0,1000}? \b(?:data|stringData):
+                 | \bdata: (?=(?:\r?\n[^\n]{0,40}?\ \ [^\n]{1,2000}+){1,20}+\n[^\n]{0,40}?kind:\ Secret\b) )
+             | \G(?<=[\w=+/"'])(?<!\A) )
+      \r?\n [^\n]{0,40}? \ \ (?!name:|namespace:|type:|kind:)[\w.-]++:\ ["']?(?<secret>[^\s"'|>]++)["']?
+    sign: password
+
+  # Everything else that has a name. The words are those of `password`, `token` and `faint` below.
+  - {id: secret, find: name, trigger: '(?i)pass|pwd|_pw|psk|secret|token|key|auth|cred|cookie|session|sess?id|[_.]sid|jwt|pepper|mnemonic|_pat\b|hmac|csrf|xsrf|contrase|kennwort'}
+
+  - id: email
+    trigger: '[\w+-]@[A-Za-z0-9]'
+    pattern: |-
+      (?x) (?<![\w.%+]) (?<![^\s"'`(<\[,:=>]-) (?<!//) (?!git@|hg@)
+      [A-Za-z0-9_] [\w.%+'-]{0,63}+ (?<![.']) @ (?!\d\.?\d?x\.|openssh\.com|libssh\.org)
+      (?:[A-Za-z0-9][A-Za-z0-9-]{0,62}+\.){1,8}
+      (?! (?:png|jpe?g|gif|svg|webp|js|mjs|ts|css|json|ya?ml|lock|tgz|zip|patch|service|socket|timer|slice|so|py|rb|go|txt|html|T|shape)\b )
+      (?:[a-z]{2,24}+|[A-Z]{2,24}+) (?![\w(@-]|\.\w|:[\w~/]*+/|:~)
+
+  # Asks for a second search, with %41 and &quot; decoded.
+  - {id: encoded, find: encoded, trigger: '%(?:2[02]|3[ADad]|40)|&quot;|&#34;|&#39;|&#x27;|&apos;'}
+
+# Names are split into words at case changes and punctuation, and compared in lower case.
+words:
+  # The last word of a name says what its value is.
+  password: >-
+    password passwd passphrase passcode passwort kennwort pass pwd pw psk secret mnemonic pepper
+    storepass keypass sshpass requirepass bindpw rootpw
+  token: >-
+    token auth authorization credential credentials creds cookie cookies jwt pat sessid phpsessid
+    jsessionid csrf xsrf secrets passwords
+  faint: key keys session sid hmac tokens
+  # The word before it can make a key a secret ...
+  guarding: >-
+    access account admin api app application auth aws client consumer crypto db database decryption
+    deploy encryption enc ftp hmac jwt ldap license licence mail master mongo mysql pg postgres priv
+    private proxy rabbitmq redis root secret security service session shared sign signing smtp sql
+    ssh storage stream subscription unseal user webhook write
+  # ... or show that it is none.
+  harmless: >-
+    public pub publishable primary foreign sort partition cache idempotency object s row lookup hash
+    host page next continuation pagination sync cancel cancellation resume max min num total prompt
+    completion input output cached reasoning eos bos pad unk sep cls mask special unexpected stop
+    start end first second last has is use no show hide forgot translation dedup dedupe routing
+    shard unique index map dict group item project issue metric lock restore commit build site gpg
+    tmux test tests render compiler
+  # Words after it that change nothing: API_KEY_PROD.
+  variant: >-
+    value val string str text data base b hex raw plain plaintext encoded prod production dev staging
+    test live local old new current default confirm confirmation again primary secondary v phrase
+    header
+  # Words after it that make the value something else: TOKEN_FILE.
+  about: >-
+    id ids name names file filename path dir url uri endpoint type kind length len size count limit
+    env var ref field label prefix suffix format pattern regex policy hint prompt error message
+    algorithm alg method mode version expiry expires ttl timeout at time arn fingerprint digest sha
+    checksum hash index usage provider class source stdin required enabled commit sock
+  # Words of messages, types and code. A value made of them is not a password.
+  plain: >-
+    null none nil undefined true false yes no on off empty unset blank not required optional missing
+    invalid incorrect wrong failed failure error denied expired unknown default hidden masked redacted
+    removed omitted filtered sensitive encrypted enabled disabled string str bytes text int bool
+    boolean any object char varchar number value data input output result args arguments options
+    config settings self this password passwd pass pwd token key credentials auth prompt user username
+    name the a an is are was be been to for of or and if in with from must should can cannot will
+    your you enter please use used too has have provided given set reset changed new old current
+    example placeholder todo tbd ok passed success stdin ask inherit external include omit env file
+    await async lambda return new_password old_password type that it as by when which
+  # Prefixes of ids and hashes, which look like tokens and are not.
+  id_prefix: >-
+    call toolu srvtoolu mcptoolu tooluse tool msg req resp chatcmpl cmpl run step thread asst file
+    batch msgbatch ft ftjob fc rs ws vs org user usr acct cus ch pi pm sub evt price prod in cs txn
+    seti sha sha1 sha256 sha384 sha512 md5 blake id ids uuid trace span job task session conv item
+    gen container dpl prj team pk pub public tmp temp cache build nonce etag request event order
+    snapshot commit cursor doc node hash checksum pod tx rev
+  # Prefixes that say "key".
+  key_prefix: sk key api apikey token tok pat secret live sec ak priv
+  # Words before the credentials in a header's value.
+  scheme: bearer basic token apikey key bot oauth jwt ssws splunk dpop negotiate ntlm
+
+syntax:
+  # What may stand between a name and its value. secret_context.c knows the groups by number.
+  link: |-
+    (?x) \G (?:
+        # 1: a pair of name and value, as in Kubernetes, .NET settings and property lists
+        ( ["']?,? (?:\r?\n[^\n]{0,80}?|\ *+) (?<!\w) ["']?(?:Parameter)?[Vv]alue["']?\ ?[:=]\ *+ (?![|>])
+        | "\ *+\{ \s{0,40}+ (?:[^{}]{0,200}?\s)?? (?:default|value) \ *+=\ *+ (?=") )
+        # 2: a YAML block
+      | ( ["']?:\ ++[|>][+-]?\ *+\r?\n )
+        # 3: an XML element
+      | ( (?: </(?:key|name)>\s{0,40}+<(?:string|value) | "(?=>) | (?:\ [\w:]++="[^"\n]{0,200}+"){0,4}+ )
+          > (?:<!\[CDATA\[|\r?\n\ *+)? )
+        # 4: code, where only a quoted value counts: a call, a comparison, a typed declaration
+      | ( (?: ["'`]\ ?,\ ?|["']\]?\)?\ ?(?:\|\||\?\?|or)\ | \ (?:\|\||\?\?|or)\ | \( | ["']?\]?\ ?[=!]==?\ ?
+            | \.equals\( | (?: :\ ?[&\w][\w\[\]<>.|?'\ ]{0,30}? | \ (?:string|\[\]byte|As\ String) | \[\d*+\] ) \ ?=\ ?
+            | ["']?\ ?[:=]\ ?(?:\[\]byte|SecretStr|Secret|String|Some|Buffer\.from|String::from|new\ String)?[(\[]\s{0,40}
+            | ["']?\ ?[:=]\r?\n\ ++ )
+          (?:[bruLN@]|u8)? (?=["'`]) )
+        # 5: an assignment
+      | ( ["'`]?\]?(?:\*\*)? [\ \t]{0,40}+ (?: =>|:=|\?=|<-|->|=(?!=)|:(?![:?+-]|//)|:- ) (?:\*\*(?=\ ))? [\ \t]{0,40}+
+          (?:(?:[bruLN@]|u8)(?=["']))? )
+        # 6: a table's cell, a sentence, a flag
+      | ( [`*]{0,2}+ [\ \t]{1,40}+
+          (?: (?:\||\xE2\x94\x82)\ ++
+            | (?:(?:for|of|on)\ (?:[\w@.'"-]{1,40}+\ ){1,4}?)? (?:is\ set\ to|(?:has\ been\ |was\ )?(?:set|changed|reset)\ to|is\ now|is|was|to)\b:?\ ++
+            | for\ (?:[\w@.'"-]{1,40}+\ ){0,3}?[\w@.'"-]{1,40}+:\ ++ )?+ (?:\*\*)? )
+    )
+  # Values that stand for a secret, or say where it is.
+  stand_in: |-
+    (?x) ^ (?:
+        \[REDACTED | \$[{(] | \$(?:[A-Z_][A-Z0-9_]*+|[a-z_]++\d?|[a-z]++(?:[A-Z][a-z]++)++|\d)(?:$|[.:/\[-]) | \$env:
+      | \#?\{(?:\{|[\w.\[\]'"():!\ ]*+\}|$) | %(?:[({]|[sdrvq](?:$|\W)|\w++%$) | <(?:%|[\w\ |/:.-]++(?:>|$)) | @\w++@$ | __\w+__$
+      | \[[A-Za-z\ _-]++\]?$ | \([a-z\ ]++\)?$ | [*&!][A-Za-z][a-z_]++$ | [:@][a-z_]++$ | --?[a-z][a-z-]*+(?:$|=)
+      | (?:~|\.{1,2})?/(?:[a-z0-9_.-]++(?:/|$))(?:[\w.-]++/?)*+$ | /(?:Users|home|etc|var|run|tmp|opt)/ | [A-Za-z]:\\
+      | [a-z][a-z0-9+]{1,12}+:// | arn: | (?:vault|env|file|ssm|secretsmanager|sha\d++|md5): | projects/ | os\.environ
+      | [A-Z][A-Z0-9]{0,15}+(?:_[A-Z]{1,15}+\d{0,3}+)++$ | (?:process\.env|secrets|var|env)\.\w
+      | v?\d++(?:\.\d++){2}(?:$|[+-]) | [\^~<>=]{1,2}\d++\.\d | \d{4}-\d\d-\d\d(?:$|T) | ssh-(?:rsa|ed25519)
+      | [\w./-]+\.(?:pem|key|crt|json|txt|ya?ml|py|js|ts|go|rs|java|html|p12|jks|csv|png|gz)(?::\d++)*+$
+      | (?i: (?:your|insert|enter|replace|put)[_\ -] | [\w-]{0,40}[_-]here$ | [\w-]{0,12}?x{5,}+$ )
+      | [\w-]{0,12}+(?:\*{3}|\.{3}|\xE2\x80\xA6|\xE2\x80\xA2) )
+  # Unquoted values that are code: a call, an index, a member, a name of several words, a type.
+  code: |-
+    (?x) ^ [!*&(\[{+-]{0,2}+ (?:
+        [A-Za-z_$@][\w$]*+ (?:(?:\??\.|::|->)[A-Za-z_$][\w$]*+)*+ !?(?:[(\[{]|<[A-Z]|\?$|[,|:=][a-z_\d-]*+$)
+      | [A-Za-z_$@][\w$]*+ (?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*+)++ !?$
+      | _*+[a-z]++\d?(?:_++[a-z]++\d?)++_*+$ | _++[a-z]\w*+$ | [a-z]++(?:[A-Z][a-z]++)++\d?$
+      | (?:u?int|float|[iuf]|utf-?|sha-?|base|md|[AHRE]S|AES-?|OAuth|oauth|pass(?:word)?(?=\d$)|pwd(?=\d$))\d{1,3}(?:_t)?$ )
+    | ^ [(\[{]

@@ -1,0 +1,241 @@
+/* Secrets that are known by the name beside them. From a word such as "token" this finds the whole
+ * name, then the link to a value (`syntax.link` in secrets.yaml), then where that value ends. */
+#include "ingest/secret_values.h"
+
+enum {
+    MAX_NAME_BYTES = 80,
+    MAX_QUOTED_BYTES = 8192,
+    MAX_LINE_PREFIX_BYTES = 120,
+    MIN_FAINT_VALUE_BYTES = 16,
+    FAINT_REACH_BYTES = 48,
+};
+
+/* The groups of `syntax.link`. */
+typedef enum { LINK_PAIR = 1, LINK_BLOCK, LINK_TAG, LINK_QUOTED, LINK_ASSIGN, LINK_SPACE } Link;
+
+typedef struct {
+    TmSecretSearch *search;
+    const char *first, *limit; /* of the whole text */
+    TmText name;
+    TmSecretName meaning;
+    Link link;
+    TmText link_text;
+} Site;
+
+static char byte_before(const Site *site, const char *at) {
+    return at > site->first ? at[-1] : '\n';
+}
+
+static char byte_at(const Site *site, const char *at) {
+    return at < site->limit ? *at : '\n';
+}
+
+/* 1 for a character that stood for itself, and more the deeper it was escaped. */
+static gsize escape_depth(const Site *site, const char *at) {
+    return tm_secret_view_origin(&site->search->view, at - site->first).length;
+}
+
+/* In prose the word before belongs to the name, if it is one that matters: "API key". */
+static TmText name_with_qualifier(const Site *site) {
+    const char *start = site->name.data;
+    if (byte_before(site, start) != ' ') return site->name;
+    const char *end = --start;
+    while (end - start < MAX_NAME_BYTES && g_ascii_isalpha(byte_before(site, start))) start--;
+    if (start == end || !(tm_secret_word(site->search->rules, tm_text_of(start, end - start)) &
+                          (TM_WORD_GUARDING | TM_WORD_HARMLESS)))
+        return site->name;
+    return tm_text_of(start, site->name.data + site->name.length - start);
+}
+
+/* Most names in code are followed by nothing like a key; this spares them all further work. */
+static gboolean is_long_word_near(const Site *site, const char *at) {
+    int run = 0;
+    for (int i = 0; at < site->limit && (i < FAINT_REACH_BYTES || run); i++, at++) {
+        run = tm_is_word_byte(*at) || tm_is_among(*at, "+/%") ? run + 1 : 0;
+        if (run == MIN_FAINT_VALUE_BYTES) return TRUE;
+    }
+    return FALSE;
+}
+
+/* The text within the quotes that open at `quote`. A line end closes them too, as text may have
+ * been cut, unless it is escaped more deeply than they are. */
+static TmText quoted_value(const Site *site, const char *quote, gboolean *closed) {
+    gsize depth = escape_depth(site, quote);
+    const char *at = quote + 1, *limit = at + MIN(site->limit - at, MAX_QUOTED_BYTES);
+    for (; at < limit; at++)
+        if ((*at == *quote && escape_depth(site, at) <= depth) ||
+            (*at == '\n' && escape_depth(site, at) <= depth + (depth > 1) - (depth > 2)))
+            break;
+    *closed = byte_at(site, at) == *quote;
+    return tm_text_of(quote + 1, at - quote - 1);
+}
+
+static gboolean starts_parameter(const Site *site, const char *at) {
+    const char *name = at;
+    while (at - name < MAX_NAME_BYTES &&
+           (tm_is_word_byte(byte_at(site, at)) ||
+            (at > name && byte_at(site, at) == ' ' && name[-1] == ';')))
+        at++;
+    return at > name && byte_at(site, at) == '=';
+}
+
+/* An unquoted value ends at a space or a quote, or where the next parameter of a list begins.
+ * Brackets and punctuation that close it are not part of it. */
+static TmText bare_value(const Site *site, const char *start) {
+    char opener = byte_before(site, site->name.data);
+    const char *at = start;
+    for (; at < site->limit && (guchar)*at > ' ' && !tm_is_among(*at, "\"'`"); at++) {
+        if (tm_is_among(*at, "&;,") && starts_parameter(site, at + 1)) break;
+        if (*at == '&' && tm_is_among(opener, "?&")) break;
+        if (*at == '<' && byte_at(site, at + 1) == '/') break;
+    }
+    while (at > start && tm_is_among(at[-1], ",;.:)]}>\\")) at--;
+    return tm_text_of(start, at - start);
+}
+
+static TmText rest_of_line(const Site *site, const char *start, const char *stops) {
+    const char *at = start;
+    while (at < site->limit && *at != '\n' && *at != '\r' && !tm_is_among(*at, stops)) at++;
+    while (at > start && at[-1] == ' ') at--;
+    return tm_text_of(start, at - start);
+}
+
+static gboolean is_flag(const Site *site) {
+    return *site->name.data == '-' && site->name.length > 2;
+}
+
+static gboolean is_variable(const Site *site) {
+    for (gsize i = 0; i < site->name.length; i++)
+        if (g_ascii_islower(site->name.data[i])) return FALSE;
+    return TRUE;
+}
+
+/* Whether the name and its value have a line to themselves, but for a diff's or grep's prefix. */
+static gboolean fills_line(const Site *site, TmText value) {
+    const char *after = value.data + value.length, *before = site->name.data;
+    if (byte_at(site, after) == ' ') after++;
+    if (!tm_is_among(byte_at(site, after), "\r\n#\"")) return FALSE;
+    if (tm_text_starts(site->name, "self.") || tm_text_starts(site->name, "this.")) return FALSE;
+    while (byte_before(site, before) == ' ') before--;
+    return tm_is_among(byte_before(site, before), "\n\t+-:>|") ||
+           g_ascii_isdigit(byte_before(site, before));
+}
+
+static TmValueForm bare_form(const Site *site, TmText value) {
+    gboolean tight = tm_text_is(site->link_text, "=");
+    if (site->link == LINK_SPACE) return is_flag(site) ? TM_VALUE_SETTING : TM_VALUE_PROSE;
+    if (site->link != LINK_ASSIGN) return TM_VALUE_LITERAL;
+    if (tight && (is_flag(site) || tm_is_among(byte_before(site, site->name.data), "?&;")))
+        return TM_VALUE_LITERAL;
+    if (tight && is_variable(site) && !tm_is_among(byte_at(site, value.data + value.length), ",)"))
+        return TM_VALUE_LITERAL;
+    return fills_line(site, value) ? TM_VALUE_SETTING : TM_VALUE_BARE;
+}
+
+static gboolean take(const Site *site, TmText value, TmValueForm form) {
+    guint before = site->search->spans->len;
+    TmSecretName meaning = site->meaning;
+    if (site->link == LINK_SPACE && !is_flag(site) && form == TM_VALUE_LITERAL)
+        form = TM_VALUE_BARE; /* a message quotes names more often than secrets */
+    tm_secret_take_value(site->search, meaning, value, form);
+    return site->search->spans->len > before;
+}
+
+static const char *take_quoted(const Site *site, const char *quote) {
+    while (byte_at(site, quote + 1) == *quote && byte_at(site, quote + 2) == *quote) quote += 2;
+    gboolean closed = FALSE;
+    TmText value = quoted_value(site, quote, &closed);
+    /* In print("token: " + token + "\n") this quote ends a string. */
+    if (value.length && tm_is_among(*value.data, " ,)]};") &&
+        (!closed || memchr(value.data, ' ', value.length)))
+        return quote;
+    if (!closed) value = bare_value(site, quote + 1);
+    return take(site, value, closed ? TM_VALUE_LITERAL : TM_VALUE_BARE) || site->meaning.is_cookie
+               ? value.data + value.length
+               : quote;
+}
+
+/* The lines of a YAML block: the last word of each, for as long as they stand in one column. */
+static const char *take_block(const Site *site, const char *at) {
+    gssize column = -1;
+    while (at < site->limit) {
+        TmText line = rest_of_line(site, at, "\"");
+        const char *end = line.data + line.length, *word = end;
+        while (word > line.data && !tm_is_among(word[-1], " \t")) word--;
+        if (word == end || end[-1] == ':' || (column >= 0 && word - line.data != column)) break;
+        if (word > line.data + 1 && word[-2] == ':') break;
+        if (column >= 0)
+            tm_secret_found(site->search, tm_text_of(word, end - word), site->meaning.kind);
+        else if (!take(site, tm_text_of(word, end - word), TM_VALUE_SETTING))
+            break;
+        column = word - line.data;
+        at = end + (byte_at(site, end) == '\r');
+        if (at < site->limit) at++;
+    }
+    return at;
+}
+
+static const char *take_bare(const Site *site, const char *start) {
+    TmText value = bare_value(site, start);
+    const char *end = value.data + value.length;
+    if (site->meaning.is_cookie || site->link == LINK_TAG) {
+        value = rest_of_line(site, start, site->link == LINK_TAG ? "<]" : "'");
+        if (site->link == LINK_TAG && !tm_is_among(byte_at(site, start + value.length), "<]\n\r"))
+            return start;
+        take(site, value, site->link == LINK_TAG ? TM_VALUE_LITERAL : TM_VALUE_BARE);
+        return value.data + value.length;
+    }
+    if (byte_at(site, end) == ' ' && tm_secret_word(site->search->rules, value) & TM_WORD_SCHEME) {
+        value = bare_value(site, end + 1);
+        take(site, value, TM_VALUE_BARE);
+        return start;
+    }
+    if (byte_at(site, end) == ' ' && site->meaning.sign == TM_SIGN_PASSWORD &&
+        site->link == LINK_ASSIGN && !tm_text_is(site->link_text, "=")) {
+        TmText phrase = rest_of_line(site, start, "#\"'(=,;{[|.");
+        if (phrase.length < MAX_NAME_BYTES && phrase.length > value.length + 8 &&
+            g_ascii_islower(*start) && fills_line(site, phrase) &&
+            take(site, phrase, TM_VALUE_SETTING))
+            return start + phrase.length;
+    }
+    return take(site, value, bare_form(site, value)) || value.length > MAX_QUOTED_BYTES / 32
+               ? end
+               : start;
+}
+
+static gboolean find_link(Site *site) {
+    TmSecretSearch *search = site->search;
+    TmMatch match;
+    if (!tm_secret_match(search, search->rules->syntax[TM_SYNTAX_LINK], search->view.text,
+                         site->name.data + site->name.length - site->first, &match))
+        return FALSE;
+    for (site->link = LINK_PAIR; !match.group[site->link].data;) site->link++;
+    site->link_text = match.group[0];
+    return TRUE;
+}
+
+gsize tm_secret_find_named(TmSecretSearch *search, gsize hit) {
+    TmText text = search->view.text;
+    Site site = {search, text.data, text.data + text.length, .link = LINK_PAIR};
+    const char *start = text.data + hit - 1, *end = start;
+    while (tm_is_word_byte(byte_at(&site, end))) end++;
+    gsize looked = MAX((gsize)(end - text.data), hit);
+    if (end - start > MAX_NAME_BYTES || !tm_is_among(byte_at(&site, end), " \t\"'`]=:><(,*[?"))
+        return looked;
+    while (end - start < MAX_NAME_BYTES &&
+           (tm_is_word_byte(byte_before(&site, start)) || byte_before(&site, start) == '.'))
+        start--;
+    site.name = tm_text_of(start, end - start);
+    site.meaning = tm_secret_name(search->rules, name_with_qualifier(&site));
+    if (site.meaning.sign == TM_SIGN_NONE) return looked;
+    if (site.meaning.sign == TM_SIGN_FAINT && !is_long_word_near(&site, end)) return looked;
+    if (!find_link(&site)) return looked;
+    const char *value = site.link_text.data + site.link_text.length;
+    if (site.link == LINK_BLOCK)
+        end = take_block(&site, value);
+    else if (tm_is_among(byte_at(&site, value), "\"'`"))
+        end = take_quoted(&site, value);
+    else if (site.link != LINK_QUOTED)
+        end = take_bare(&site, value);
+    return end > value ? (gsize)(end - text.data) : looked;
+}

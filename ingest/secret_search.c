@@ -1,0 +1,217 @@
+#include "ingest/secret_search.h"
+
+#include "ingest/secret_values.h"
+
+enum { MAX_MARK_BYTES = 64, ALLOW_CONTEXT_BYTES = 200, LOOK_BACK_BYTES = 1024 };
+
+void tm_secret_search_init(TmSecretSearch *search, const TmSecretRules *rules) {
+    *search = (TmSecretSearch){.rules = rules,
+                               .spans = g_array_new(FALSE, FALSE, sizeof(TmSpan)),
+                               .looked = g_new0(gsize, rules->builtin->len)};
+    tm_secret_view_init(&search->view);
+}
+
+void tm_secret_search_clear(TmSecretSearch *search) {
+    tm_secret_view_clear(&search->view);
+    g_array_unref(search->spans);
+    g_free(search->looked);
+}
+
+gboolean tm_secret_match(TmSecretSearch *search, TmRegex *regex, TmText text, gsize from,
+                         TmMatch *match) {
+    TmRegexResult result = tm_regex_search(regex, text, from, match);
+    search->gave_up |= result == TM_REGEX_GAVE_UP;
+    return result == TM_REGEX_MATCH;
+}
+
+static const char *end_of(TmText text) {
+    return text.data + text.length;
+}
+
+static gboolean match_covers(TmRegex *regex, TmText text, TmText secret) {
+    gsize start = secret.data - text.data, from = start - MIN(start, ALLOW_CONTEXT_BYTES);
+    text.length = MIN(text.length, start + secret.length + ALLOW_CONTEXT_BYTES);
+    TmMatch match;
+    while (from <= start && tm_regex_search(regex, text, from, &match) == TM_REGEX_MATCH) {
+        TmText whole = match.group[0];
+        if (!whole.data || whole.data > secret.data) break;
+        if (end_of(whole) >= end_of(secret)) return TRUE;
+        from = MAX((gsize)(end_of(whole) - text.data), from + 1);
+    }
+    return FALSE;
+}
+
+static gboolean is_allowed(const TmSecretRules *rules, TmText text, TmText secret) {
+    for (guint i = 0; i < rules->allowed->len; i++) {
+        TmRegex *allowed = rules->allowed->pdata[i];
+        if (tm_regex_matches(allowed, secret) || match_covers(allowed, text, secret)) return TRUE;
+    }
+    return FALSE;
+}
+
+/* The mark of an earlier redaction that holds the byte at `offset`, if there is one. */
+static TmText mark_around(TmText text, gsize offset) {
+    gsize from = offset - MIN(offset, MAX_MARK_BYTES);
+    const char *start = memrchr(text.data + from, '[', offset + 1 - from);
+    TmText none = {0};
+    if (!start) return none;
+    TmText rest = tm_text_of(start, MIN((gsize)(end_of(text) - start), MAX_MARK_BYTES));
+    if (!tm_text_starts(rest, TM_MARK_OPENING)) return none;
+    const char *at = start + strlen(TM_MARK_OPENING);
+    while (at < end_of(rest) && (tm_is_word_byte(*at) || *at == '.')) at++;
+    if (at == end_of(rest) || *at != ']' || at < text.data + offset) return none;
+    return tm_text_of(start, at + 1 - start);
+}
+
+static gboolean continues_character(TmText text, gsize offset) {
+    return offset < text.length && (text.data[offset] & 0xC0) == 0x80;
+}
+
+/* A span holds whole characters and whole marks, and more than one mark alone. */
+static void add_span(TmSecretSearch *search, gsize start, gsize end, const char *kind) {
+    TmText source = search->view.source;
+    TmText first = mark_around(source, start), last = mark_around(source, end - 1);
+    if (first.data && first.data == last.data) return;
+    if (first.data) start = first.data - source.data;
+    if (last.data) end = end_of(last) - source.data;
+    for (int i = 0; i < 3 && start && continues_character(source, start); i++)
+        start -= source.data[start - 1] & 0x80 ? 1 : 0;
+    for (int i = 0; i < 3 && source.data[end - 1] & 0x80 && continues_character(source, end); i++)
+        end++;
+    TmSpan span = {start, end, kind, search->rank};
+    g_array_append_val(search->spans, span);
+}
+
+static void add_secret(TmSecretSearch *search, TmText secret, const char *kind) {
+    const TmSecretView *view = &search->view;
+    gsize offset = secret.data - view->text.data;
+    TmText first = tm_secret_view_origin(view, offset);
+    TmText last = tm_secret_view_origin(view, offset + secret.length - 1);
+    add_span(search, first.data - view->source.data, end_of(last) - view->source.data, kind);
+}
+
+void tm_secret_found(TmSecretSearch *search, TmText secret, const char *kind) {
+    if (secret.length && !is_allowed(search->rules, search->view.text, secret))
+        add_secret(search, secret, kind);
+}
+
+/* Applies a rule's pattern between two offsets of the view. */
+static void find_pattern(TmSecretSearch *search, const TmSecretRule *rule, gsize from, gsize to) {
+    TmText text = tm_text_of(search->view.text.data, to);
+    TmMatch match;
+    while (from < to && tm_secret_match(search, rule->regex, text, from, &match)) {
+        int group = tm_regex_group(rule->regex, "secret");
+        TmText whole = match.group[0], secret = match.group[MAX(group, 0)];
+        if (secret.data && tm_secret_judge(search, secret, rule->sign, TM_VALUE_LITERAL))
+            tm_secret_found(search, secret, rule->kind);
+        from = MAX(whole.data ? (gsize)(end_of(whole) - text.data) : 0, from + 1);
+    }
+}
+
+static gboolean ends_scope(TmSecretFinder scope, char byte) {
+    return byte == '\n' || (scope == TM_FIND_WORD && byte == ' ');
+}
+
+static gsize find_near(TmSecretSearch *search, const TmSecretRule *rule, gsize looked, gsize hit) {
+    TmText text = search->view.text;
+    gsize from = hit - 1, to = hit;
+    if (rule->finder == TM_FIND_TEXT) {
+        from = hit - MIN(hit, LOOK_BACK_BYTES);
+        to = text.length;
+    }
+    while (rule->finder != TM_FIND_TEXT && from > looked &&
+           !ends_scope(rule->finder, text.data[from - 1]))
+        from--;
+    while (to < text.length && !ends_scope(rule->finder, text.data[to])) to++;
+    find_pattern(search, rule, from, to);
+    return to;
+}
+
+static gboolean confirm(guint index, gsize hit, void *context) {
+    TmSecretSearch *search = context;
+    if (search->base + hit <= search->looked[index]) return TRUE;
+    gsize looked = MAX(search->looked[index], search->base) - search->base;
+    const TmSecretRule *rule = &g_array_index(search->rules->builtin, TmSecretRule, index);
+    search->rank = index + 1;
+    switch (rule->finder) {
+    case TM_FIND_NAME: looked = tm_secret_find_named(search, hit); break;
+    case TM_FIND_KEY_AFTER: looked = tm_secret_find_key_after(search, hit, rule->kind); break;
+    case TM_FIND_KEY_BEFORE:
+        looked = tm_secret_find_key_before(search, looked, hit, rule->kind);
+        break;
+    case TM_FIND_ENCODED: search->encoded = TRUE; break;
+    default: looked = find_near(search, rule, looked, hit);
+    }
+    search->looked[index] = search->base + looked;
+    return !search->gave_up;
+}
+
+static void find_value(TmSecretSearch *search, const TmSecretValue *value) {
+    TmText rest = search->view.text;
+    gsize length = strlen(value->text);
+    for (const char *at; (at = tm_text_find(rest, value->text));) {
+        add_secret(search, tm_text_of(at, length), value->kind);
+        rest = tm_text_of(at + length, end_of(rest) - at - length);
+    }
+}
+
+static void find_teams_own(TmSecretSearch *search) {
+    const TmSecretRules *rules = search->rules;
+    search->rank = 0;
+    for (guint i = 0; i < rules->team->len; i++)
+        find_pattern(search, &g_array_index(rules->team, TmSecretRule, i), 0,
+                     search->view.text.length);
+    for (guint i = 0; i < rules->values->len; i++)
+        find_value(search, &g_array_index(rules->values, TmSecretValue, i));
+}
+
+static void search_view(TmSecretSearch *search, TmText text, gboolean web) {
+    tm_secret_view_set(&search->view, text, web);
+    if (!tm_prefilter_scan(search->rules->prefilter, search->view.text, confirm, search))
+        search->gave_up = TRUE;
+    search->base += text.length;
+    search->rank = G_MAXUINT;
+    tm_secret_find_prefixed(search);
+    find_teams_own(search);
+}
+
+static int compare_spans(const void *left, const void *right) {
+    const TmSpan *a = left, *b = right;
+    return (a->start > b->start) - (a->start < b->start);
+}
+
+static void merge_spans(GArray *spans) {
+    g_array_sort(spans, compare_spans);
+    TmSpan *all = (TmSpan *)(void *)spans->data, *last = all;
+    for (const TmSpan *next = all + 1; next < all + spans->len; next++) {
+        if (next->start >= last->end) {
+            *++last = *next;
+            continue;
+        }
+        last->end = MAX(last->end, next->end);
+        if (next->rank < last->rank)
+            *last = (TmSpan){last->start, last->end, next->kind, next->rank};
+    }
+    g_array_set_size(spans, last + 1 - all);
+}
+
+void tm_secret_search_settle(TmSecretSearch *search) {
+    if (search->gave_up) {
+        g_array_set_size(search->spans, 0);
+        add_span(search, 0, search->view.source.length, "unchecked");
+    }
+    if (search->spans->len > 1) merge_spans(search->spans);
+}
+
+void tm_secret_search(TmSecretSearch *search, TmText text) {
+    if (search->spans->len) g_array_set_size(search->spans, 0);
+    search->encoded = search->gave_up = FALSE;
+    search_view(search, text, FALSE);
+    if (search->encoded) search_view(search, text, TRUE);
+    if (search->view.changes->len) {
+        /* A team's pattern or value may itself hold a backslash. */
+        tm_secret_view_set_verbatim(&search->view, text);
+        find_teams_own(search);
+    }
+    tm_secret_search_settle(search);
+}

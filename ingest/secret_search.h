@@ -1,0 +1,48 @@
+/* Finds where the secrets of a text are. Private to redaction.
+ *
+ * Vectorscan reports triggers, and a finder confirms each near the hit. Every rule remembers how
+ * far it has looked and never looks there again, which keeps time linear in the text. */
+#pragma once
+#include "ingest/secret_rules.h"
+#include "ingest/secret_view.h"
+
+#define TM_MARK_OPENING "[REDACTED:"
+
+/* A secret's place in the source. */
+typedef struct {
+    gsize start, end;
+    const char *kind;
+    guint rank; /* where spans overlap, the lowest names the kind */
+} TmSpan;
+
+typedef struct {
+    const TmSecretRules *rules;
+    TmSecretView view;
+    GArray *spans; /* of TmSpan */
+    guint rank;    /* of the rule at work */
+    gsize *looked; /* for each rule, how far; counted from the start of the first text */
+    gsize base;    /* where the present text begins in that count */
+    gboolean encoded, gave_up;
+} TmSecretSearch;
+
+void tm_secret_search_init(TmSecretSearch *search, const TmSecretRules *rules);
+void tm_secret_search_clear(TmSecretSearch *search);
+
+/* Leaves `spans` sorted and apart. If a limit is hit, one span covers the whole text. */
+void tm_secret_search(TmSecretSearch *search, TmText text);
+/* Makes that so again after more secrets were found. */
+void tm_secret_search_settle(TmSecretSearch *search);
+
+/* For the finders. `secret` lies in the view's text. */
+void tm_secret_found(TmSecretSearch *search, TmText secret, const char *kind);
+/* As tm_regex_search(), but notes a limit in `gave_up`. */
+gboolean tm_secret_match(TmSecretSearch *search, TmRegex *regex, TmText text, gsize from,
+                         TmMatch *match);
+
+/* The finders that are written in C. `hit` is where the trigger ends, and nothing before `looked`
+ * is to be read again; both are offsets in the view's text. Each returns how far it has looked. */
+gsize tm_secret_find_named(TmSecretSearch *search, gsize hit);
+gsize tm_secret_find_key_after(TmSecretSearch *search, gsize hit, const char *kind);
+gsize tm_secret_find_key_before(TmSecretSearch *search, gsize looked, gsize hit, const char *kind);
+/* Random words with a prefix that no rule knows. It has no trigger, and reads the whole view. */
+void tm_secret_find_prefixed(TmSecretSearch *search);

@@ -1,0 +1,171 @@
+#include "ingest/secret_values.h"
+
+enum {
+    MIN_PASSWORD_BYTES = 3,
+    MIN_BARE_BYTES = 6,
+    MIN_TOKEN_BYTES = 8,
+    MIN_RANDOM_BYTES = 16,
+    MAX_JUDGED_BYTES = 512,
+    MAX_PASSPHRASE_WORDS = 8,
+};
+
+typedef struct {
+    guint lower, upper, digits, spaces, joiners, symbols, wide;
+} Census;
+
+static Census census_of(TmText text) {
+    Census census = {0};
+    for (gsize i = 0; i < text.length; i++) {
+        char byte = text.data[i];
+        guint *count = g_ascii_islower(byte)      ? &census.lower
+                       : g_ascii_isupper(byte)    ? &census.upper
+                       : g_ascii_isdigit(byte)    ? &census.digits
+                       : g_ascii_isspace(byte)    ? &census.spaces
+                       : tm_is_among(byte, "_-.") ? &census.joiners
+                       : byte & 0x80              ? &census.wide
+                                                  : &census.symbols;
+        ++*count;
+    }
+    return census;
+}
+
+/* The length of the word or number at the start of `text`: "get", "Token", "HTTP", "256". */
+static gsize piece_length(TmText text) {
+    const char *at = text.data, *end = at + text.length;
+    if (g_ascii_isdigit(*at)) {
+        while (at < end && g_ascii_isdigit(*at)) at++;
+        return at - text.data;
+    }
+    while (at < end && g_ascii_isupper(*at)) at++;
+    if (at - text.data > 1) return at - text.data - (at < end && g_ascii_islower(*at));
+    while (at < end && g_ascii_islower(*at)) at++;
+    return at - text.data;
+}
+
+static gboolean is_pronounceable(TmText piece) {
+    guint vowels = 0, consonants_in_row = 0;
+    for (gsize i = 0; i < piece.length; i++) {
+        gboolean vowel = tm_is_among((char)(piece.data[i] | 0x20), "aeiouy");
+        vowels += vowel;
+        consonants_in_row = vowel ? 0 : consonants_in_row + 1;
+        if (consonants_in_row > 4) return FALSE;
+    }
+    return vowels * 5 >= piece.length;
+}
+
+/* Names are made mostly of words that can be said; random text falls into scraps. */
+gboolean tm_looks_random(TmText text) {
+    gsize in_words = 0, in_scraps = 0;
+    for (gsize at = 0; at < MIN(text.length, MAX_JUDGED_BYTES);) {
+        TmText piece = tm_text_of(text.data + at, MIN(text.length - at, MAX_JUDGED_BYTES));
+        piece.length = piece_length(piece);
+        gsize end = at + piece.length;
+        gboolean alone = (!at || !g_ascii_isalnum(text.data[at - 1])) &&
+                         (end == text.length || !g_ascii_isalnum(text.data[end]));
+        if (alone && piece.length <= 4)
+            in_words += piece.length;
+        else if (piece.length >= 3 && !g_ascii_isdigit(*piece.data) && is_pronounceable(piece))
+            in_words += piece.length - (piece.length == 3 ? 1 : 0);
+        else
+            in_scraps += piece.length;
+        at += MAX(piece.length, 1);
+    }
+    return in_scraps * 3 > in_words * 2;
+}
+
+static gboolean has_syntax(TmSecretSearch *search, TmSecretSyntax syntax, TmText value) {
+    return tm_secret_match(search, search->rules->syntax[syntax], value, 0, NULL);
+}
+
+/* Whether any word of `value` is in one of these lists. */
+static gboolean has_word(const TmSecretRules *rules, TmText value, guint lists) {
+    for (gsize at = 0, length; at < value.length; at += MAX(length, 1)) {
+        length = piece_length(tm_text_of(value.data + at, value.length - at));
+        if (length && tm_secret_word(rules, tm_text_of(value.data + at, length)) & lists)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A value without digits or symbols, under a name that says "password". */
+static gboolean are_words_secret(TmSecretSearch *search, TmText value, Census census,
+                                 TmValueForm form) {
+    const TmSecretRules *rules = search->rules;
+    if (form < TM_VALUE_SETTING || tm_secret_word(rules, value) & TM_WORD_PLAIN) return FALSE;
+    if (form == TM_VALUE_LITERAL) return TRUE;
+    return value.length >= MIN_BARE_BYTES && !has_syntax(search, TM_SYNTAX_CODE, value) &&
+           !census.upper && !has_word(rules, value, TM_WORD_PLAIN);
+}
+
+static gboolean is_passphrase(TmSecretSearch *search, TmText value, Census census) {
+    return census.spaces < MAX_PASSPHRASE_WORDS && !memchr(value.data, '\n', value.length) &&
+           !tm_is_among(value.data[value.length - 1], ":. ") && (census.digits || census.lower) &&
+           !has_word(search->rules, value, TM_WORD_PLAIN);
+}
+
+static gboolean is_secret(TmSecretSearch *search, TmText value, TmSecretSign sign,
+                          TmValueForm form) {
+    Census census = census_of(value);
+    guint letters = census.lower + census.upper;
+    if (!letters && !census.digits && !census.wide) return FALSE;
+    if (census.spaces)
+        return sign == TM_SIGN_PASSWORD && form >= TM_VALUE_SETTING &&
+               is_passphrase(search, value, census);
+    if (!letters && !census.wide) /* a count, unless the name leaves no doubt */
+        return census.digits == value.length &&
+               (sign == TM_SIGN_PASSWORD
+                    ? form >= TM_VALUE_BARE && value.length >= 4
+                    : sign == TM_SIGN_TOKEN && value.length >= MIN_RANDOM_BYTES);
+    gboolean random = letters && value.length >= MIN_TOKEN_BYTES && tm_looks_random(value);
+    if (random && (value.length >= MIN_RANDOM_BYTES || census.digits)) return TRUE;
+    if (sign == TM_SIGN_FAINT) return FALSE;
+    if (form < TM_VALUE_LITERAL && has_syntax(search, TM_SYNTAX_CODE, value)) return FALSE;
+    gboolean mixed = census.digits || census.symbols;
+    if (sign == TM_SIGN_TOKEN)
+        return value.length >= MIN_BARE_BYTES && letters &&
+               (census.digits >= 2 || (census.digits && census.symbols) ||
+                (random && census.lower && census.upper > 2) ||
+                (form == TM_VALUE_LITERAL && census.digits && !census.joiners));
+    if (census.wide && !mixed && !letters) return FALSE; /* a translation of the name */
+    if (mixed || (random && census.lower && census.upper > 1))
+        return form >= TM_VALUE_SETTING || value.length >= MIN_BARE_BYTES;
+    return are_words_secret(search, value, census, form);
+}
+
+gboolean tm_secret_judge(TmSecretSearch *search, TmText value, TmSecretSign sign,
+                         TmValueForm form) {
+    if (sign == TM_SIGN_CERTAIN) return TRUE;
+    gsize shortest = sign == TM_SIGN_FAINT ? MIN_RANDOM_BYTES : MIN_PASSWORD_BYTES;
+    if (sign == TM_SIGN_NONE || value.length < shortest) return FALSE;
+    value.length = MIN(value.length, MAX_JUDGED_BYTES);
+    return is_secret(search, value, sign, form) && !has_syntax(search, TM_SYNTAX_STAND_IN, value);
+}
+
+/* Any cookie with a long random value may be a session, whatever it is called. */
+static void take_cookies(TmSecretSearch *search, TmText list) {
+    const char *end = list.data + list.length;
+    for (const char *at = list.data, *equals; (equals = memchr(at, '=', end - at));) {
+        TmSecretName name = tm_secret_name(search->rules, tm_text_of(at, equals - at));
+        const char *start = equals + 1 + (equals + 1 < end && equals[1] == '"');
+        for (at = start; at < end && !tm_is_among(*at, "; \"'\r");) at++;
+        TmText value = tm_text_of(start, at - start);
+        if (tm_secret_judge(search, value, name.sign ? TM_SIGN_TOKEN : TM_SIGN_FAINT,
+                            TM_VALUE_LITERAL))
+            tm_secret_found(search, value, "cookie");
+    }
+}
+
+void tm_secret_take_value(TmSecretSearch *search, TmSecretName name, TmText value,
+                          TmValueForm form) {
+    if (name.is_cookie && memchr(value.data, '=', value.length - MIN(value.length, 2))) {
+        take_cookies(search, value);
+        return;
+    }
+    const char *space = memchr(value.data, ' ', MIN(value.length, MIN_RANDOM_BYTES));
+    if (space && tm_secret_word(search->rules, tm_text_of(value.data, space - value.data)) &
+                     TM_WORD_SCHEME) {
+        value = tm_text_of(space + 1, value.data + value.length - space - 1);
+        name.sign = MIN(name.sign, TM_SIGN_TOKEN);
+    }
+    if (tm_secret_judge(search, value, name.sign, form)) tm_secret_found(search, value, name.kind);
+}

@@ -1,0 +1,39 @@
+/* Whether a name says "secret", and whether the value beside it is one. Private to redaction. */
+#pragma once
+#include "ingest/secret_search.h"
+
+typedef struct {
+    TmSecretSign sign;
+    const char *kind;
+    gboolean is_cookie; /* its value is a list of name=value */
+} TmSecretName;
+
+/* Reads the words of a name in any style: DB_PASSWORD, apiKey, --auth-token, "API key". */
+TmSecretName tm_secret_name(const TmSecretRules *rules, TmText name);
+
+/* How sure it is that a value is data, and not code or prose. */
+typedef enum {
+    TM_VALUE_PROSE,   /* after a mere space */
+    TM_VALUE_BARE,    /* unquoted, so it may be a variable */
+    TM_VALUE_SETTING, /* unquoted, but on a line of the form of a configuration file */
+    TM_VALUE_LITERAL,
+} TmValueForm;
+
+gboolean tm_secret_judge(TmSecretSearch *search, TmText value, TmSecretSign sign, TmValueForm form);
+/* Reports the secrets in the value of this name. A scheme, such as "Bearer", is kept. */
+void tm_secret_take_value(TmSecretSearch *search, TmSecretName name, TmText value,
+                          TmValueForm form);
+
+/* Whether letters and digits follow each other as in random text, and not as in names. */
+gboolean tm_looks_random(TmText text);
+
+static inline gboolean tm_is_word_byte(char byte) {
+    return g_ascii_isalnum(byte) || byte == '_' || byte == '-';
+}
+
+/* Whether `byte` is one of `set`; NUL never is. */
+static inline gboolean tm_is_among(char byte, const char *set) {
+    for (; *set; set++)
+        if (*set == byte) return TRUE;
+    return FALSE;
+}
