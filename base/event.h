@@ -28,6 +28,7 @@ typedef struct {
     TmEventType type;
     const char *other_type; /* the name, for TM_EVENT_OTHER */
     const TmJson *payload;  /* an object; docs/events.md lists its fields */
+    gboolean is_excerpt;    /* it comes from a store, and is not to be cut again */
 } TmEvent;
 
 TmEventType tm_event_type_named(TmText name);

@@ -110,6 +110,7 @@ void tm_json_write(GString *out, const TmJson *node);
 /* An object, less one member of it (or none, for NULL). */
 void tm_json_write_object(GString *out, const TmJson *object, const TmJson *left_out);
 void tm_json_write_text(GString *out, TmText text);
+void tm_json_write_integer(GString *out, gint64 integer); /* TM_UNKNOWN is null */
 void tm_json_write_real(GString *out, double real);
 
 G_END_DECLS

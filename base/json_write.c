@@ -68,6 +68,13 @@ static void write_integer(GString *out, gint64 integer) {
     advance(out, mempcpy(reserve(out, length), start, length));
 }
 
+void tm_json_write_integer(GString *out, gint64 integer) {
+    if (integer == TM_UNKNOWN)
+        g_string_append(out, "null");
+    else
+        write_integer(out, integer);
+}
+
 void tm_json_write(GString *out, const TmJson *node) {
     switch (node ? node->type : TM_JSON_NULL) {
     case TM_JSON_NULL: g_string_append(out, "null"); return;

@@ -1,4 +1,5 @@
 /* Opens the store for a command, and explains an empty selection. */
+#include "base/error.h"
 #include "cli/command.h"
 
 gboolean tm_call_open_store(TmCall *call, TmStoreMode mode, GError **error) {
@@ -7,13 +8,25 @@ gboolean tm_call_open_store(TmCall *call, TmStoreMode mode, GError **error) {
     return call->store != NULL;
 }
 
+gboolean tm_call_check_output(const TmCall *call, const char *path, GError **error) {
+    return !path || !tm_store_is_at(call->store, path) ||
+           tm_fail(error, TM_ERROR_USAGE, "%s is the store itself; name another file to write",
+                   path);
+}
+
+static gboolean explain_empty(TmCall *call, GError **error) {
+    g_autofree char *why = tm_selection_explain_empty(call->store, &call->selection, error);
+    if (why) tm_result_say(call->result, TM_PART_HEADLINE, "%s", why);
+    return why != NULL;
+}
+
 TmRunSet *tm_call_select(TmCall *call, GError **error) {
     g_autoptr(TmRunSet) set = tm_run_set_new();
     if (!tm_select(call->store, &call->selection, set, error)) return NULL;
-    if (!set->runs->len) {
-        g_autofree char *why = tm_selection_explain_empty(call->store, &call->selection, error);
-        if (!why) return NULL;
-        tm_result_say(call->result, TM_PART_HEADLINE, "%s", why);
-    }
-    return g_steal_pointer(&set);
+    return set->runs->len || explain_empty(call, error) ? g_steal_pointer(&set) : NULL;
+}
+
+GArray *tm_call_select_keys(TmCall *call, GError **error) {
+    g_autoptr(GArray) keys = tm_select_keys(call->store, &call->selection, TRUE, error);
+    return keys && (keys->len || explain_empty(call, error)) ? g_steal_pointer(&keys) : NULL;
 }

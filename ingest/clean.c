@@ -229,7 +229,8 @@ void tm_clean_event(TmCleaner *cleaner, const TmEvent *event, TmKeep keep, TmCle
                            tm_json_hash(clean->event.payload) + (guint64)event->timestamp_ms);
     clean->digest = MAX(hash >> 33, 1);
     clean->shows_failure = tm_event_shows_failure(cleaner->rules, &clean->event);
-    if (keep == TM_KEEP_EXCERPTS && cleaner->has_long_text) cut_to_excerpts(cleaner, clean);
+    if (keep == TM_KEEP_EXCERPTS && !event->is_excerpt && cleaner->has_long_text)
+        cut_to_excerpts(cleaner, clean);
 }
 
 const TmJson *tm_clean_json(TmCleaner *cleaner, const TmJson *node) {
@@ -245,6 +246,14 @@ const char *tm_clean_id(TmCleaner *cleaner, const char *id) {
     if (clean == id) return id;
     return tm_arena_printf(cleaner->arena, "%s-%012" G_GINT64_MODIFIER "x", clean,
                            tm_hash(tm_text(id), 0) >> 16);
+}
+
+void tm_cleaner_reset(TmCleaner *cleaner) {
+    tm_arena_reset(cleaner->arena);
+}
+
+gint64 tm_cleaner_redactions(const TmCleaner *cleaner) {
+    return tm_redactor_count(cleaner->redactor);
 }
 
 void tm_split_event(const TmEvent *event, GString *payload, TmText *text) {

@@ -28,5 +28,10 @@ const char *tm_clean_string(TmCleaner *cleaner, const char *string);
 /* Ids that differ only in a secret stay different. */
 const char *tm_clean_id(TmCleaner *cleaner, const char *id);
 
+/* Ends the life of what the last three returned. */
+void tm_cleaner_reset(TmCleaner *cleaner);
+/* How many secrets it has replaced so far. */
+gint64 tm_cleaner_redactions(const TmCleaner *cleaner);
+
 /* An event as its row holds it: a long main text is taken out of the payload. */
 void tm_split_event(const TmEvent *event, GString *payload, TmText *text);

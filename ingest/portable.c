@@ -1,11 +1,53 @@
 #include "ingest/portable.h"
 
-TmJson *tm_portable_of(TmStore *store, gint64 run, TmArena *arena, GError **error) {
+#include "store/events.h"
+
+gboolean tm_portable_load(TmStore *store, gint64 key, TmArena *arena, TmPortableRun *run,
+                          GError **error) {
     g_autoptr(TmQuery) query = tm_query(store, "ingest/portable");
-    tm_bind_integer(query, ":run", run);
-    TmJson *portable = tm_query_next(query) ? tm_column_json(query, 0, arena) : NULL;
-    if (!tm_query_finish(query, error)) return NULL;
-    return portable ? portable : tm_json_new(arena, TM_JSON_OBJECT);
+    tm_bind_integer(query, ":run", key);
+    run->portable = tm_query_next(query) ? tm_column_json(query, 0, arena) : NULL;
+    return tm_query_finish(query, error) &&
+           (run->run_id = tm_store_run_id(store, key, arena, error)) &&
+           (run->events = tm_store_events(store, key, TM_OWN_EVENTS, arena, error));
+}
+
+void tm_portable_write(const TmPortableRun *run, GString *out) {
+    enum { NEVER_CUT_UP_TO_BYTES = 2000 };
+    for (guint i = 0; i < run->events->len; i++) {
+        const TmEvent *event = &g_array_index(run->events, TmStoredEvent, i).event;
+        gsize start = out->len;
+        tm_json_write_text(g_string_append(out, "{\"run_id\":"), tm_text(run->run_id));
+        tm_json_write_integer(g_string_append(out, ",\"sequence\":"), event->sequence);
+        tm_json_write_text(g_string_append(out, ",\"event_type\":"),
+                           tm_text(tm_event_type_name(event)));
+        tm_json_write_integer(g_string_append(out, ",\"timestamp_ms\":"), event->timestamp_ms);
+        tm_json_write(g_string_append(out, ",\"payload\":"), event->payload);
+        /* On later lines the member is empty, and only says that their texts are to stay as they
+         * are. */
+        if (i == 0)
+            tm_json_write(g_string_append(out, ",\"tracemine\":"), run->portable);
+        else if (out->len - start > NEVER_CUT_UP_TO_BYTES)
+            g_string_append(out, ",\"tracemine\":{}");
+        g_string_append(out, "}\n");
+    }
+}
+
+static int compare_keys(const void *left, const void *right) {
+    gint64 a = *(const gint64 *)left, b = *(const gint64 *)right;
+    return (a > b) - (a < b);
+}
+
+gboolean tm_portable_add_verdicts(TmStore *store, GArray *keys, GError **error) {
+    g_autoptr(TmQuery) query = tm_query(store, "derive/verdicts");
+    for (guint i = 0, count = keys->len; i < count; i++) {
+        tm_bind_integer(query, ":run", g_array_index(keys, gint64, i));
+        while (tm_query_next(query))
+            g_array_append_val(keys, (gint64){tm_column_integer(query, 0)});
+        if (!tm_query_finish(query, error)) return FALSE;
+    }
+    g_array_sort(keys, compare_keys);
+    return TRUE;
 }
 
 void tm_portable_read(const TmJson *portable, TmArena *arena, TmRunRecord *record, int *rank,

@@ -23,7 +23,7 @@ typedef struct {
 struct TmWalker {
     const TmWalkOptions *options;
     TmStore *store;
-    guint64 store_inode;
+
     guint next_path, path_count;
     GArray *frames;
     GHashTable *folders_seen; /* by inode: links can lead in a circle */
@@ -51,9 +51,7 @@ TmWalker *tm_walker_new(const TmStore *store, const TmWalkOptions *options, GErr
     walker->frames = g_array_new(FALSE, FALSE, sizeof(Frame));
     g_array_set_clear_func(walker->frames, frame_clear);
     walker->folders_seen = g_hash_table_new(NULL, NULL);
-    g_autoptr(TmEntry) own = tm_entry_new(tm_store_path(store), error);
-    if (!own || !(walker->store = tm_store_open_again(store, error))) return NULL;
-    walker->store_inode = own->inode;
+    if (!(walker->store = tm_store_open_again(store, error))) return NULL;
     return g_steal_pointer(&walker);
 }
 
@@ -64,15 +62,6 @@ void tm_walker_free(TmWalker *walker) {
     g_hash_table_unref(walker->folders_seen);
     tm_store_free(walker->store);
     g_free(walker);
-}
-
-/* Opening and closing one of these would drop the store's locks. */
-static gboolean belongs_to_store(const TmWalker *walker, const TmEntry *entry) {
-    if (!g_str_has_suffix(entry->path, "-wal") && !g_str_has_suffix(entry->path, "-shm"))
-        return entry->inode == walker->store_inode;
-    g_autofree char *main_path = g_strndup(entry->path, strlen(entry->path) - strlen("-wal"));
-    g_autoptr(TmEntry) main_file = tm_entry_new(main_path, NULL);
-    return main_file && main_file->inode == walker->store_inode;
 }
 
 /* Fills the task's note, and returns whether the file is as it was when it was last read. */
@@ -172,7 +161,8 @@ static void explain_unknown(TmTask *task) {
 
 static gboolean visit_file(TmWalker *walker, TmTask *task, gboolean named) {
     const TmWalkOptions *options = walker->options;
-    if (task->entry->inode && belongs_to_store(walker, task->entry))
+    /* Opening and closing one of its files would drop the store's locks. */
+    if (task->entry->inode && tm_store_is_at(walker->store, task->entry->path))
         return named && !tm_fail(&task->fault, TM_ERROR_USAGE, "this is the store itself");
     if (is_unchanged(walker, task, task->entry->signature, named)) return TRUE;
     if (!task->input && !(task->input = tm_input_open(task->entry, &task->fault))) return TRUE;

@@ -28,3 +28,5 @@ gboolean tm_derive_all_stale(TmStore *store, const TmRules *rules,
 /* Outside a transaction: records these as the store's rules if it has derived nothing yet, and says
  * whether it has derived by others. */
 gboolean tm_note_rules(TmStore *store, const TmRules *rules, gboolean *differ, GError **error);
+/* Records that everything has been derived by these. */
+gboolean tm_adopt_rules(TmStore *store, const TmRules *rules, GError **error);

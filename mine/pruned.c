@@ -2,7 +2,7 @@
 
 static gboolean read_hit(const TmJson *kept, TmArena *arena, TmHit *hit) {
     TmPattern *pattern = tm_arena_new0(arena, TmPattern, 1);
-    *pattern = (TmPattern){.key = tm_json_integer(kept, "key"),
+    *pattern = (TmPattern){.key = tm_json_integer(kept, "id"),
                            .title = tm_json_string(kept, "title"),
                            .family = tm_json_string(kept, "family"),
                            .rule = tm_json_string(kept, "rule"),

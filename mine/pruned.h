@@ -1,5 +1,5 @@
 /* A run that has lost its texts to `prune` can no longer be derived from them, so what they gave is
- * part of its record, as sql/upkeep/prune_run.sql writes it. Its labels and verdicts can still
+ * part of its record, as sql/upkeep/prune_texts.sql writes it. Its labels and verdicts can still
  * change. */
 #pragma once
 #include "mine/findings.h"

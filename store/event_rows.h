@@ -17,6 +17,7 @@ typedef struct TmEventRows TmEventRows;
 
 TmEventRows *tm_event_rows_new(TmStore *store);
 void tm_event_rows_free(TmEventRows *rows);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmEventRows, tm_event_rows_free)
 
 /* Comes first in each transaction. */
 gboolean tm_event_rows_begin(TmEventRows *rows, GError **error);

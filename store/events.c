@@ -23,7 +23,8 @@ static gboolean append_events(TmStore *store, const char *name, gint64 run, TmAr
                       .type = type,
                       .other_type = tm_arena_strdup(arena, tm_column_string(query, 3)),
                       .timestamp_ms = tm_column_integer(query, 4),
-                      .payload = payload}};
+                      .payload = payload,
+                      .is_excerpt = TRUE}};
         g_array_append_val(events, stored);
     }
     return tm_query_finish(query, error);

@@ -3,11 +3,13 @@
 #include "store/store.h"
 
 #include <sqlite3.h>
+#include <sys/stat.h>
 
 struct TmStore {
     sqlite3 *db;
     char *path;
     char *uri;
+    struct stat file;
     GHashTable *queries;     /* by name */
     struct TmLoader *loader; /* while tm_select() runs */
 };

@@ -60,6 +60,14 @@ const char *tm_store_path(const TmStore *store) {
     return store->path;
 }
 
+gboolean tm_store_is_at(const TmStore *store, const char *path) {
+    gboolean beside = g_str_has_suffix(path, "-wal") || g_str_has_suffix(path, "-shm");
+    g_autofree char *main_path = g_strndup(path, strlen(path) - (beside ? strlen("-wal") : 0));
+    struct stat theirs;
+    return stat(main_path, &theirs) == 0 && theirs.st_ino == store->file.st_ino &&
+           theirs.st_dev == store->file.st_dev;
+}
+
 static gboolean fail_missing(const char *path, GError **error) {
     return tm_fail(error, TM_ERROR_NOT_FOUND,
                    "there is no store at %s yet. Run `tracemine ingest PATH` to make one, or name "
@@ -120,6 +128,7 @@ TmStore *tm_store_connect(const char *path, const char *uri, GError **error) {
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
     if (sqlite3_open_v2(uri, &store->db, flags, NULL) != SQLITE_OK)
         return tm_store_fail(store, "opening", error), NULL;
+    stat(path, &store->file);
     sqlite3_busy_timeout(store->db, WAIT_FOR_WRITERS_MS);
     tm_bulk_register(store->db);
     tm_select_register(store);

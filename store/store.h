@@ -21,6 +21,8 @@ void tm_store_free(TmStore *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmStore, tm_store_free)
 
 const char *tm_store_path(const TmStore *store);
+/* Whether `path` is, under whatever name, the store's file or one of the two beside it. */
+gboolean tm_store_is_at(const TmStore *store, const char *path);
 
 /* Waits for other writers. What is committed has been synced. */
 gboolean tm_store_begin(TmStore *store, GError **error);

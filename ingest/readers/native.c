@@ -93,7 +93,8 @@ void tm_native_emit(TmReader *reader, const TmJson *record) {
                      .timestamp_ms = tm_json_integer(envelope.time, NULL),
                      .type = tm_event_type_named(tm_json_text(envelope.type, NULL)),
                      .other_type = tm_json_string(envelope.type, NULL),
-                     .payload = payload_of(&envelope, reader->arena)};
+                     .payload = payload_of(&envelope, reader->arena),
+                     .is_excerpt = envelope.exported != NULL};
     const char *fault = fault_in(&envelope, run_id, &event);
     if (fault) {
         tm_reader_problem(reader, TM_PROBLEM_LOSS, "%s", fault);
@@ -105,7 +106,8 @@ void tm_native_emit(TmReader *reader, const TmJson *record) {
         close_run(reader, FALSE);
         reader->head.run_id = tm_arena_strdup(reader->arena, run_id);
     }
-    if (envelope.exported) reader->head.exported = tm_json_copy(reader->arena, envelope.exported);
+    if (tm_json_first(envelope.exported))
+        reader->head.exported = tm_json_copy(reader->arena, envelope.exported);
     reader->sink->event(reader->sink, &event, reader->records.line);
 }
 

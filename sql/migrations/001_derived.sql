@@ -95,3 +95,9 @@ CREATE TABLE borrowed_event (
     event    INTEGER NOT NULL,
     PRIMARY KEY (run, sequence)
 ) WITHOUT ROWID;
+
+-- What a `reindex` that is under way has found for pattern_alias.
+CREATE TABLE new_alias (
+    old_id TEXT PRIMARY KEY,
+    new_id TEXT NOT NULL
+) WITHOUT ROWID;

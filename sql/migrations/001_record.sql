@@ -66,7 +66,7 @@ CREATE TABLE stale_run (
 
 -- Batches that were named after a job, folder or file.
 CREATE TABLE batch_origin (
-    id        INTEGER PRIMARY KEY,
+    id        INTEGER PRIMARY KEY AUTOINCREMENT,
     origin    INTEGER NOT NULL,  -- a hash of the job's id or of the path
     stem      TEXT NOT NULL,     -- the name it asked for
     batch     TEXT NOT NULL,     -- the name it got: the stem, or the stem with -2, -3 and so on

@@ -1,0 +1,98 @@
+#include "base/error.h"
+#include "cli/sides.h"
+#include "cli/terminal.h"
+#include "ingest/portable.h"
+#include "report/baseline.h"
+
+#include <gio/gio.h>
+
+/* `file` is NULL for standard output. */
+static gboolean write_runs(TmStore *store, const GArray *keys, GOutputStream *file,
+                           GError **error) {
+    g_autoptr(TmArena) arena = tm_arena_new();
+    g_autoptr(GString) lines = g_string_new(NULL);
+    for (guint i = 0; i < keys->len; i++) {
+        if (file) tm_progress("exporting", i, keys->len);
+        tm_arena_reset(arena);
+        TmPortableRun run = {0};
+        if (!tm_portable_load(store, g_array_index(keys, gint64, i), arena, &run, error))
+            return FALSE;
+        tm_portable_write(&run, g_string_truncate(lines, 0));
+        g_array_unref(run.events);
+        if (!(file ? g_output_stream_write_all(file, lines->str, lines->len, NULL, NULL, error)
+                   : tm_print(tm_text_in(lines), error)))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean write_file(TmStore *store, const GArray *keys, const char *path, GError **error) {
+    g_autoptr(GFile) place = g_vfs_get_file_for_path(g_vfs_get_local(), path);
+    g_autoptr(GFileOutputStream) file =
+        g_file_replace(place, NULL, FALSE, G_FILE_CREATE_PRIVATE, NULL, error);
+    if (!file) return FALSE;
+    /* Closing it as cancelled leaves an earlier file of this name as it was. */
+    g_autoptr(GCancellable) failed = g_cancellable_new();
+    gboolean written = write_runs(store, keys, G_OUTPUT_STREAM(file), error);
+    if (!written) g_cancellable_cancel(failed);
+    return (g_output_stream_close(G_OUTPUT_STREAM(file), failed, written ? error : NULL) &&
+            written) ||
+           tm_fail_within(error, "%s: ", path);
+}
+
+static void describe(TmCall *call, guint runs, const char *path) {
+    static const TmColumn columns[] = {
+        {"runs", NULL, TM_STYLE_NUMBER, 0}, {"file", NULL, TM_STYLE_TEXT, 0}, {0}};
+    tm_result_say(call->result, TM_PART_HEADLINE, "Wrote %s to %s.",
+                  tm_format_count(call->result->arena, runs, "run"), path);
+    TmTable *table = tm_result_add_table(call->result, "exported", NULL, columns);
+    table->flags = TM_FOR_SCRIPTS;
+    tm_table_add_row(table);
+    tm_table_put_integer(table, "runs", runs);
+    tm_table_put_text(table, "file", path);
+}
+
+static gboolean export_baseline(TmCall *call, const char *path, GError **error) {
+    g_autoptr(TmRunSet) set = tm_run_set_new();
+    if (!tm_select_side(call, set, error) || !tm_baseline_write(set, path, error)) return FALSE;
+    describe(call, set->runs->len, path);
+    return TRUE;
+}
+
+static gboolean export_runs(TmCall *call, GError **error) {
+    const char *baseline = tm_call_text(call, "baseline"), *path = tm_call_text(call, "out");
+    if (baseline && path)
+        return tm_fail(error, TM_ERROR_USAGE, "give --out or --baseline, not both");
+    if (!tm_call_check_output(call, baseline ? baseline : path, error)) return FALSE;
+    if (baseline) return export_baseline(call, baseline, error);
+    g_autoptr(GArray) keys = tm_select_keys(call->store, &call->selection, TRUE, error);
+    if (!keys) return FALSE;
+    guint runs = keys->len;
+    if (!runs) {
+        g_autofree char *why = tm_selection_explain_empty(call->store, &call->selection, error);
+        if (!why) return FALSE;
+        tm_warn("%s", why);
+    }
+    if (!tm_portable_add_verdicts(call->store, keys, error)) return FALSE;
+    if (!path || g_str_equal(path, "-")) return write_runs(call->store, keys, NULL, error);
+    if (!write_file(call->store, keys, path, error)) return FALSE;
+    describe(call, runs, path);
+    return TRUE;
+}
+
+const TmCommand tm_command_export = {
+    .name = "export",
+    .flags = TM_READS_STORE | TM_SELECTS_RUNS | TM_PRINTS_ITSELF,
+    .summary = "Write runs as native events, or a baseline to commit",
+    .description = "Writes the selected runs as native events, with their verdicts and labels.\n"
+                   "Ingesting that into an empty store gives the same views. With --baseline it\n"
+                   "writes a small file with each trial's outcome and cost and no trace text,\n"
+                   "which serves `compare` and `gate` as a side.",
+    .examples = "tracemine export --batch latest > night.jsonl\n"
+                "tracemine export --harness 0.3.0 --baseline baseline.json",
+    .options =
+        (const TmOption[]){{"out", "FILE", "Write the events here (default: standard output)", 'o'},
+                           {"baseline", "FILE", "Write a baseline of the latest batch here", 0},
+                           {"pool", NULL, "Put all selected batches into the baseline", 0},
+                           {0}},
+    .run = export_runs};

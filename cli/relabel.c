@@ -1,0 +1,68 @@
+#include "base/error.h"
+#include "cli/upkeep.h"
+
+static gboolean add_label(TmArena *arena, const char *pair, TmJson *labels, GError **error) {
+    static const char *const own[] = {
+        "suite",           "harness",      "model",   "batch",        "category", "difficulty",
+        "harness_version", "workflow_rev", "case_id", "case_version", NULL};
+    const char *equals = strchr(pair, '=');
+    if (!equals || equals == pair || !g_utf8_validate(pair, -1, NULL))
+        return tm_fail(error, TM_ERROR_USAGE, "'%s' is not of the form KEY=VALUE", pair);
+    const char *key = tm_arena_copy(arena, pair, equals - pair), *value = equals + 1;
+    if (g_str_equal(key, "case")) key = "case_id";
+    gint64 date_ms = TM_UNKNOWN;
+    if (g_str_equal(key, "date")) {
+        key = "date_ms";
+        if (*value && !tm_time_parse(value, &date_ms, error))
+            return tm_fail_within(error, "%s: ", pair);
+    } else if (g_str_equal(key, "outcome") || g_str_equal(key, "class")) {
+        return tm_fail(error, TM_ERROR_USAGE, "a run's %s is set with `tracemine label RUN %s`",
+                       key, value);
+    } else if (!g_strv_contains(own, key)) {
+        TmJson *free_labels = (TmJson *)tm_json_member(labels, "labels");
+        labels = free_labels ? free_labels : tm_json_add(arena, labels, "labels", TM_JSON_OBJECT);
+    }
+    if (!*value)
+        tm_json_add(arena, labels, key, TM_JSON_NULL);
+    else if (date_ms != TM_UNKNOWN)
+        tm_json_add_integer(arena, labels, key, date_ms);
+    else
+        tm_json_add_string(arena, labels, key, value);
+    return TRUE;
+}
+
+static gboolean relabel(TmCall *call, GError **error) {
+    TmArena *arena = call->result->arena;
+    TmJson *labels = tm_json_new(arena, TM_JSON_OBJECT);
+    for (char **pair = call->arguments; *pair; pair++)
+        if (!add_label(arena, *pair, labels, error)) return FALSE;
+    g_autoptr(GArray) keys = tm_call_select_keys(call, error);
+    TmUpkeep upkeep = tm_call_upkeep(call);
+    if (!keys || (keys->len && !tm_relabel(&upkeep, keys, labels, error))) return FALSE;
+    if (keys->len)
+        tm_result_say(call->result, TM_PART_HEADLINE, "Relabelled %s.",
+                      tm_format_count(arena, keys->len, "run"));
+    TmTable *table =
+        tm_result_add_table(call->result, "relabelled", NULL,
+                            (const TmColumn[]){{"runs", NULL, TM_STYLE_NUMBER, 0}, {0}});
+    table->flags = TM_FOR_SCRIPTS;
+    tm_table_add_row(table);
+    tm_table_put_integer(table, "runs", keys->len);
+    return TRUE;
+}
+
+const TmCommand tm_command_relabel = {
+    .name = "relabel",
+    .arguments = "KEY=VALUE...",
+    .min_arguments = 1,
+    .max_arguments = G_MAXUINT,
+    .flags = TM_WRITES_STORE | TM_SELECTS_RUNS,
+    .summary = "Correct the suite, harness, batch, date or other labels of runs",
+    .description = "Gives the selected runs new labels. The options select; the arguments set.\n"
+                   "KEY is suite, harness, harness_version, workflow_rev, model, batch, case,\n"
+                   "case_version, category, difficulty or date; any other is a label of your own.\n"
+                   "KEY= takes a correction back. The runs' events do not change.",
+    .examples = "tracemine relabel --batch output harness=rules-v2 batch=2027-01-01\n"
+                "tracemine relabel --where \"case_id LIKE 'db-%'\" category=database\n"
+                "tracemine relabel --batch latest team=payments",
+    .run = relabel};

@@ -1,0 +1,84 @@
+/* Another store's runs take the same way in as any others, so they are redacted by our rules, and
+ * those that we have already add nothing. */
+
+#include "base/error.h"
+#include "ingest/join.h"
+#include "ingest/portable.h"
+#include "ingest/upkeep.h"
+#include "mine/derive.h"
+#include "store/events.h"
+#include "store/upkeep.h"
+
+enum { BATCH_BYTES = 1 << 20, MOST_CONFLICTS_SHOWN = 20 };
+
+typedef struct {
+    const TmUpkeep *upkeep;
+    TmStore *other;
+    TmPreparer preparer;
+    TmWriter *writer;
+    TmTally *tally;
+    gint64 conflicts;
+} Merge;
+
+static gboolean write_batch(Merge *merge, GError **error) {
+    TmBatch *batch = merge->preparer.batch;
+    if (!tm_writer_add(merge->writer, batch, merge->tally, error)) return FALSE;
+    for (guint i = 0; i < batch->problems->len; i++)
+        if (++merge->conflicts <= MOST_CONFLICTS_SHOWN)
+            merge->upkeep->warn("%s: %s", tm_store_path(merge->other),
+                                g_array_index(batch->problems, TmProblem, i).cause);
+    tm_batch_clear(batch);
+    return TRUE;
+}
+
+static gboolean copy_run(Merge *merge, gint64 key, TmArena *arena, GError **error) {
+    TmPortableRun run = {0};
+    if (!tm_portable_load(merge->other, key, arena, &run, error)) return FALSE;
+    g_autoptr(GArray) events = run.events;
+    TmSink *sink = &merge->preparer.sink;
+    for (guint i = 0; i < events->len; i++)
+        sink->event(sink, &g_array_index(events, TmStoredEvent, i).event, 0);
+    sink->close(sink,
+                &(TmRunHead){.run_id = run.run_id, .source = "native", .exported = run.portable});
+    return tm_batch_bytes(merge->preparer.batch) < BATCH_BYTES || write_batch(merge, error);
+}
+
+static gboolean copy_runs(Merge *merge, GError **error) {
+    g_autoptr(TmArena) arena = tm_arena_new();
+    g_autoptr(TmQuery) last = tm_query(merge->other, "ingest/last_run");
+    gint64 total = 0;
+    if (!tm_query_integer(last, &total, error)) return FALSE;
+    g_autoptr(TmQuery) runs = tm_query(merge->other, "upkeep/runs_after");
+    tm_bind_integer(runs, ":run", 0);
+    while (tm_query_next(runs)) {
+        merge->upkeep->progress("merging", tm_column_integer(runs, 0), total);
+        tm_arena_reset(arena);
+        if (!copy_run(merge, tm_column_integer(runs, 0), arena, error)) return FALSE;
+    }
+    return tm_query_finish(runs, error) && write_batch(merge, error) &&
+           tm_writer_finish(merge->writer, error);
+}
+
+gboolean tm_merge(const TmUpkeep *upkeep, const char *path, TmTally *tally, gint64 *conflicts,
+                  GError **unreadable, GError **error) {
+    static const TmWriteOptions plain = {0};
+    TmStore *store = upkeep->store;
+    if (tm_store_is_at(store, path)) return TRUE;
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return !tm_fail(unreadable, TM_ERROR_NOT_FOUND, "%s: no such file", path);
+    g_autoptr(TmStore) other = tm_store_open(path, TM_STORE_READ, unreadable);
+    if (!other) return TRUE;
+    g_autoptr(TmSecretRules) secrets = tm_secret_rules_new(upkeep->settings, error);
+    g_autoptr(TmRules) rules = secrets ? tm_rules_new(upkeep->settings, error) : NULL;
+    gboolean other_rules = FALSE;
+    if (!rules || !tm_note_rules(store, rules, &other_rules, error)) return FALSE;
+    g_autoptr(TmWriter) writer = tm_writer_new(store, rules, &plain);
+    Merge merge = {.upkeep = upkeep, .other = other, .writer = writer, .tally = tally};
+    tm_preparer_init(&merge.preparer, secrets, rules);
+    gboolean copied = copy_runs(&merge, error);
+    tm_preparer_clear(&merge.preparer);
+    *conflicts = merge.conflicts;
+    return copied && tm_store_script_with(store, other, "merge/decisions", error) &&
+           tm_join_verdicts(store, rules, &(TmJoinOptions){upkeep->warn, upkeep->progress},
+                            &(TmJoined){0}, error);
+}

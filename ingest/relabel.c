@@ -1,0 +1,22 @@
+#include "ingest/upkeep.h"
+#include "mine/derive.h"
+#include "store/upkeep.h"
+
+gboolean tm_relabel(const TmUpkeep *upkeep, const GArray *keys, const TmJson *labels,
+                    GError **error) {
+    TmStore *store = upkeep->store;
+    g_autoptr(TmSecretRules) secrets = tm_secret_rules_new(upkeep->settings, error);
+    g_autoptr(TmRules) rules = secrets ? tm_rules_new(upkeep->settings, error) : NULL;
+    if (!rules || !tm_store_begin(store, error) || !tm_store_choose(store, keys, error))
+        return FALSE;
+    g_autoptr(TmCleaner) cleaner = tm_cleaner_new(secrets, rules);
+    labels = tm_clean_json(cleaner, labels);
+    g_autoptr(TmQuery) origins = tm_query(store, "upkeep/rename_origins");
+    tm_bind_string(origins, ":batch", tm_json_string(labels, "batch"));
+    g_autoptr(TmQuery) runs = tm_query(store, "upkeep/relabel");
+    tm_bind_json(runs, ":labels", labels);
+    return tm_query_finish(origins, error) && tm_query_finish(runs, error) &&
+           tm_store_script(store, "upkeep/mark_chosen_stale", error) &&
+           tm_store_commit(store, error) &&
+           tm_derive_all_stale(store, rules, upkeep->progress, error);
+}

@@ -1,0 +1,2 @@
+-- Makes the store at :uri visible as `other`.
+ATTACH :uri AS other;

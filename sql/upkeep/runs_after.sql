@@ -1,0 +1,2 @@
+-- Which runs come after :run?
+SELECT id FROM run WHERE id > :run ORDER BY id;
