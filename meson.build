@@ -95,3 +95,5 @@ foreach group, prefix : {'unit_tests': 'unit_', 'benchmarks': 'bench_'}
   endforeach
   alias_target(group, tracemine, programs)
 endforeach
+
+subdir('docs')

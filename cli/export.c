@@ -93,6 +93,6 @@ const TmCommand tm_command_export = {
     .options =
         (const TmOption[]){{"out", "FILE", "Write the events here (default: standard output)", 'o'},
                            {"baseline", "FILE", "Write a baseline of the latest batch here", 0},
-                           {"pool", NULL, "Put all selected batches into the baseline", 0},
+                           TM_POOL_OPTION,
                            {0}},
     .run = export_runs};

@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import sqlite3
 import subprocess
 import tempfile
@@ -10,6 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 START_MS = 1_798_761_600_000  # 2027-01-01T00:00:00Z
+MISSING = "Traceback (most recent call last):\nModuleNotFoundError: No module named 'redis'\n"
 
 
 def program():
@@ -34,6 +36,19 @@ def run_events(run_id, outcome="pass", steps=(), finished=None, start_ms=START_M
             payload = {"call_id": f"c{calls}", **payload}
         events.append({"run_id": run_id, "sequence": sequence, "event_type": event_type,
                        "timestamp_ms": start_ms + 1000 * sequence, "payload": payload})
+    return events
+
+
+def night(runs=6, seed=1, **labels):
+    """Return a few runs of three cases, each with a long text and a failed call."""
+    rng = random.Random(seed)
+    events = []
+    for number in range(runs):
+        steps = [("message", {"role": "assistant", "text": "word " * rng.randrange(1, 900)}),
+                 *call("python app.py", MISSING, 1), *call("cat notes", MISSING + "x" * 3000),
+                 *call(f"pytest -k case{number}", "3 passed")]
+        events += run_events(f"run-{seed}-{number}", rng.choice(["pass", "fail"]), steps,
+                             case_id=f"E{number % 3}", harness="h", trial=number // 3, **labels)
     return events
 
 
@@ -93,3 +108,14 @@ class CommandTest(unittest.TestCase):
 
     def ingest(self, events, *options, **more):
         return self.tracemine("ingest", "-", *options, stdin=json_lines(events), **more)
+
+    def views(self, db=None):
+        """Return all that the stable views hold, in a form that two stores can be compared by."""
+        def plain(row):
+            if "payload_json" in row:
+                row["payload_json"] = json.loads(row["payload_json"])
+            if str(row.get("input")).startswith("{"):
+                row["input"] = json.loads(row["input"])
+            return json.dumps(row, sort_keys=True)
+        names = ("runs", "trace_event", "tool_calls", "patterns", "pattern_runs")
+        return {name: sorted(map(plain, self.sql(f"SELECT * FROM {name}", db))) for name in names}

@@ -14,6 +14,8 @@ CREATE TABLE cohort (
     labels          TEXT,  -- JSON
     setup           TEXT   -- JSON: what else can make two sides differ
 );
+CREATE INDEX cohort_by_batch ON cohort (batch);
+CREATE INDEX cohort_by_harness ON cohort (harness);
 
 CREATE TABLE eval_case (
     id           INTEGER PRIMARY KEY,
@@ -25,6 +27,7 @@ CREATE TABLE eval_case (
     difficulty   TEXT,
     budget       TEXT  -- JSON
 );
+CREATE INDEX eval_case_by_id ON eval_case (case_id);
 
 -- One row for each run that is seen: a verdict that judges another run has none.
 CREATE TABLE summary (
@@ -54,6 +57,7 @@ CREATE TABLE summary (
 );
 CREATE INDEX summary_awaiting ON summary (run) WHERE awaits_verdict;
 CREATE INDEX summary_by_cohort ON summary (cohort);
+CREATE INDEX summary_by_case ON summary (eval_case);
 CREATE INDEX summary_by_date ON summary (date_ms);
 CREATE INDEX summary_by_attempt ON summary (eval_case, trial) WHERE attempt IS NOT NULL;
 
