@@ -21,12 +21,14 @@ static gboolean is_zip(TmText head) {
     return tm_text_starts(head, "PK\3\4");
 }
 
+gboolean tm_is_tar(TmText head) {
+    return head.length > TAR_MAGIC_AT && memchr(head.data, '\0', TAR_MAGIC_AT) &&
+           tm_text_starts(tm_text_of(head.data + TAR_MAGIC_AT, head.length - TAR_MAGIC_AT),
+                          "ustar");
+}
+
 gboolean tm_is_archive(TmText head) {
-    return is_zip(head) ||
-           (head.length > TAR_MAGIC_AT &&
-            tm_text_starts(tm_text_of(head.data + TAR_MAGIC_AT, head.length - TAR_MAGIC_AT),
-                           "ustar") &&
-            memchr(head.data, '\0', TAR_MAGIC_AT));
+    return is_zip(head) || tm_is_tar(head);
 }
 
 static gboolean fail(TmArchive *archive, GError **error) {

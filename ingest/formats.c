@@ -1,6 +1,7 @@
 /* The formats, and how a file's is recognised. */
 #include "base/config.h"
 #include "base/error.h"
+#include "ingest/archive.h"
 #include "ingest/json_scan.h"
 #include "ingest/reader.h"
 
@@ -63,6 +64,7 @@ static gboolean fill_probe(TmProbe *probe, gboolean head_is_all, TmArena *arena)
     TmJson *records = tm_json_new(arena, TM_JSON_ARRAY);
     probe->records = records;
     probe->layout = tm_layout_of(probe->head);
+    if (tm_is_archive(probe->head)) return FALSE;
     TmText rest = tm_text_trim(probe->head);
     if (probe->layout == TM_LAYOUT_ARRAY) rest.data++, rest.length--;
     g_autoptr(GString) text = g_string_new(NULL);
@@ -90,6 +92,8 @@ const TmFormat *tm_format_of(TmInput *input, TmProbe *probe, const TmFormat *pre
         TmText held = tm_input_peek(input, bytes + 1);
         probe->head = tm_text_of(held.data, MIN(held.length, bytes));
         probe->first = NULL;
+        /* A tar file's members show through, and are not the file's own records. */
+        if (tm_is_tar(probe->head)) return NULL;
         gboolean more = fill_probe(probe, held.length <= bytes, arena);
         if (recognises(preferred, probe)) return preferred;
         for (const TmFormat *const *format = tm_formats(); *format; format++)

@@ -40,8 +40,8 @@ class Joining(CommandTest):
                                  {"base": (3, 3, 1), "base_rerun": (3, 3, 2)})
 
     def test_a_report_stands_as_runs_until_its_trajectories_come(self):
-        self.tracemine("ingest", self.report("m.eval.json", 2))
-        self.assertEqual(self.results(), {"eval": (3, 0, 2)})
+        self.tracemine("ingest", self.report("m.check.json", 2))
+        self.assertEqual(self.results(), {"check": (3, 0, 2)})
         self.tracemine("ingest", self.trajectories("job"))
         self.assertEqual(self.results(), {"job": (3, 3, 2)})
         self.assertEqual(self.value("SELECT count(DISTINCT run_id) FROM trace_event"), 3)
@@ -49,9 +49,9 @@ class Joining(CommandTest):
                                     "WHERE event_type = 'verification_failed'"), CASES[2])
 
     def test_an_ambiguous_report_waits_for_verdicts_for(self):
-        paths = [self.trajectories("a"), self.trajectories("b"), self.report("m.eval.json", 2)]
+        paths = [self.trajectories("a"), self.trajectories("b"), self.report("m.check.json", 2)]
         self.assertIn("--verdicts-for", self.tracemine("ingest", *paths).stderr)
-        self.assertEqual(self.results(), {"a": (3, 3, 0), "b": (3, 3, 0), "eval": (3, 0, 2)})
+        self.assertEqual(self.results(), {"a": (3, 3, 0), "b": (3, 3, 0), "check": (3, 0, 2)})
         self.assertIn("'c'", self.tracemine("ingest", paths[2], "--verdicts-for", "c", status=2).stderr)
         self.tracemine("ingest", paths[2], "--verdicts-for", "b")
         self.assertEqual(self.results(), {"a": (3, 3, 0), "b": (3, 3, 2)})
@@ -62,7 +62,7 @@ class Joining(CommandTest):
         self.assertEqual(self.results()["job"], (3, 3, 0))
 
     def test_a_verdict_whose_trajectory_is_missing_counts_with_its_job(self):
-        self.tracemine("ingest", self.trajectories("job", CASES[:2]), self.report("m.eval.json", 2, CASES[2:]))
+        self.tracemine("ingest", self.trajectories("job", CASES[:2]), self.report("m.check.json", 2, CASES[2:]))
         self.assertEqual(self.results(), {"job": (3, 2, 2)})
         self.assertEqual(len(self.tables("stats")["groups"]), 1)
 
