@@ -85,8 +85,8 @@ static char *nearest_settings(void) {
 }
 
 TmConfig *tm_config_settings(const char *path, GError **error) {
-    static const char *const sections[] = {"redaction", "fingerprints", "taxonomy", "prices",
-                                           "models",    "queries",      NULL};
+    static const char *const sections[] = {"redaction", "fingerprints", "taxonomy", "actions",
+                                           "prices",    "models",       "queries",  NULL};
     if (!path) path = g_getenv("TRACEMINE_CONFIG");
     g_autofree char *found = path && *path ? g_strdup(path) : nearest_settings();
     if (!found) return config_new("tracemine.yaml");

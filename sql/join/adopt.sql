@@ -3,6 +3,7 @@
 UPDATE run
 SET defaults = json_patch(json_remove(defaults, '$.adopted'), json_object('adopted', json(
     CASE WHEN :batch IS NOT NULL
-         THEN json_object('batch', :batch, 'suite', :suite, 'harness', :harness, 'model', :model)
+         THEN json_object('batch', :batch, 'suite', coalesce(:suite, ''),
+                          'harness', coalesce(:harness, ''), 'model', coalesce(:model, ''))
     END)))
 WHERE id = :run;

@@ -11,12 +11,15 @@ SELECT summary.run AS key, superseded, run_id, batch, cohort.suite, case_id, cas
        difficulty, harness, harness_version, workflow_rev, model, trial, attempt,
        CASE outcome WHEN 0 THEN 'pass' WHEN 1 THEN 'fail' WHEN 2 THEN 'invalid' ELSE 'unjudged' END
            AS outcome,
-       score, class AS failure_class, second_class, date_ms, duration_ms, tool_calls, tool_errors,
+       score, coalesce(person_class.class, summary.class) AS failure_class,
+       iif(person_class.run IS NULL, summary.second_class, person_class.second_class) AS second_class,
+       date_ms, duration_ms, tool_calls, tool_errors,
        input_tokens, cached_tokens, output_tokens, cost_usd, attempt_cost_usd, cohort.source, labels
 FROM summary
 JOIN cohort ON cohort.id = summary.cohort
 JOIN eval_case ON eval_case.id = summary.eval_case
-JOIN run ON run.id = summary.run;
+JOIN run ON run.id = summary.run
+LEFT JOIN person_class ON person_class.run = summary.run AND summary.class IS NOT NULL;
 
 CREATE VIEW runs AS
 SELECT run_id, batch, suite, case_id, case_version, category, difficulty, harness, harness_version,
@@ -66,8 +69,10 @@ LEFT JOIN event AS answer ON answer.id = call.id + call.result
 LEFT JOIN pattern ON pattern.id = call.pattern;
 
 CREATE VIEW patterns AS
-SELECT pattern_id, kind, title, family, class, subject
-FROM pattern WHERE EXISTS (SELECT 1 FROM hit WHERE hit.pattern = pattern.id);
+SELECT pattern_id, kind, title, coalesce(pattern_label.family, pattern.family) AS family,
+       coalesce(pattern_label.class, pattern.class) AS class, subject, coalesce(ignored, 0) AS ignored
+FROM pattern LEFT JOIN pattern_label USING (pattern_id)
+WHERE EXISTS (SELECT 1 FROM hit WHERE hit.pattern = pattern.id);
 
 CREATE VIEW pattern_runs AS
 SELECT pattern_id, run_id, sequence, times, wasted_calls

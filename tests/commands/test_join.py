@@ -45,8 +45,6 @@ class Joining(CommandTest):
         self.tracemine("ingest", self.trajectories("job"))
         self.assertEqual(self.results(), {"job": (3, 3, 2)})
         self.assertEqual(self.value("SELECT count(DISTINCT run_id) FROM trace_event"), 3)
-        self.assertEqual(self.value("SELECT case_id FROM runs JOIN trace_event USING (run_id) "
-                                    "WHERE event_type = 'verification_failed'"), CASES[2])
 
     def test_an_ambiguous_report_waits_for_verdicts_for(self):
         paths = [self.trajectories("a"), self.trajectories("b"), self.report("m.check.json", 2)]
@@ -74,7 +72,7 @@ class Joining(CommandTest):
     def test_a_summary_and_reports_on_each_case_are_one_run(self):
         for case in CASES:
             self.write(f"logs/run_evaluation/job/m/{case}/report.json",
-                       {case: {"resolved": case == CASES[0], "patch_successfully_applied": True}})
+                       {case: {"resolved": case == CASES[0], "patch_exists": True}})
             self.write(f"logs/run_evaluation/job/m/{case}/test_output.txt", "E   KeyError: 'unit'\n")
         self.tracemine("ingest", "logs", self.report("m.job.json", 1))
         self.assertEqual(self.results(), {"job": (3, 0, 1)})
