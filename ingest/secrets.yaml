@@ -12,7 +12,7 @@
 # No pattern may read on without bound and then fail, or time would not be linear.
 rules:
   # Private keys: by either armour line, or by the first bytes of the usual encodings.
-  - {id: private-key, find: key-after, trigger: 'PRIVATE KEY(?: BLOCK)? ?----|BEGIN OpenVPN Static key V1-|Private-Lines: '}
+  - {id: private-key, find: key-after, trigger: 'BEGIN (?:[A-Z0-9]{2,10} ){0,2}PRIVATE KEY|BEGIN OpenVPN Static key V1-|Private-Lines: '}
   - {id: private-key, find: key-before, trigger: '--END (?:[A-Z0-9]{2,10} ){0,2}PRIVATE KEY'}
   - {id: private-key, find: key-after, trigger: 'b3BlbnNzaC1rZXktdj|IBAAKCAQEA|IBAAKCAgEA|IBAAKBgQ|IBADANBgkqhkiG9w0BAQEFAAS|MHcCAQEEI|MC4CAQAwBQYDK2V|MIGHAgEAMBMGByqG'}
   # "PRIVATE KEY" in base64 at each of three offsets, as Kubernetes holds it.
@@ -200,7 +200,7 @@ rules:
   # Credentials in URLs and connection strings
   - id: password
     trigger: '://[^\s/@:]*:[^\s@]'
-    pattern: '://[^\s/@:"<>]{0,128}+(?:@[\w.-]{1,64}+)?:(?!\d{1,5}+[/?#"'',])(?<secret>[^\s"<>/@]{1,2048}+(?:@[^\s"<>/@,]{1,64}+(?=@)|/[^\s"<>/@,]{1,64}+){0,3}+)@[\w\[$%{/(]'
+    pattern: '://[^\s/@:"<>]{0,128}+(?:@[\w.-]{1,64}+)?:(?!\d{1,5}+[/?#"'',])(?<secret>(?:[^\s"<>/@]++|/(?!/)){1,8}+(?:@[^\s"<>/@,]{0,64}+(?=@)){0,3}+)@[\w\[$%{/(]'
     sign: password
   - {id: token, trigger: '://[\w-]{16}', pattern: '://(?<secret>[\w-]{16,}+)(?::(?:x-oauth-basic)?)?@[\w\[]', sign: faint}
   - {id: password, trigger: '@(?:tcp|unix)\(', pattern: '\b\w{1,64}+:(?<secret>[^\s"'']{1,128}?)@(?:tcp|unix)\(', sign: password}
