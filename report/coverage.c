@@ -55,13 +55,13 @@ void tm_say_sides(TmResult *result, const TmComparison *comparison) {
         TmRunList runs = comparison->pairing->runs[side];
         if (!comparison->names[side]) continue;
         TmRates rates = tm_rates(runs);
-        guint invalid = rates.outcomes[TM_OUTCOME_INVALID];
-        guint unjudged = rates.outcomes[TM_OUTCOME_UNJUDGED];
-        tm_result_say(result, TM_PART_HINT, "%c: %s; %s%s", "AB"[side],
-                      tm_describe_runs(arena, runs), tm_format_count(arena, runs.count, "run"),
-                      invalid + unjudged
-                          ? tm_arena_printf(arena, ", %u invalid, %u unjudged", invalid, unjudged)
-                          : "");
+        g_autoptr(GString) counts = g_string_new(tm_format_count(arena, runs.count, "run"));
+        for (TmOutcome outcome = TM_OUTCOME_INVALID; outcome < TM_OUTCOMES; outcome++)
+            if (rates.outcomes[outcome])
+                g_string_append_printf(counts, ", %u %s", rates.outcomes[outcome],
+                                       tm_outcome_names[outcome]);
+        tm_result_say(result, TM_PART_HINT, "%c: %s; %s", "AB"[side], tm_describe_runs(arena, runs),
+                      counts -> str);
     }
 }
 

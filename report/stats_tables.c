@@ -326,6 +326,15 @@ static void add_tables(Tables *tables) {
     tables->scores = add_table(tables, "scores", score_columns, aside);
 }
 
+/* In a narrow terminal, a column of zeros gives way to the names of the groups. */
+static void let_zeros_yield(TmTable *table, const char *name) {
+    guint at = 0;
+    while (!g_str_equal(g_array_index(table->columns, TmColumn, at).name, name)) at++;
+    for (guint row = 0; row < table->rows->len; row++)
+        if (tm_json_integer(tm_table_cell(table, row, at), NULL)) return;
+    g_array_index(table->columns, TmColumn, at).flags |= TM_IF_ROOM;
+}
+
 void tm_add_stats(TmResult *result, TmRunList runs, const TmGrouping *grouping,
                   const TmStatsView *view) {
     TmArena *arena = result->arena;
@@ -341,6 +350,8 @@ void tm_add_stats(TmResult *result, TmRunList runs, const TmGrouping *grouping,
     guint first = one_trend ? grouping->count - shown : 0;
     for (guint i = first; i < first + shown; i++)
         add_group(&tables, &grouping->groups[i], &rates[i]);
+    let_zeros_yield(tables.groups, "invalid");
+    let_zeros_yield(tables.groups, "unjudged");
 
     if (tables.cost_estimated)
         tm_result_say(result, TM_PART_SENTENCE, "Costs are estimated from tokens and your prices.");
