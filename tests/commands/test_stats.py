@@ -61,7 +61,8 @@ class Stats(NightTest):
                     + night("b", "+", model="big-3", finished=tokens)
                     + night("c", "+", model="big-2", finished=tokens | {"cost_usd": 7})
                     + night("d", "+", model="other", finished=tokens))
-        self.assertEqual([(row["cost_per_run"], row["cost_estimated"]) for row in self.groups()],
+        rows = self.groups("--by", "harness")
+        self.assertEqual([(row["cost_per_run"], row["cost_estimated"]) for row in rows],
                          [(3, True), (1.1, True), (7, False), (None, None)])
         self.assertIn("estimated", self.words("stats"))
 
