@@ -145,7 +145,7 @@ def harbor_run(number: int, rewards: Json | None, exception: str = "", job: str 
 
 
 def swe_bench_case_report(resolved: bool) -> Json:
-    tests = {"success": [], "failure": []} | {"success" if resolved else "failure": ["test_last_row"]}
+    tests = {"success": ["test_last_row"] * resolved, "failure": ["test_last_row"] * (not resolved)}
     return {"patch_is_None": False, "patch_exists": True, "patch_successfully_applied": True,
             "resolved": resolved, "tests_status": {"FAIL_TO_PASS": tests}}
 

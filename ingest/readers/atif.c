@@ -6,7 +6,7 @@
 #define MAIN_FILE "trajectory.json"
 
 /* With sorted keys, the agent's tool definitions come before the version. */
-enum { VERSION_WITHIN_BYTES = 256 << 10, MOST_NESTING = 64 };
+enum { VERSION_WITHIN_BYTES = 256 << 10, MOST_NESTING = 500 };
 
 static const struct {
     const char *field, *of_step, *of_trajectory;
@@ -19,8 +19,8 @@ static const struct {
 
 struct TmAtif {
     TmReader *reader;
-    GHashTable *files; /* the paths that were looked at */
-    GHashTable *steps; /* hashes of those that were emitted */
+    GHashTable *files;                /* the paths that were looked at */
+    GHashTable *trajectories, *steps; /* those that were emitted: nodes, and hashes */
     const char *main_agent, *model, *task;
     const TmEntry *only_parts_of; /* if set, other files are runs of their own */
     guint depth;
@@ -38,6 +38,7 @@ TmAtif *tm_atif_new(TmReader *reader) {
     TmAtif *atif = g_new0(TmAtif, 1);
     atif->reader = reader;
     atif->files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    atif->trajectories = g_hash_table_new(NULL, NULL);
     atif->steps = g_hash_table_new(NULL, NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(totals); i++) atif->summed[i] = atif->stated[i] = NAN;
     return atif;
@@ -46,6 +47,7 @@ TmAtif *tm_atif_new(TmReader *reader) {
 void tm_atif_free(TmAtif *atif) {
     if (!atif) return;
     g_hash_table_unref(atif->files);
+    g_hash_table_unref(atif->trajectories);
     g_hash_table_unref(atif->steps);
     g_free(atif);
 }
@@ -63,7 +65,8 @@ static const TmJson *trajectory_in(TmReader *reader, const TmEntry *file) {
 /* The file whose run `file` may be a part of: x.json for x.cont-1.json, else trajectory.json. A
  * part must be able to find its whole without reading every file of the folder. */
 static TmEntry *possible_whole_of(const TmEntry *file) {
-    g_autofree char *name = g_strdup_printf("../%.*s.json", (int)strcspn(file->name, "."), file->name);
+    g_autofree char *name =
+        g_strdup_printf("../%.*s.json", (int)strcspn(file->name, "."), file->name);
     const char *const candidates[] = {name, "../" MAIN_FILE};
     for (gsize i = 0; i < G_N_ELEMENTS(candidates); i++) {
         g_autoptr(TmEntry) whole = tm_entry_find(file, candidates[i]);
@@ -82,7 +85,8 @@ static void emit_file(TmAtif *atif, const TmEntry *file, gboolean is_sub_agent) 
 static void follow(TmAtif *atif, const TmEntry *from, const char *path, gboolean is_sub_agent) {
     if (!path) return;
     g_autofree char *name = g_path_get_basename(path);
-    g_autoptr(TmEntry) file = tm_entry_find(from, tm_arena_printf(atif->reader->arena, "../%s", name));
+    g_autoptr(TmEntry) file =
+        tm_entry_find(from, tm_arena_printf(atif->reader->arena, "../%s", name));
     if (!file) return;
     g_autoptr(TmEntry) whole = atif->only_parts_of ? possible_whole_of(file) : NULL;
     if (!atif->only_parts_of || (whole && g_str_equal(whole->name, atif->only_parts_of->name)))
@@ -173,7 +177,7 @@ static void emit_steps(TmAtif *atif, Trajectory trajectory) {
 
 static void emit_trajectory(TmAtif *atif, Trajectory trajectory, gboolean is_sub_agent) {
     TmReader *reader = atif->reader;
-    if (!g_hash_table_add(atif->steps, (void *)trajectory.json)) return;
+    if (!g_hash_table_add(atif->trajectories, (void *)trajectory.json)) return;
     if (atif->depth == MOST_NESTING) {
         tm_reader_problem(reader, TM_PROBLEM_LOSS,
                           "trajectories refer to each other past the limit of %d levels",
@@ -230,7 +234,8 @@ static gboolean recognises(const TmProbe *probe) {
 
 static void emit_run(TmAtif *atif, Trajectory trajectory) {
     atif->only_parts_of = trajectory.file;
-    if (trajectory.file->absolute) g_hash_table_add(atif->files, g_strdup(trajectory.file->absolute));
+    if (trajectory.file->absolute)
+        g_hash_table_add(atif->files, g_strdup(trajectory.file->absolute));
     emit_trajectory(atif, trajectory, FALSE);
 }
 
@@ -288,7 +293,8 @@ static gboolean read_trajectories(TmReader *reader, G_GNUC_UNUSED GError **error
 }
 
 const TmFormat tm_format_atif = {.name = "atif",
-                                 .summary = "trajectories in the Agent Trajectory Interchange Format",
+                                 .summary =
+                                     "trajectories in the Agent Trajectory Interchange Format",
                                  .recognises = recognises,
                                  .read = read_trajectories,
                                  .joins_folder = TRUE};

@@ -1,15 +1,14 @@
 #include "ingest/readers/benchmark.h"
 
 const char *tm_benchmark_place_run(TmReader *reader, const char *own) {
+    tm_set_string(reader, reader->started, "case_id", own);
+    tm_emit_origin_of_single_run(reader);
+    if (!reader->entry->absolute) return own;
     const char *file = tm_entry_stem(reader->entry, 0, reader->arena);
     const char *folder = tm_entry_stem(reader->entry, 1, reader->arena);
-    const char *case_id = own ? own : reader->entry->absolute ? file : NULL;
-    tm_set_string(reader, reader->started, "case_id", case_id);
-    if (reader->entry->absolute && (g_str_equal(folder, file) || g_str_equal(folder, case_id)))
-        tm_emit_origin(reader, 2);
-    else
-        tm_emit_origin_of_single_run(reader);
-    return case_id;
+    tm_set_string(reader, reader->defaults, "case_id", file);
+    if (g_str_equal(folder, file) || !g_strcmp0(folder, own)) tm_emit_origin(reader, 2);
+    return own ? own : file;
 }
 
 static TmJson *group_in(TmReader *reader, TmJson *labels, const char *name) {

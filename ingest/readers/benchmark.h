@@ -9,7 +9,7 @@
  * result it would count as a call. */
 #define TM_HARNESS_ROLE "harness"
 
-/* For a file with one run: `own` if the content names the case, else the file's name. It also
+/* Sets and returns the case of a file with one run: `own`, or if that is NULL the file's name. It
  * names the batch after the job's folder, which is above the case's own if there is one. */
 const char *tm_benchmark_place_run(TmReader *reader, const char *own);
 

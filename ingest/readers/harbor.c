@@ -119,8 +119,10 @@ static void set_exception(TmReader *reader, const TmJson *trial, const TmJson *e
     g_autoptr(GString) message = g_string_new(tm_json_string(exception, "exception_message"));
     for (gsize i = 0; i < G_N_ELEMENTS(places); i++)
         TM_JSON_EACH (variable, tm_json_get(trial, places[i]))
-            if (variable->key && tm_text(tm_json_string(variable, NULL)).length >= SHORTEST_HIDDEN_VALUE)
-                g_string_replace(message, tm_json_string(variable, NULL), "[REDACTED:environment]", 0);
+            if (variable->key &&
+                tm_text(tm_json_string(variable, NULL)).length >= SHORTEST_HIDDEN_VALUE)
+                g_string_replace(message, tm_json_string(variable, NULL), "[REDACTED:environment]",
+                                 0);
     tm_benchmark_broke_off(reader, tm_json_string(exception, "exception_type"), message->str);
 }
 
@@ -184,7 +186,8 @@ static void read_trial(TmReader *reader, const TmJson *trial, const TmEntry *fol
 
 static gboolean read_trials(TmReader *reader, G_GNUC_UNUSED GError **error) {
     if (!reader->entry->is_folder) {
-        for (const TmJson *trial; (trial = tm_reader_next(reader));) read_trial(reader, trial, NULL);
+        for (const TmJson *trial; (trial = tm_reader_next(reader));)
+            read_trial(reader, trial, NULL);
         return TRUE;
     }
     g_autoptr(TmEntry) file = tm_entry_find(reader->entry, "result.json");

@@ -191,7 +191,8 @@ static gboolean identify(TmReader *reader, const TmJson *run, const TmJson *mess
         tm_emit_id_from(reader, id);
         tm_emit_id_from(reader, time);
     } else {
-        tm_emit_id(reader, case_id);
+        /* Two cases that broke off before any reply can have the same content. */
+        if (!reply) tm_emit_id(reader, case_id);
         tm_emit_id_from(reader, run);
     }
     return reply || ended;

@@ -40,7 +40,8 @@ static void count_usage(TmOpenHands *run, const TmJson *action, const TmJson *re
     const TmJson *tokens = tm_json_get(action, "llm_metrics.accumulated_token_usage");
     if (cost > 0) tm_set_real(reader, reader->finished, "cost_usd", cost);
     for (gsize i = 0; tm_json_real(tokens, "prompt_tokens") > 0 && i < G_N_ELEMENTS(fields); i++)
-        tm_set_integer(reader, reader->finished, fields[i][0], tm_json_integer(tokens, fields[i][1]));
+        tm_set_integer(reader, reader->finished, fields[i][0],
+                       tm_json_integer(tokens, fields[i][1]));
 }
 
 /* An exit code of -1 means that the command is still running, which `note` then says. */
@@ -52,9 +53,9 @@ static void emit_result(TmReader *reader, TmToolResult *result, const char *note
 }
 
 static void emit_action(TmOpenHands *run, gint64 time_ms, const TmJson *event, const char *action) {
-    static const char *const no_calls[] = {"system", "null",         "change_agent_state",
-                                           "recall", "condensation", "initialize",
-                                           "start",  NULL};
+    static const char *const no_calls[] = {
+        "system", "null", "change_agent_state", "recall", "condensation", "initialize",
+        "start",  NULL};
     TmReader *reader = run->reader;
     gboolean by_agent = tm_json_equals(event, "source", "agent");
     const TmJson *response = tm_json_get(event, "tool_call_metadata.model_response");
@@ -84,7 +85,8 @@ static void emit_observation(TmOpenHands *run, gint64 time_ms, const TmJson *eve
     if (tm_json_equals(event, "extras.agent_state", "error"))
         tm_benchmark_broke_off(reader, tm_json_string(event, "extras.reason"), NULL);
     const TmJson *cause = tm_json_get(event, "cause");
-    if (!cause || (tm_json_hash(cause) != run->last_call && !tm_json_get(event, "tool_call_metadata"))) {
+    if (!cause ||
+        (tm_json_hash(cause) != run->last_call && !tm_json_get(event, "tool_call_metadata"))) {
         if (result.is_error) tm_emit_message(reader, time_ms, TM_HARNESS_ROLE, result.output);
         return;
     }
@@ -125,7 +127,8 @@ static void emit_sdk_event(TmReader *reader, gint64 time_ms, const TmJson *event
                tm_text_is(kind, "UserRejectObservation")) {
         emit_sdk_result(reader, time_ms, event);
     } else if (tm_text_is(kind, "ConversationErrorEvent")) {
-        tm_benchmark_broke_off(reader, tm_json_string(event, "code"), tm_json_string(event, "detail"));
+        tm_benchmark_broke_off(reader, tm_json_string(event, "code"),
+                               tm_json_string(event, "detail"));
     }
 }
 

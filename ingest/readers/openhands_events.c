@@ -29,7 +29,8 @@ static void take_event(TmOpenHands *run, const TmJson *event) {
         tm_emit_id_from(reader, tm_json_get(event, "timestamp"));
         tm_emit_id_from(reader, tm_json_any(event, "message", "id"));
     }
-    tm_set(reader, reader->started, "harness_version", tm_json_get(event, "args.openhands_version"));
+    tm_set(reader, reader->started, "harness_version",
+           tm_json_get(event, "args.openhands_version"));
     tm_openhands_emit(run, event);
 }
 
@@ -51,7 +52,8 @@ static gboolean read_events(TmReader *reader, G_GNUC_UNUSED GError **error) {
 }
 
 const TmFormat tm_format_openhands_events = {.name = "openhands-events",
-                                             .summary = "a trajectory or session that OpenHands saved",
+                                             .summary =
+                                                 "a trajectory or session that OpenHands saved",
                                              .recognises = recognises,
                                              .claims = claims,
                                              .read = read_events};

@@ -77,7 +77,8 @@ static void read_run(TmReader *reader, const TmJson *run) {
                           .counts_usage = !tm_json_has(reader->finished, "input_tokens")};
     TM_JSON_EACH (event, tm_json_get(run, "history")) tm_openhands_emit(&events, event);
     tm_benchmark_broke_off(reader, tm_json_string(run, "error"), NULL);
-    tm_set(reader, reader->finished, "diff", tm_json_any(run, "test_result.git_patch", "git_patch"));
+    tm_set(reader, reader->finished, "diff",
+           tm_json_any(run, "test_result.git_patch", "git_patch"));
     emit_verdict(reader, run);
     reader->head.rank = tm_json_has(reader->finished, "outcome");
     tm_emit_end(reader);
@@ -89,7 +90,8 @@ static gboolean read_runs(TmReader *reader, G_GNUC_UNUSED GError **error) {
 }
 
 const TmFormat tm_format_openhands_output = {.name = "openhands-output",
-                                             .summary = "the output.jsonl of an OpenHands evaluation",
+                                             .summary =
+                                                 "the output.jsonl of an OpenHands evaluation",
                                              .recognises = recognises,
                                              .read = read_runs,
                                              .independent_lines = TRUE};

@@ -22,7 +22,8 @@ static gboolean emit_events(TmReader *reader, GError **error) {
 }
 
 static void set_ending(TmReader *reader, const TmJson *state) {
-    const char *status = tm_json_string(tm_json_any(state, "execution_status", "agent_status"), NULL);
+    const char *status =
+        tm_json_string(tm_json_any(state, "execution_status", "agent_status"), NULL);
     gboolean broke_off = !g_strcmp0(status, "error");
     /* The conversation can go on after an error. */
     if (!broke_off) reader->finished = tm_json_new(reader->arena, TM_JSON_OBJECT);

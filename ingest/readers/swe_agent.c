@@ -1,6 +1,5 @@
 /* SWE-agent's .traj files. `trajectory` has the steps as command lines; `history` tells them again
  * as messages, with the arguments of calls where the model made them as such. */
-#include "base/json_parse.h"
 #include "ingest/readers/benchmark.h"
 
 static gboolean recognises(const TmProbe *probe) {
@@ -22,10 +21,10 @@ static const TmJson *next_with_role(const TmJson *message, const char *role) {
 /* The commands of SWE-agent's own bundles; any other line goes to the shell. */
 static const char *tool_of(TmText action) {
     static const char *const commands[] = {
-        "open",        "goto",         "scroll_up",          "scroll_down", "create",
-        "edit",        "insert",       "search_dir",         "search_file", "find_file",
-        "submit",      "filemap",      "str_replace_editor", "set_cursors", "exit_forfeit",
-        "exit_cost",   "exit_context", "exit_format",        "exit_error",  "exit_api"};
+        "open",      "goto",         "scroll_up",          "scroll_down", "create",
+        "edit",      "insert",       "search_dir",         "search_file", "find_file",
+        "submit",    "filemap",      "str_replace_editor", "set_cursors", "exit_forfeit",
+        "exit_cost", "exit_context", "exit_format",        "exit_error",  "exit_api"};
     action = tm_text_trim(action);
     TmText word = tm_text_before(tm_text_before(action, "\n"), " ");
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
@@ -78,7 +77,8 @@ static void identify(TmReader *reader, const TmJson *run, const char *case_id) {
         tm_emit_id_from(reader, tm_json_get(step, "execution_time"));
         return;
     }
-    tm_emit_id(reader, case_id);
+    /* Two cases that broke off at once can have the same content. */
+    if (!tm_json_any(run, "trajectory.1", "history.1")) tm_emit_id(reader, case_id);
     tm_emit_id_from(reader, run);
 }
 
@@ -100,9 +100,13 @@ static void set_labels(TmReader *reader, const TmJson *run, const TmJson *config
 }
 
 static void set_ending(TmReader *reader, const TmJson *info, const TmJson *last_step) {
-    static const char *const own_choices[] = {"submitted",    "skipped", "exit_forfeit",
-                                              "exit_command", "submitted (exit_forfeit)",
-                                              "submitted (exit_command)", NULL};
+    static const char *const own_choices[] = {"submitted",
+                                              "skipped",
+                                              "exit_forfeit",
+                                              "exit_command",
+                                              "submitted (exit_forfeit)",
+                                              "submitted (exit_command)",
+                                              NULL};
     const char *status = tm_json_string(info, "exit_status");
     const TmJson *stats = tm_json_get(info, "model_stats");
     if (!status) return;

@@ -227,7 +227,8 @@ static TmText reason_in(TmReader *reader, const TmJson *report) {
             if (tm_json_string(test, NULL))
                 g_string_append_printf(failed, "FAILED %s\n", tm_json_string(test, NULL));
     if (failed->len) return tm_text(tm_arena_strdup(reader->arena, failed->str));
-    return tm_text(tm_json_true(report, "patch_successfully_applied") ? NULL : TM_PATCH_NOT_APPLIED);
+    return tm_text(tm_json_true(report, "patch_successfully_applied") ? NULL
+                                                                      : TM_PATCH_NOT_APPLIED);
 }
 
 static void read_case_report(TmReader *reader, const Job *job, const TmEntry *file,

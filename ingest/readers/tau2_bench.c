@@ -51,7 +51,8 @@ static void set_labels(TmReader *reader, const Job *job, const TmJson *simulatio
     tm_set_string(reader, started, "suite", suite_of(reader->arena, job, simulation));
     tm_set_string(reader, started, "case_id", case_id);
     tm_set_integer(reader, started, "trial", tm_json_integer(simulation, "trial"));
-    tm_set(reader, started, "harness", tm_json_any(results, "info.agent_info.implementation", "agent"));
+    tm_set(reader, started, "harness",
+           tm_json_any(results, "info.agent_info.implementation", "agent"));
     tm_set(reader, started, "model", tm_json_any(results, "info.agent_info.llm", "model"));
     tm_set(reader, started, "workflow_rev", tm_json_get(results, "info.git_commit"));
     tm_set(reader, started, "task",
@@ -59,7 +60,8 @@ static void set_labels(TmReader *reader, const Job *job, const TmJson *simulatio
                        "user_scenario.instructions", "ticket"));
     tm_benchmark_budget(reader, "steps", tm_json_get(results, "info.max_steps"));
     tm_benchmark_budget(reader, "errors", tm_json_get(results, "info.max_errors"));
-    tm_benchmark_setup(reader, started, "user_model", tm_json_string(results, "info.user_info.llm"));
+    tm_benchmark_setup(reader, started, "user_model",
+                       tm_json_string(results, "info.user_info.llm"));
     set_defaults(reader);
     reader->started_ms = tm_json_time(simulation, "start_time");
     reader->finished_ms = tm_json_time(simulation, "end_time");

@@ -109,6 +109,16 @@ class BenchmarkFormats(CommandTest):
         self.assertEqual(sum(row["events"] for row in again), 0)
         self.assertEqual(self.sql("SELECT * FROM runs ORDER BY run_id"), before)
 
+    def test_a_files_name_identifies_a_run_only_if_its_content_cannot(self):
+        crashed = {"trajectory": [], "history": [], "info": {"exit_status": "exit_error"}}
+        timed, untimed = (samples.swe_agent_run(number, STEPS) for number in (1, 2))
+        for step in untimed["trajectory"]:
+            del step["execution_time"]
+        self.write_all("all", {"a.traj": crashed, "b.traj": crashed, "c.traj": timed,
+                               "d.traj": untimed, "e.traj": timed, "f.traj": untimed})
+        self.tracemine("ingest", "all")
+        self.assertEqual(self.runs_of("swe-agent", "case_id"), [("a",), ("b",), ("c",), ("d",)])
+
     def test_a_byte_order_mark_crlf_and_sorted_keys_change_nothing(self):
         for name, files in WHOLE.items():
             self.write_all(f"plain/{name}", files)
