@@ -1,7 +1,17 @@
 #include "cli/sides.h"
 #include "report/compare_tables.h"
+#include "report/pattern_tables.h"
 
 enum { ROWS_ON_A_SCREEN = 3 };
+
+/* A baseline holds no traces, and so no patterns. */
+static gboolean add_patterns(TmCall *call, const TmSides *sides, guint limit, GError **error) {
+    if (!sides->sides[TM_A].is_baseline && !sides->sides[TM_B].is_baseline)
+        return tm_add_pattern_differences(call->result, call->store, sides->set,
+                                          sides->sides[TM_A].count, limit, error);
+    tm_result_add_table(call->result, "patterns", NULL, NULL);
+    return TRUE;
+}
 
 static gboolean run(TmCall *call, GError **error) {
     gboolean brief = tm_call_is_brief(call);
@@ -10,6 +20,7 @@ static gboolean run(TmCall *call, GError **error) {
     g_autoptr(TmSides) sides = tm_sides_load(call, call->arguments[0], call->arguments[1], error);
     if (!sides || !tm_sides_check_suites(call, sides, error)) return FALSE;
     tm_add_comparison(call->result, &sides->comparison, limit, brief);
+    if (!add_patterns(call, sides, (guint)limit, error)) return FALSE;
     if (brief && sides->comparison.pairing->paired)
         tm_result_say(call->result, TM_PART_HINT,
                       "More: --limit 0, or --table slices, cases, left_out, changes or patterns.");

@@ -1,10 +1,14 @@
 #include "report/compare_details.h"
 
 #include "stats/confounds.h"
+#include "stats/distributions.h"
 #include "stats/efficiency.h"
 #include "stats/regressions.h"
 #include "stats/scores.h"
 #include "stats/slices.h"
+
+/* Among more, the unproven ones at the top of the list are just the unluckiest. */
+enum { FEW_REGRESSIONS = 10 };
 
 void tm_put_difference(TmTable *table, const double rates[TM_SIDES],
                        const TmDifference *difference) {
@@ -45,6 +49,10 @@ void tm_add_slices(TmResult *result, const TmPairing *pairing, gint64 limit, gbo
     g_qsort_with_data(all.slices, (int)all.count, sizeof(TmSlice), most_notable_slice, NULL);
     guint shown = 0;
     while (shown < all.count && (!brief || all.slices[shown].conclusion != TM_CANNOT_TELL)) shown++;
+    if (brief && all.count)
+        tm_result_say(result, TM_PART_SENTENCE,
+                      "Slices by category and difficulty that differ beyond chance: %u of %u.",
+                      shown, all.count);
     TmTable *table = tm_result_add_table(result, "slices", NULL, slice_columns);
     for (const TmSlice *slice = all.slices; slice < all.slices + MIN(shown, limit); slice++) {
         const TmDifference *difference = &slice->difference;
@@ -58,10 +66,6 @@ void tm_add_slices(TmResult *result, const TmPairing *pairing, gint64 limit, gbo
             table, "interval",
             tm_format_interval(result->arena, TM_STYLE_POINTS, difference->low, difference->high));
     }
-    if (brief && all.count > table->rows->len)
-        tm_result_say(result, TM_PART_SENTENCE,
-                      "Slices by category and difficulty that differ beyond chance: %u of %u.",
-                      shown, all.count);
 }
 
 static const TmColumn case_columns[] = {{"suite", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
@@ -109,10 +113,18 @@ static int most_notable_case(const void *left, const void *right) {
 
 void tm_add_cases(TmResult *result, const TmPairing *pairing, gint64 limit, gboolean brief) {
     TmRegressions tests = tm_regressions(result->arena, pairing);
+    guint worse = pairing->kinds[TM_PAIR_REGRESSION];
+    if (worse)
+        tm_result_say(result, TM_PART_SENTENCE,
+                      "B did worse in %s (chance gives about %.0f); proven on their own: %u.",
+                      tm_format_count(result->arena, worse, "case"), tests.by_chance,
+                      tests.confirmed);
     g_autoptr(GPtrArray) pairs = g_ptr_array_new();
-    for (guint i = 0; i < pairing->paired; i++)
-        if (!brief || pairing->pairs[i].kind <= TM_PAIR_WIN)
-            g_ptr_array_add(pairs, &pairing->pairs[i]);
+    for (guint i = 0; i < pairing->paired; i++) {
+        gboolean notable = worse > FEW_REGRESSIONS ? tests.q_values[i] < TM_ALPHA
+                                                   : pairing->pairs[i].kind <= TM_PAIR_WIN;
+        if (notable || !brief) g_ptr_array_add(pairs, &pairing->pairs[i]);
+    }
     g_ptr_array_sort(pairs, most_notable_case);
     TmTable *table = tm_result_add_table(result, "cases", NULL, case_columns);
     for (guint i = 0; i < MIN(pairs->len, limit); i++) {
@@ -122,12 +134,6 @@ void tm_add_cases(TmResult *result, const TmPairing *pairing, gint64 limit, gboo
         tm_table_put_real(table, "p_value", tests.p_values[pair - pairing->pairs]);
         tm_table_put_real(table, "q_value", tests.q_values[pair - pairing->pairs]);
     }
-    guint worse = pairing->kinds[TM_PAIR_REGRESSION];
-    if (worse)
-        tm_result_say(result, TM_PART_SENTENCE,
-                      "B did worse in %s; chance alone gives about %.0f. Proven singly: %u.",
-                      tm_format_count(result->arena, worse, "case"), tests.by_chance,
-                      tests.confirmed);
 }
 
 void tm_add_left_out(TmResult *result, const TmPairing *pairing, gint64 limit, gboolean brief) {

@@ -144,9 +144,9 @@ void tm_add_comparison(TmResult *result, const TmComparison *comparison, gint64 
     tm_say_sides(result, comparison);
     add_summary(result, comparison, needed, &strict);
     tm_add_changes(result, pairing, brief);
+    tm_add_cases(result, pairing, limit, brief);
     tm_add_slices(result, pairing, limit, brief);
     tm_add_score_changes(result, pairing);
-    tm_add_cases(result, pairing, limit, brief);
     tm_add_left_out(result, pairing, limit, brief);
     tm_add_differences(result, comparison, brief);
 }

@@ -13,7 +13,7 @@ enum { MOST_REPEAT_ROWS = 5, MOST_GROUPS_IN_DETAIL = 4 };
 #define INTERVAL_COLUMN(name)                                                                      \
     { name, "95% interval", TM_STYLE_NUMBER, TM_FOR_PEOPLE }
 
-static const TmColumn group_columns[] = {{"cases", NULL, TM_STYLE_NUMBER, 0},
+static const TmColumn group_columns[] = {{"cases", NULL, TM_STYLE_NUMBER, TM_IF_ROOM},
                                          {"runs", NULL, TM_STYLE_NUMBER, TM_IF_ROOM},
                                          SCRIPT_COLUMN("passed"),
                                          SCRIPT_COLUMN("failed"),
@@ -36,7 +36,7 @@ static const TmColumn group_columns[] = {{"cases", NULL, TM_STYLE_NUMBER, 0},
 static const TmColumn effort_columns[] = {
     {"attempts_to_success", "attempts", TM_STYLE_NUMBER, TM_IF_GIVEN | TM_IF_ROOM},
     {"steps_per_run", "steps", TM_STYLE_NUMBER, TM_IF_GIVEN},
-    {"tokens_per_run", "tokens", TM_STYLE_NUMBER, TM_IF_GIVEN},
+    {"tokens_per_run", "tokens", TM_STYLE_NUMBER, TM_IF_GIVEN | TM_IF_ROOM},
     {"cost_per_run", "per run", TM_STYLE_DOLLARS, TM_IF_GIVEN},
     {"cost_per_solved_case", "per solved", TM_STYLE_DOLLARS, TM_IF_GIVEN},
     SCRIPT_COLUMN("cost_per_pass"),
