@@ -1,0 +1,10 @@
+#include "ingest/readers/first_key.h"
+
+enum { HEAD_BYTES = 4096 };
+
+TmText tm_first_key(const TmRecords *records) {
+    TmText head = tm_text_trim(tm_input_peek(records->input, HEAD_BYTES));
+    const char *start = tm_text_starts(head, "{") ? memchr(head.data, '"', head.length) : NULL;
+    const char *end = start ? memchr(start + 1, '"', head.data + head.length - start - 1) : NULL;
+    return end ? tm_text_of(start + 1, end - start - 1) : tm_text(NULL);
+}
