@@ -1,5 +1,6 @@
 /* What `gemini --output-format stream-json` prints. */
 #include "base/time.h"
+#include "ingest/readers/benchmark.h"
 #include "ingest/readers/gemini.h"
 
 typedef struct {
@@ -62,7 +63,7 @@ static void take_result(TmAgentRun *run, const TmJson *record) {
 
 static void take_notice(TmAgentRun *run, const TmJson *record) {
     TmText message = tm_json_text(record, "message");
-    tm_emit_message(run->reader, run->time_ms, "system", message);
+    tm_emit_message(run->reader, run->time_ms, TM_HARNESS_ROLE, message);
     if (tm_text_starts(message, "Maximum session turns"))
         tm_agent_stop(run, "steps", NULL);
     else if (tm_json_equals(record, "severity", "error"))

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "ingest/archive.h"
+#include "ingest/readers/look_ahead.h"
 
 static gboolean is_zip(TmText head) {
     return tm_text_starts(head, "PK\3\4");
@@ -38,8 +39,7 @@ static const TmJson *parse_member(TmReader *reader, TmArchive *archive, const ch
 
 /* Inspect writes a header first. A log that was zipped again may have it anywhere. */
 static const TmJson *find_header(TmReader *reader) {
-    if (!reader->entry->inode && !reader->entry->bytes) return NULL;
-    g_autoptr(TmInput) input = tm_input_open(reader->entry, NULL);
+    g_autoptr(TmInput) input = tm_open_again(reader->entry);
     g_autoptr(TmArchive) archive = input ? tm_archive_open(reader->entry, input, NULL) : NULL;
     const char *name = NULL;
     for (gint64 size = 0; archive && tm_archive_next(archive, &name, &size, NULL);)

@@ -1,5 +1,6 @@
 /* One sample and epoch of an Inspect log as a run: what it is, what it used and how it ended. */
 #include "base/time.h"
+#include "ingest/readers/benchmark.h"
 #include "ingest/readers/inspect.h"
 
 static const char *harness_of(TmArena *arena, const TmJson *header) {
@@ -16,14 +17,12 @@ static const char *harness_of(TmArena *arena, const TmJson *header) {
 
 static void set_budget(TmReader *reader, const TmJson *config) {
     static const char *const names[][2] = {
-        {"time_limit", "timeout_seconds"}, {"working_limit", "working_seconds"},
-        {"message_limit", "max_messages"}, {"max_messages", "max_messages"},
-        {"turn_limit", "max_iterations"},  {"token_limit", "max_tokens"},
-        {"cost_limit", "max_cost_usd"}};
-    TmJson *budget = tm_json_new(reader->arena, TM_JSON_OBJECT);
+        {"time_limit", "seconds"},     {"working_limit", "working_seconds"},
+        {"message_limit", "messages"}, {"max_messages", "messages"},
+        {"turn_limit", "steps"},       {"token_limit", "tokens"},
+        {"cost_limit", "cost_usd"}};
     for (gsize i = 0; i < G_N_ELEMENTS(names); i++)
-        tm_set(reader, budget, names[i][1], tm_json_get(config, names[i][0]));
-    if (budget->count) tm_set(reader, reader->started, "budget", budget);
+        tm_benchmark_budget(reader, names[i][1], tm_json_get(config, names[i][0]));
 }
 
 static void set_labels(TmReader *reader, const TmJson *header, const TmJson *sample) {

@@ -1,6 +1,7 @@
 /* A sample's messages and calls. Its events tell the same again, and add only the times of calls
  * and the calls of sub-agents. */
 #include "base/time.h"
+#include "ingest/readers/benchmark.h"
 #include "ingest/readers/inspect.h"
 
 typedef struct {
@@ -82,13 +83,25 @@ static void emit_subagent(const Transcript *transcript, const TmJson *event) {
     transcript->reader->agent = NULL;
 }
 
+/* Trimming a long conversation can leave a result without its call. */
+static void emit_tool_message(const Transcript *transcript, const TmJson *message) {
+    const char *call_id = tm_json_string(message, "tool_call_id");
+    const TmJson *event = event_of(transcript, call_id);
+    if (call_id && g_hash_table_contains(transcript->in_messages, call_id)) {
+        emit_subagent(transcript, event);
+        emit_result(transcript, call_id, message, event);
+    } else if (event) {
+        emit_inner_call(transcript, event);
+    } else {
+        tm_chat_emit_text(transcript->reader, TM_UNKNOWN, TM_HARNESS_ROLE,
+                          resolved(transcript, tm_json_any(message, "error.message", "content")));
+    }
+}
+
 static void emit_message(const Transcript *transcript, const TmJson *message) {
     const char *role = tm_json_string(message, "role");
     if (!g_strcmp0(role, "tool")) {
-        const char *call_id = tm_json_string(message, "tool_call_id");
-        const TmJson *event = event_of(transcript, call_id);
-        emit_subagent(transcript, event);
-        emit_result(transcript, call_id, message, event);
+        emit_tool_message(transcript, message);
         return;
     }
     tm_chat_emit_text(transcript->reader, TM_UNKNOWN, role,

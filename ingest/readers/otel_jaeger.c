@@ -1,6 +1,6 @@
 /* Jaeger's own JSON, as its UI downloads it and /api/traces answers: {"data": [trace, ...]}, or
  * traces alone. */
-#include "ingest/readers/first_key.h"
+#include "ingest/readers/look_ahead.h"
 #include "ingest/readers/otel.h"
 
 static gboolean is_trace(const TmJson *trace) {

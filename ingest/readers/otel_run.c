@@ -227,8 +227,7 @@ gboolean tm_otel_emit_run(TmReader *reader, const char *trace_id, GPtrArray *spa
     set_labels(&trace);
     tm_set_string(reader, reader->started, "trace_id", trace_id);
     tm_set_string(reader, reader->finished, "error", error_of(spans));
-    /* A later export with more of the trace replaces this one. */
-    reader->head.rank = (int)MIN(spans->len, G_MAXINT);
+
     reader->id_space = "otel";
     tm_emit_id(reader, trace_id);
     tm_emit_end(reader);

@@ -78,13 +78,16 @@ static void add_part(Builder *builder, const TmJson *part, TmStepKind text_kind)
     if (tm_json_equals(part, "type", "tool_call_response") ||
         tm_json_equals(part, "type", "tool_result"))
         answer = part;
-    if (call) return add_call(builder, call);
-    if (answer)
-        return add_result(builder, answer, tm_json_any(answer, "response", "result", "content"));
+
     const TmJson *text = tm_json_equals(part, "type", "text") ? tm_json_get(part, "content") : NULL;
     if (!text) text = tm_json_get(part, "message_content");
-    add_step(builder, text_kind, NULL, NULL,
-             tm_chat_text(builder->scratch, text ? text : part).data);
+    if (call)
+        add_call(builder, call);
+    else if (answer)
+        add_result(builder, answer, tm_json_any(answer, "response", "result", "content"));
+    else
+        add_step(builder, text_kind, NULL, NULL,
+                 tm_chat_text(builder->scratch, text ? text : part).data);
 }
 
 static const TmJson *unwrapped(const TmJson *message) {
@@ -97,8 +100,10 @@ static void add_message(Builder *builder, const TmJson *message, TmStepKind text
     if (tm_json_equals(message, "role", "system") || tm_json_equals(message, "role", "developer"))
         return;
     if (tm_json_equals(message, "role", "tool") && !tm_json_get(message, "parts") &&
-        !tm_json_get(content, "0.toolResult"))
-        return add_result(builder, message, content);
+        !tm_json_get(content, "0.toolResult")) {
+        add_result(builder, message, content);
+        return;
+    }
     if (tm_json_is(message, TM_JSON_STRING)) content = message;
     /* Flattened attributes hold a list of parts as its JSON. */
     TmText text = tm_json_text(content, NULL);

@@ -2,7 +2,7 @@
  * A row is one test with one prompt and one provider. */
 #include "base/time.h"
 #include "ingest/readers/chat.h"
-#include "ingest/readers/first_key.h"
+#include "ingest/readers/look_ahead.h"
 
 enum { REASON_ERROR = 2, LONGEST_LABEL_BYTES = 60 };
 
@@ -14,10 +14,11 @@ static gboolean is_row(const TmJson *record) {
 static gboolean recognises(const TmProbe *probe) {
     const TmJson *results = tm_json_get(probe->first, "results");
     if (is_row(probe->first)) return TRUE;
-    return probe->layout != TM_LAYOUT_ARRAY && tm_json_get(results, "version") &&
-           (tm_json_has(probe->first, "evalId") ||
-            (tm_json_has(results, "results") && tm_json_get(results, "results.0.prompt")) ||
-            (tm_json_has(results, "timestamp") && tm_json_has(results, "prompts")));
+    if (probe->layout == TM_LAYOUT_ARRAY || !tm_json_any(results, "prompts", "results"))
+        return FALSE;
+    return tm_json_has(probe->first, "evalId") ||
+           (tm_json_get(results, "version") &&
+            tm_json_any(results, "prompts.0.raw", "results.0.prompt.raw"));
 }
 
 static const char *with_hash(TmArena *arena, const char *name, guint64 hash) {
@@ -195,8 +196,7 @@ static void emit_row(TmReader *reader, const TmJson *document, const TmJson *row
 
 /* The suite's name comes after the rows, so a file that can be read twice is first skimmed. */
 static const TmJson *skim(TmReader *reader) {
-    if (!reader->entry->size) return NULL;
-    g_autoptr(TmInput) input = tm_input_open(reader->entry, NULL);
+    g_autoptr(TmInput) input = tm_open_again(reader->entry);
     TmRecords records = {.input = input, .parser = reader->records.parser};
     const TmJson *document =
         input ? tm_records_enter(&records, "results.results", reader->file_arena, NULL) : NULL;

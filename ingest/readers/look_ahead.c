@@ -1,4 +1,4 @@
-#include "ingest/readers/first_key.h"
+#include "ingest/readers/look_ahead.h"
 
 enum { HEAD_BYTES = 4096 };
 
@@ -7,4 +7,8 @@ TmText tm_first_key(const TmRecords *records) {
     const char *start = tm_text_starts(head, "{") ? memchr(head.data, '"', head.length) : NULL;
     const char *end = start ? memchr(start + 1, '"', head.data + head.length - start - 1) : NULL;
     return end ? tm_text_of(start + 1, end - start - 1) : tm_text(NULL);
+}
+
+TmInput *tm_open_again(const TmEntry *entry) {
+    return entry->bytes || (entry->inode && entry->size) ? tm_input_open(entry, NULL) : NULL;
 }
