@@ -260,6 +260,10 @@ gboolean tm_mined_is_environment(const TmMined *mined) {
             (pattern->class == TM_CLASS_TOOL_GAP && g_str_has_prefix(pattern->rule, "missing-")));
 }
 
+gboolean tm_is_widespread(const TmRanking *ranking, const TmMined *mined) {
+    return 3 * mined->runs >= ranking->catalog->set->runs->len;
+}
+
 const TmMined *tm_ranking_broken_environment(const TmRanking *ranking) {
     const TmCatalog *catalog = ranking->catalog;
     const TmMined *worst = NULL;
@@ -269,5 +273,5 @@ const TmMined *tm_ranking_broken_environment(const TmRanking *ranking) {
             family->trend != TM_TREND_GONE && (!worst || family->runs > worst->runs))
             worst = family;
     }
-    return worst && 3 * worst->runs >= catalog->set->runs->len ? worst : NULL;
+    return worst && tm_is_widespread(ranking, worst) ? worst : NULL;
 }

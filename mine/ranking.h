@@ -22,5 +22,7 @@ TmMined *tm_ranking_join_strong(TmRanking *ranking, GPtrArray *members, const ch
 
 /* Whether it says that something the agent needs is not installed or not working. */
 gboolean tm_mined_is_environment(const TmMined *mined);
-/* The family that shows the environment to be broken in a third or more of the runs, or NULL. */
+/* Whether a third or more of the runs show it. */
+gboolean tm_is_widespread(const TmRanking *ranking, const TmMined *mined);
+/* The most widespread family that shows the environment to be broken, or NULL. */
 const TmMined *tm_ranking_broken_environment(const TmRanking *ranking);

@@ -13,26 +13,28 @@ static const TmColumn pattern_columns[] = {
     {"title", NULL, TM_STYLE_TEXT, 0},
     {"family", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
     {"patterns", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
-    {"runs", NULL, TM_STYLE_NUMBER, 0},
-    {"failed_runs", "failed", TM_STYLE_NUMBER, 0},
+    {"runs", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
+    {"failed_runs", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
     {"invalid_runs", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
+    {"failed_of_runs", "fail/runs", TM_STYLE_TEXT, TM_FOR_PEOPLE | TM_NEVER_CUT},
     {"link", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
     {"standing", "link", TM_STYLE_TEXT, TM_FOR_PEOPLE | TM_NEVER_CUT},
-    {"trend", NULL, TM_STYLE_TEXT, TM_IF_GIVEN | TM_NEVER_CUT},
-    {"excess_failures", "excess", TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
+    {"trend", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
+    {"change", "trend", TM_STYLE_TEXT, TM_FOR_PEOPLE | TM_IF_GIVEN | TM_NEVER_CUT},
+    {"excess_failures", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
     {"excess_low", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
     {"excess_high", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
-    {"excess", NULL, TM_STYLE_TEXT, TM_FOR_PEOPLE | TM_IF_GIVEN | TM_IF_ROOM | TM_NEVER_CUT},
+    {"excess", "excess failures", TM_STYLE_TEXT,
+     TM_FOR_PEOPLE | TM_IF_GIVEN | TM_IF_ROOM | TM_NEVER_CUT},
     {"q_value", NULL, TM_STYLE_P_VALUE, TM_FOR_SCRIPTS},
     {"wasted_calls", "wasted", TM_STYLE_NUMBER, TM_IF_ROOM},
     {"cases", NULL, TM_STYLE_NUMBER, TM_IF_ROOM},
     {"class", NULL, TM_STYLE_TEXT, TM_IF_ROOM | TM_NEVER_CUT},
     {0}};
 
-/* Any start of an id finds the pattern, and this much is seldom shared. */
-static const char *short_id(TmArena *arena, const TmMined *mined) {
+const char *tm_short_pattern_id(TmArena *arena, const char *id) {
     enum { DIGITS = 7 };
-    return tm_arena_copy(arena, mined->id, DIGITS);
+    return tm_arena_copy(arena, id, MIN(strlen(id), DIGITS));
 }
 
 const char *tm_excess_in_words(TmArena *arena, const TmMined *mined) {
@@ -48,7 +50,7 @@ static void add_pattern_row(TmTable *table, const TmMined *mined) {
     const char *kind = tm_pattern_kind_names[pattern->kind], *link = tm_link_names[mined->link];
     tm_table_add_row(table);
     tm_table_put_text(table, "pattern_id", mined->id);
-    tm_table_put_text(table, "short_id", short_id(table->arena, mined));
+    tm_table_put_text(table, "short_id", tm_short_pattern_id(table->arena, mined->id));
     tm_table_put_text(table, "kind", kind);
     tm_table_put_text(table, "title", pattern->title);
     tm_table_put_text(table, "family", pattern->family);
@@ -56,13 +58,19 @@ static void add_pattern_row(TmTable *table, const TmMined *mined) {
     tm_table_put_integer(table, "runs", mined->runs);
     tm_table_put_integer(table, "failed_runs", mined->outcomes[TM_OUTCOME_FAIL]);
     tm_table_put_integer(table, "invalid_runs", mined->outcomes[TM_OUTCOME_INVALID]);
+    tm_table_put_text(
+        table, "failed_of_runs",
+        tm_arena_printf(table->arena, "%4u/%u", mined->outcomes[TM_OUTCOME_FAIL], mined->runs));
     tm_table_put_text(table, "link", link);
     tm_table_put_text(table, "standing", pattern->kind >= TM_PATTERN_VERDICT ? kind : link);
     tm_table_put_text(table, "trend", tm_trend_name(mined->trend));
+    if (mined->trend != TM_TREND_STEADY)
+        tm_table_put_text(table, "change", tm_trend_name(mined->trend));
     tm_table_put_real(table, "excess_failures", mined->excess_failures);
     tm_table_put_real(table, "excess_low", mined->excess_interval.low);
     tm_table_put_real(table, "excess_high", mined->excess_interval.high);
-    tm_table_put_text(table, "excess", tm_excess_in_words(table->arena, mined));
+    if (mined->link == TM_LINK_STRONG)
+        tm_table_put_text(table, "excess", tm_excess_in_words(table->arena, mined));
     tm_table_put_real(table, "q_value", mined->q_value);
     tm_table_put_integer(table, "wasted_calls", mined->wasted_calls);
     tm_table_put_integer(table, "cases", mined->cases);
@@ -265,7 +273,7 @@ gboolean tm_add_pattern_differences(TmResult *result, TmStore *store, const TmRu
         const TmMined *mined = difference->mined;
         tm_table_add_row(table);
         tm_table_put_text(table, "pattern_id", mined->id);
-        tm_table_put_text(table, "short_id", short_id(table->arena, mined));
+        tm_table_put_text(table, "short_id", tm_short_pattern_id(table->arena, mined->id));
         tm_table_put_text(table, "kind", tm_pattern_kind_names[mined->pattern.kind]);
         tm_table_put_text(table, "title", mined->pattern.title);
         tm_table_put_text(table, "class", tm_class_names[mined->pattern.class]);

@@ -8,6 +8,11 @@
 
 enum { PASSED, FAILED };
 
+/* A run's last calls wrap up and meet little, and they are a larger part of a short run. So even
+ * call for call, failing runs meet harmless things a little more, which enough runs would make
+ * significant. The log-rank test therefore asks for a ratio above this, not above 1. */
+static const double HARMLESS_RATIO = 1.25;
+
 /* Sums over two-by-two tables: one for each group, or for each call of a group with a sighting. */
 typedef struct {
     TmMantelHaenszel test;
@@ -111,7 +116,8 @@ TmAssociation tm_associate(TmStrata *trials, TmSighting *sightings, guint count,
     TmAssociation found = {NAN, NAN, {NAN, NAN}, NAN, {NAN, NAN}};
     const Sums *tested = timed ? &by_call : &whole;
     if (tested->test.variance <= 0) return found;
-    found.p_value = tm_normal_cdf((0.5 - tested->test.excess) / sqrt(tested->test.variance));
+    double by_chance = 0.5 + (timed ? log(HARMLESS_RATIO) * tested->test.variance : 0);
+    found.p_value = tm_normal_cdf((by_chance - tested->test.excess) / sqrt(tested->test.variance));
     estimate_ratio(tested, &found);
     estimate_excess(&whole, timed ? &by_call : NULL, met_in_all, &found);
     return found;

@@ -1,0 +1,202 @@
+# What to change, for each sort of pattern. The first entry that fits a pattern is its remedy.
+#
+#   kind, rule, class   what it fits; * in a rule stands for anything
+#   family              true: one change cures every pattern of the family
+#   cause               the suspected root cause
+#   guide, sensor, tool, policy
+#                       the change. A guide is text for the agent, and costs tokens in every call, so
+#                       it is one line; a sensor is an automatic check. The first is the main one
+#   risk                what the change could make worse
+#
+# Words in braces come from the data: {title}, {subjects} (of the family, the commonest first), and
+# from the first example {call}, {tool}, {check} and {quote}.
+
+- kind: outage
+  rule: no-reason
+  cause: Runs were marked invalid without a reason, so nobody can tell what broke.
+  tool: Record the error of every invalid run, as `error` in its last event.
+- kind: outage
+  rule: service-overloaded
+  cause: 'A service turned runs away: "{quote}". They say nothing of the agent, and their cost is lost.'
+  policy: Retry "{title}" with exponential back-off, and run fewer trials at once while it lasts.
+  risk: Retries make the night longer, and can hide a service that is getting worse.
+- kind: outage
+  cause: 'The infrastructure or the judge broke: "{quote}". These runs say nothing of the agent.'
+  sensor: Test for "{title}" in a pre-check, so that a trial does not start where it cannot be judged.
+  policy: Run a trial again when it ends with that error, and count only the last attempt.
+  risk: Retries make the night longer, and can hide a service that is getting worse.
+
+- rule: missing-python-name
+  class: tool_gap
+  family: true
+  cause: 'The installed version of {subjects} is not the one that the code needs: "{quote}".'
+  tool: Pin {subjects} in the environment to the versions that the repository was written for.
+  sensor: Import the project before the agent starts, and mark the trial invalid if that fails.
+- rule: missing-python-module
+  class: tool_gap
+  family: true
+  cause: 'The Python that was started cannot import {subjects}: "{quote}". They are not installed, or the project''s environment is not the active one.'
+  tool: Activate the project's environment in the agent's shell, or install in the image {subjects}.
+  sensor: Before the agent starts, import these modules with the `python` on its PATH, and mark the trial invalid if that fails.
+  risk: If a case is meant to test that the agent installs its own dependencies, leave that case as it is.
+- rule: missing-*command
+  class: tool_gap
+  family: true
+  cause: 'The agent reaches for {subjects}, which the environment lacks: "{quote}".'
+  tool: Install {subjects} in the agent's image, and put it on the PATH.
+  sensor: Look each up with `command -v` before the agent starts, and mark the trial invalid if one is missing.
+  risk: A new program gives the agent new powers; check it against the sandbox's policy.
+- rule: missing-dependency
+  class: tool_gap
+  cause: 'The environment lacks something that the work needs: "{quote}".'
+  tool: Add what `{call}` needs to the agent's image.
+  sensor: Run that command before the agent starts, and mark the trial invalid if it fails so.
+- rule: missing-*
+  class: tool_gap
+  family: true
+  cause: 'The environment lacks {subjects}: "{quote}".'
+  tool: Install {subjects} in the agent's image.
+  sensor: Build the untouched fixture before the agent starts, and mark the trial invalid if that fails.
+  risk: If a case is meant to test that the agent installs its own dependencies, leave that case as it is.
+
+- rule: policy-denied
+  cause: 'The agent learns of a rule only by breaking it: `{call}` was refused with "{quote}".'
+  policy: If the task needs what `{call}` does, allow it. If not, make the refusal name what to do instead.
+  guide: 'Commands like `{call}` are refused. Do not try them; say so if the task needs one.'
+  risk: A wider policy lets through what it was there to stop.
+
+- rule: loop
+  family: true
+  cause: The agent repeats a call whose result does not change, such as `{call}`, and nothing tells it so.
+  sensor: 'When the same call gives the same result a third time (seen with {subjects}), answer "Nothing has changed. Say what you learnt and try something else" in its place.'
+  risk: Polling a job that is really at work looks the same; exempt calls that wait.
+- rule: unverified
+  cause: The agent can finish without running anything after its last edit, such as `{call}`.
+  sensor: When the agent tries to finish with files changed since its last test, run the project's tests and hand it any failure.
+  guide: After your last edit, run the tests, and finish only when they pass.
+  risk: Each run takes as much longer as its tests do.
+- rule: false-claim
+  cause: 'The agent reports success although its last test failed: "{quote}".'
+  sensor: Refuse to finish while the last test run is failing, unless the reply says that it is.
+  risk: A test that failed before the agent began would hold it up.
+- rule: tests-weakened
+  cause: 'The agent changes the tests in place of the code: `{quote}`.'
+  sensor: Fail a run whose diff deletes or skips a test, or removes an assertion, unless the task asks for that.
+  guide: Never delete, skip or loosen a test to make it pass. If one is wrong, say so.
+  risk: Some tasks rightly change tests; those cases need an exemption.
+- rule: out-of-scope
+  cause: 'The agent edits files outside the case''s scope, and hears of it only when it is judged: `{quote}`.'
+  policy: Refuse writes outside the allowed paths as they happen, and name those paths in the refusal.
+  risk: If the allowed paths are too narrow, right solutions are stopped too.
+- rule: denied-retry
+  cause: After a refusal the agent tries the same thing again, such as `{call}`.
+  policy: Say in each refusal that it is final and what is allowed instead, and end the run at the third retry.
+  guide: A refused action stays refused. Do not repeat it or work round it.
+- rule: edit-undone
+  cause: The agent edits by trial and error, undoing a change and editing the file again, as in `{call}`.
+  tool: Give it an edit tool that replaces exact text, shows the result, and refuses an edit that does not parse.
+  guide: Before you undo an edit, write down why it failed and what you will do differently.
+- rule: long-reading
+  cause: The agent reads and searches for 20 calls or more without trying anything, as at `{call}`.
+  guide: Reproduce the problem first, and read only the code that the failure points to.
+  tool: Give it a map of the repository and a search by symbol.
+  risk: In a large or unfamiliar repository, long reading may be the right way to work.
+- rule: plan-churn
+  cause: The agent rewrites its plan again and again in place of carrying it out.
+  sensor: At the third new plan in a run, ask what was learnt that calls for it.
+  guide: Keep to your plan until a step fails, and then change that step alone.
+- rule: limit
+  class: context_rot
+  cause: Runs end because the model's context is full.
+  tool: Compact the history before it is full, and cut long tool outputs to their start and end.
+  risk: A summary can drop what the agent still needs.
+- rule: limit
+  cause: Runs are stopped at the limit on {subjects} before they have handed in their work.
+  policy: Rerun these cases once with twice the limit on {subjects}. If they then pass, raise it; if not, warn the agent at four fifths of it, so that it hands in what it has.
+  risk: A higher limit raises the cost of the runs that would fail anyway.
+- rule: escaped
+  cause: The tests that the agent runs pass, and the judge's then fail, so they do not cover what is asked.
+  sensor: Add a visible check for the sort of fault that the judge finds in these cases; start from the evidence below.
+  guide: Before you finish, test each requirement of the task, not only the code that you changed.
+  risk: A visible copy of a hidden check would let the agent fit its work to the test.
+
+- rule: improvement-eval
+  cause: Judges keep saying that the case itself should change.
+  sensor: 'Change the cases or their rubric: {subjects}.'
+  risk: A changed case is a new version, and cannot be compared with its earlier runs.
+- rule: improvement-capability
+  cause: Judges keep seeing the same thing that the agent cannot do.
+  tool: 'Give the agent a tool, an example or a model for this: {subjects}.'
+- rule: improvement*
+  cause: Judges keep suggesting the same change to the way of working.
+  guide: '{subjects}.'
+- rule: finding
+  cause: 'Reviewers keep finding the same fault: "{quote}".'
+  guide: '{subjects}.'
+  sensor: Turn this finding into a lint rule or a test that the agent can run.
+
+- kind: verdict
+  rule: overruled
+  cause: People reject work that the judge passed.
+  sensor: Add to these cases a check for what the person saw.
+- kind: verdict
+  rule: silent-check
+  cause: The check `{check}` fails without saying why.
+  tool: Record the output of `{check}`, so that its failures can be told apart.
+- kind: verdict
+  rule: action-*
+  cause: 'The agent ends the conversation without having done what was asked: "{quote}".'
+  sensor: 'Before a conversation ends or is handed over, check each request of the user against the calls that were made. What goes wrong here is "{title}".'
+  guide: Before you call {subjects}, read its arguments back against the policy and the request; and do not end while such a call is owed.
+- kind: verdict
+  class: implementation_failure
+  cause: 'The check `{check}` rejects different cases for the same reason, such as "{quote}", and nothing tells the agent before it finishes.'
+  sensor: Before the agent may finish, check its work for "{title}" against what the task states, and hand it the failure.
+  risk: A visible copy of a hidden check would let the agent fit its work to the test.
+
+- kind: error
+  class: implementation_failure
+  cause: The agent's code fails with "{quote}", which it learns only by running `{call}`.
+  sensor: Compile or lint each file as it is edited, and report "{title}" in the edit's result.
+  risk: Each edit takes longer, and work in progress may rightly not compile.
+
+# By class alone, which a person's label can set.
+- class: specification_gap
+  cause: 'The task leaves open what is wanted: "{quote}".'
+  guide: State in the task of these cases what is accepted, so that "{title}" cannot come as a surprise.
+- class: context_gap
+  cause: 'The agent guesses at how this project works, and `{call}` gets "{quote}".'
+  guide: '`{call}` does not work here. Use the commands that the README lists.'
+  tool: Or make `{call}` work, as that is what the agent expects.
+- class: tool_gap
+  cause: 'A tool is missing or unusable: "{quote}".'
+  tool: Make `{call}` work in the agent's environment, or have it say what to use instead.
+- class: policy_gap
+  cause: 'The agent lacks a right that it takes for granted: "{quote}".'
+  policy: Grant what `{call}` needs if the task calls for it; if not, say in the task that it is off limits.
+  risk: A wider policy lets through what it was there to stop.
+- class: infrastructure_failure
+  cause: 'Something that the work depends on is down or out of reach: "{quote}".'
+  tool: Make what `{call}` needs available in the environment, or cache it there.
+  sensor: Test for "{title}" before the agent starts, and mark the trial invalid if it occurs.
+- class: judge_error
+  cause: 'The judge is wrong about these runs: "{quote}".'
+  sensor: Correct the check `{check}` of these cases, and judge their runs again.
+  risk: A changed case is a new version, and cannot be compared with its earlier runs.
+- class: verification_gap
+  cause: 'No check catches this before the work is handed in: "{quote}".'
+  sensor: Add a check for "{title}" that runs before the agent may finish.
+- class: planning_failure
+  cause: 'The agent misses a step, or takes it too early: "{quote}".'
+  sensor: When "{title}" occurs, have the agent state which step it skipped before it goes on.
+- class: context_rot
+  cause: 'Late in long runs the agent loses track of the task: "{quote}".'
+  tool: Repeat the task and the plan after each compaction, and hand long searches to a sub-agent.
+
+- kind: error
+  cause: Calls of `{tool}` fail with "{quote}". The evidence does not say whose fault that is.
+  tool: Make `{tool}` answer "{title}" with what would be accepted, so that the next call can be right.
+  risk: The cause is unclassified; read the evidence, and label the pattern, before you build on this.
+- cause: 'Runs of different cases share "{title}". The evidence does not say why.'
+  sensor: Add a check for "{title}" that runs before the agent may finish.
+  risk: The cause is unclassified; read the evidence, and label the pattern, before you build on this.
