@@ -326,6 +326,16 @@ static void add_tables(Tables *tables) {
     tables->scores = add_table(tables, "scores", score_columns, aside);
 }
 
+/* By case, the question is that case's own rate, for which its trials are independent. */
+static TmRates rates_of(const TmGrouping *grouping, guint group) {
+    TmRates rates = tm_rates(grouping->groups[group].runs);
+    if (rates.cases == 1 && g_strv_contains(grouping->keys, "case_id")) {
+        rates.pass_at_1.low = rates.pooled.low;
+        rates.pass_at_1.high = rates.pooled.high;
+    }
+    return rates;
+}
+
 /* In a narrow terminal, a column of zeros gives way to the names of the groups. */
 static void let_zeros_yield(TmTable *table, const char *name) {
     guint at = 0;
@@ -340,7 +350,7 @@ void tm_add_stats(TmResult *result, TmRunList runs, const TmGrouping *grouping,
     TmArena *arena = result->arena;
     Tables tables = {result, arena, grouping, view, .key_columns = key_columns(arena, grouping)};
     TmRates *rates = tm_arena_new0(arena, TmRates, grouping->count);
-    for (guint i = 0; i < grouping->count; i++) rates[i] = tm_rates(grouping->groups[i].runs);
+    for (guint i = 0; i < grouping->count; i++) rates[i] = rates_of(grouping, i);
     if (grouping->count) say_headline(&tables, rates);
     if (grouping->count && view->trend) say_changes(&tables);
     add_tables(&tables);

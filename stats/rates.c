@@ -18,6 +18,7 @@ TmInterval tm_wilson(double passed, double total) {
 double tm_pass_hat_k(double trials, double passed, double k) {
     if (!(k >= 1 && k <= trials && passed >= 0 && passed <= trials)) return NAN;
     if (passed < k) return 0;
+    if (passed == trials) return 1;
     if (k > LONGEST_PRODUCT) return exp(tm_log_choose(passed, k) - tm_log_choose(trials, k));
     double chance = 1;
     for (int drawn = 0; drawn < k; drawn++) chance *= (passed - drawn) / (trials - drawn);

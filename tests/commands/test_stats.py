@@ -26,6 +26,11 @@ class Stats(NightTest):
         self.assert_row(self.groups()[0], pass_at_1=0.0, low=0.0, high=0.2775328,
                         attempts_to_success=None)
 
+    def test_by_case_the_interval_is_of_that_case_alone(self):
+        self.ingest(night("a", ["++++++++--"]))
+        self.assert_row(self.groups("--by", "case")[0], low=0.4901625)
+        self.assertLess(self.groups()[0]["low"], 0.2)
+
     def test_a_case_with_fewer_than_k_trials_is_left_out_and_counted(self):
         self.ingest(night("a", ["++++-", "+-!!!"]))
         (group,) = self.groups("--k", "6,3", "--k", "1,2,3")
