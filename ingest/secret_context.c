@@ -5,7 +5,7 @@
 enum {
     MAX_NAME_BYTES = 80,
     MAX_QUOTED_BYTES = 8192,
-    MAX_LINE_PREFIX_BYTES = 120,
+    MAX_REREAD_BYTES = 128,
     MIN_FAINT_VALUE_BYTES = 16,
     FAINT_REACH_BYTES = 48,
 };
@@ -70,13 +70,13 @@ static TmText quoted_value(const Site *site, const char *quote, gboolean *closed
     return tm_text_of(quote + 1, at - quote - 1);
 }
 
+/* `at` is on a separator. After ";" a name may have spaces, as "User Id" has. */
 static gboolean starts_parameter(const Site *site, const char *at) {
-    const char *name = at;
-    while (at - name < MAX_NAME_BYTES &&
-           (tm_is_word_byte(byte_at(site, at)) ||
-            (at > name && byte_at(site, at) == ' ' && name[-1] == ';')))
-        at++;
-    return at > name && byte_at(site, at) == '=';
+    const char *end = at + 1;
+    while (end - at < MAX_NAME_BYTES &&
+           (tm_is_word_byte(byte_at(site, end)) || (*at == ';' && byte_at(site, end) == ' ')))
+        end++;
+    return end > at + 1 && byte_at(site, end) == '=';
 }
 
 /* An unquoted value ends at a space or a quote, or where the next parameter of a list begins.
@@ -85,7 +85,7 @@ static TmText bare_value(const Site *site, const char *start) {
     char opener = byte_before(site, site->name.data);
     const char *at = start;
     for (; at < site->limit && (guchar)*at > ' ' && !tm_is_among(*at, "\"'`"); at++) {
-        if (tm_is_among(*at, "&;,") && starts_parameter(site, at + 1)) break;
+        if (tm_is_among(*at, "&;,") && starts_parameter(site, at)) break;
         if (*at == '&' && tm_is_among(opener, "?&")) break;
         if (*at == '<' && byte_at(site, at + 1) == '/') break;
     }
@@ -94,8 +94,8 @@ static TmText bare_value(const Site *site, const char *start) {
 }
 
 static TmText rest_of_line(const Site *site, const char *start, const char *stops) {
-    const char *at = start;
-    while (at < site->limit && *at != '\n' && *at != '\r' && !tm_is_among(*at, stops)) at++;
+    const char *at = start, *limit = at + MIN(site->limit - at, MAX_QUOTED_BYTES);
+    while (at < limit && *at != '\n' && *at != '\r' && !tm_is_among(*at, stops)) at++;
     while (at > start && at[-1] == ' ') at--;
     return tm_text_of(start, at - start);
 }
@@ -117,7 +117,7 @@ static gboolean fills_line(const Site *site, TmText value) {
     if (!tm_is_among(byte_at(site, after), "\r\n#\"")) return FALSE;
     if (tm_text_starts(site->name, "self.") || tm_text_starts(site->name, "this.")) return FALSE;
     while (byte_before(site, before) == ' ') before--;
-    return tm_is_among(byte_before(site, before), "\n\t+-:>|") ||
+    return tm_is_among(byte_before(site, before), "\n\t+-:>|\"") ||
            g_ascii_isdigit(byte_before(site, before));
 }
 
@@ -125,7 +125,7 @@ static TmValueForm bare_form(const Site *site, TmText value) {
     gboolean tight = tm_text_is(site->link_text, "=");
     if (site->link == LINK_SPACE) return is_flag(site) ? TM_VALUE_SETTING : TM_VALUE_PROSE;
     if (site->link != LINK_ASSIGN) return TM_VALUE_LITERAL;
-    if (tight && (is_flag(site) || tm_is_among(byte_before(site, site->name.data), "?&;")))
+    if (tight && (is_flag(site) || tm_is_among(byte_before(site, site->name.data), "?&;=")))
         return TM_VALUE_LITERAL;
     if (tight && is_variable(site) && !tm_is_among(byte_at(site, value.data + value.length), ",)"))
         return TM_VALUE_LITERAL;
@@ -134,25 +134,39 @@ static TmValueForm bare_form(const Site *site, TmText value) {
 
 static gboolean take(const Site *site, TmText value, TmValueForm form) {
     guint before = site->search->spans->len;
-    TmSecretName meaning = site->meaning;
-    if (site->link == LINK_SPACE && !is_flag(site) && form == TM_VALUE_LITERAL)
-        form = TM_VALUE_BARE; /* a message quotes names more often than secrets */
-    tm_secret_take_value(site->search, meaning, value, form);
+    tm_secret_take_value(site->search, site->meaning, value, form);
     return site->search->spans->len > before;
 }
 
+/* Returns how far the text is dealt with. A short value that is no secret may hold another name. */
+static const char *take_and_pass(const Site *site, TmText value, TmValueForm form) {
+    return take(site, value, form) || value.length > MAX_REREAD_BYTES ? value.data + value.length
+                                                                      : value.data;
+}
+
+/* A message, a list or a call quotes plain words more often than it quotes a password. */
+static TmValueForm quoted_form(const Site *site) {
+    if (is_flag(site)) return TM_VALUE_LITERAL;
+    if (site->link == LINK_SPACE)
+        return tm_text_find(site->link_text, " is ") ? TM_VALUE_SETTING : TM_VALUE_PROSE;
+    if (site->link != LINK_QUOTED) return TM_VALUE_LITERAL;
+    if (*site->link_text.data == '(')
+        return tm_text_find(site->name, "set") || tm_text_find(site->name, "Set") ? TM_VALUE_LITERAL
+                                                                                  : TM_VALUE_BARE;
+    return tm_text_find(site->link_text, ",") && !is_variable(site) ? TM_VALUE_BARE
+                                                                    : TM_VALUE_LITERAL;
+}
+
 static const char *take_quoted(const Site *site, const char *quote) {
-    while (byte_at(site, quote + 1) == *quote && byte_at(site, quote + 2) == *quote) quote += 2;
+    if (byte_at(site, quote + 1) == *quote && byte_at(site, quote + 2) == *quote) quote += 2;
     gboolean closed = FALSE;
     TmText value = quoted_value(site, quote, &closed);
     /* In print("token: " + token + "\n") this quote ends a string. */
     if (value.length && tm_is_among(*value.data, " ,)]};") &&
         (!closed || memchr(value.data, ' ', value.length)))
         return quote;
-    if (!closed) value = bare_value(site, quote + 1);
-    return take(site, value, closed ? TM_VALUE_LITERAL : TM_VALUE_BARE) || site->meaning.is_cookie
-               ? value.data + value.length
-               : quote;
+    if (!closed) return take_and_pass(site, bare_value(site, quote + 1), TM_VALUE_BARE);
+    return take_and_pass(site, value, quoted_form(site));
 }
 
 /* The lines of a YAML block: the last word of each, for as long as they stand in one column. */
@@ -175,32 +189,49 @@ static const char *take_block(const Site *site, const char *at) {
     return at;
 }
 
+static const char *take_element(const Site *site, const char *start) {
+    TmText value = rest_of_line(site, start, "<]");
+    gboolean closed = tm_is_among(byte_at(site, start + value.length), "<]");
+    if (!closed && byte_before(site, site->name.data) != '<') return start;
+    return take_and_pass(site, value, closed ? TM_VALUE_LITERAL : TM_VALUE_BARE);
+}
+
 static const char *take_bare(const Site *site, const char *start) {
+    if (site->meaning.is_cookie && site->link == LINK_ASSIGN)
+        return take_and_pass(site, rest_of_line(site, start, "'"), TM_VALUE_BARE);
     TmText value = bare_value(site, start);
     const char *end = value.data + value.length;
-    if (site->meaning.is_cookie || site->link == LINK_TAG) {
-        value = rest_of_line(site, start, site->link == LINK_TAG ? "<]" : "'");
-        if (site->link == LINK_TAG && !tm_is_among(byte_at(site, start + value.length), "<]\n\r"))
-            return start;
-        take(site, value, site->link == LINK_TAG ? TM_VALUE_LITERAL : TM_VALUE_BARE);
-        return value.data + value.length;
-    }
-    if (byte_at(site, end) == ' ' && tm_secret_word(site->search->rules, value) & TM_WORD_SCHEME) {
-        value = bare_value(site, end + 1);
-        take(site, value, TM_VALUE_BARE);
-        return start;
-    }
+    if (byte_at(site, end) == ' ' && tm_secret_word(site->search->rules, value) & TM_WORD_SCHEME)
+        return take_and_pass(site, bare_value(site, end + 1), TM_VALUE_BARE);
     if (byte_at(site, end) == ' ' && site->meaning.sign == TM_SIGN_PASSWORD &&
-        site->link == LINK_ASSIGN && !tm_text_is(site->link_text, "=")) {
-        TmText phrase = rest_of_line(site, start, "#\"'(=,;{[|.");
-        if (phrase.length < MAX_NAME_BYTES && phrase.length > value.length + 8 &&
-            g_ascii_islower(*start) && fills_line(site, phrase) &&
+        tm_text_is(site->link_text, ": ") && g_ascii_islower(*start)) {
+        TmText phrase = rest_of_line(site, start, "#\"'(=:,;{[|.");
+        if (phrase.length > value.length + MIN_FAINT_VALUE_BYTES && fills_line(site, phrase) &&
             take(site, phrase, TM_VALUE_SETTING))
             return start + phrase.length;
     }
-    return take(site, value, bare_form(site, value)) || value.length > MAX_QUOTED_BYTES / 32
-               ? end
-               : start;
+    return take_and_pass(site, value, bare_form(site, value));
+}
+
+/* Names that look like a secret's and are something else where they stand. */
+static gboolean is_false_friend(const Site *site, const char *value) {
+    char before = byte_before(site, site->name.data);
+    gboolean tight_colon = tm_text_is(site->link_text, ":");
+    if (before == '/') /* a closing tag, or a file's name before a line of grep */
+        return site->link == LINK_TAG || tight_colon;
+    if (tm_text_is(site->name, "secret")) return before == ':' && tight_colon; /* an ARN */
+    if (tm_text_is(site->name, "PWD")) return byte_at(site, value) == '/';
+    if (tm_text_is(site->name, "PASS")) return !tm_text_find(site->link_text, "=");
+    return site->link == LINK_SPACE &&
+           (tm_text_is(site->name, "pass") || tm_text_is(site->name, "Pass"));
+}
+
+static const char *take_value_at(const Site *site, const char *value) {
+    if (is_false_friend(site, value)) return value;
+    if (site->link == LINK_BLOCK) return take_block(site, value);
+    if (site->link == LINK_TAG) return take_element(site, value);
+    if (tm_is_among(byte_at(site, value), "\"'`")) return take_quoted(site, value);
+    return take_bare(site, value);
 }
 
 static gboolean find_link(Site *site) {
@@ -220,7 +251,7 @@ gsize tm_secret_find_named(TmSecretSearch *search, gsize hit) {
     const char *start = text.data + hit - 1, *end = start;
     while (tm_is_word_byte(byte_at(&site, end))) end++;
     gsize looked = MAX((gsize)(end - text.data), hit);
-    if (end - start > MAX_NAME_BYTES || !tm_is_among(byte_at(&site, end), " \t\"'`]=:><(,*[?"))
+    if (end - start > MAX_NAME_BYTES || !tm_is_among(byte_at(&site, end), " \t\r\n\"'`]=:><(,*[?."))
         return looked;
     while (end - start < MAX_NAME_BYTES &&
            (tm_is_word_byte(byte_before(&site, start)) || byte_before(&site, start) == '.'))
@@ -231,11 +262,6 @@ gsize tm_secret_find_named(TmSecretSearch *search, gsize hit) {
     if (site.meaning.sign == TM_SIGN_FAINT && !is_long_word_near(&site, end)) return looked;
     if (!find_link(&site)) return looked;
     const char *value = site.link_text.data + site.link_text.length;
-    if (site.link == LINK_BLOCK)
-        end = take_block(&site, value);
-    else if (tm_is_among(byte_at(&site, value), "\"'`"))
-        end = take_quoted(&site, value);
-    else if (site.link != LINK_QUOTED)
-        end = take_bare(&site, value);
+    end = take_value_at(&site, value);
     return end > value ? (gsize)(end - text.data) : looked;
 }

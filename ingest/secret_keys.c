@@ -52,9 +52,9 @@ static gboolean is_key_line(TmText run) {
 
 /* Whether a short run may be the last line of a key: it is all that is left of its line. */
 static gboolean is_last_line(const Walk *walk, TmText run) {
-    if (walk->step < 0 || walk->line_ends > 2 || run.length < MIN_SCRAP_BYTES) return FALSE;
-    if (walk->at != walk->stop && !tm_is_among(walk->text.data[walk->at], "\r\n\"'-. "))
-        return FALSE;
+    if (walk->line_ends > 2 || run.length < MIN_SCRAP_BYTES) return FALSE;
+    gsize end = run.data + run.length - walk->text.data;
+    if (end < walk->text.length && !tm_is_among(walk->text.data[end], "\r\n\"'-. ")) return FALSE;
     gboolean has_capital = FALSE;
     for (gsize i = 1; i < run.length; i++) has_capital |= g_ascii_isupper(run.data[i]);
     return run.data[run.length - 1] == '=' || (has_capital && tm_looks_random(run));
@@ -67,7 +67,8 @@ static gsize take_body(TmSecretSearch *search, Walk walk, const char *kind) {
         gssize gap = ABS(walk.at - last) - (gssize)run.length;
         if (!run.length || gap > MAX_GAP_BYTES || walk.line_ends > (low ? 2 : MAX_HEADER_LINES))
             break;
-        if (!is_key_line(run) && !(low && is_last_line(&walk, run))) continue;
+        if (!is_key_line(run) && !((low != NULL) == (walk.step > 0) && is_last_line(&walk, run)))
+            continue;
         low = low ? MIN(low, run.data) : run.data;
         high = high ? MAX(high, run.data + run.length) : run.data + run.length;
         last = walk.at;

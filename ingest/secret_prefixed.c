@@ -8,6 +8,7 @@ enum {
     MIN_BODY_BYTES = 20,         /* after a prefix such as "sk" or "live" */
     MIN_UNKNOWN_BODY_BYTES = 32, /* after any other */
     MAX_BODY_BYTES = 256,
+    MIN_WORD_BYTES = 23,
 };
 
 /* Takes a word and its separator off the start of `rest`. */
@@ -45,36 +46,59 @@ static gboolean is_token(const TmSecretRules *rules, TmText body) {
     return body.length >= MIN_BODY_BYTES && (mixed || (digits && lower + upper && !joiners));
 }
 
-/* Returns the end of the word around `at`. */
-static const char *check_word(TmSecretSearch *search, const char *at) {
-    const char *first = search->view.text.data, *limit = first + search->view.text.length;
-    const char *start = at, *end = at;
-    while (start > first && tm_is_word_byte(start[-1])) start--;
-    while (end < limit && tm_is_word_byte(*end)) end++;
-    while (start < end && *start == '-') start++;
-    /* A part of a path or a file's name is an id. */
-    if (start > first && tm_is_among(start[-1], "/.")) return end;
-    if (limit - end > 1 && tm_is_among(*end, "/.") && g_ascii_isalnum(end[1])) return end;
-    TmText word = tm_text_of(start, end - start);
+void tm_secret_find_prefixed(TmSecretSearch *search, TmText word) {
+    TmText text = search->view.text;
+    const char *end = word.data + word.length;
+    /* A part of a path or of a file's name is an id. */
+    if (word.data > text.data && tm_is_among(word.data[-1], "/.")) return;
+    if (text.data + text.length - end > 1 && tm_is_among(*end, "/.") && g_ascii_isalnum(end[1]))
+        return;
     if (is_token(search->rules, word)) tm_secret_found(search, word, "token");
-    return end;
+}
+
+static TmText word_around(TmText text, gsize at) {
+    gsize start = at, end = at;
+    while (start && tm_is_word_byte(text.data[start - 1])) start--;
+    while (end < text.length && tm_is_word_byte(text.data[end])) end++;
+    return tm_text_of(text.data + start, end - start);
+}
+
+/* A quick first test: random text keeps turning to capitals, and to or from digits. */
+static gboolean is_odd(TmText word) {
+    if (word.length < MIN_WORD_BYTES) return FALSE;
+    gsize turns = 0;
+    for (const char *at = word.data + 1; at < word.data + word.length; at++)
+        turns += (g_ascii_isupper(*at) & g_ascii_islower(at[-1])) |
+                 (g_ascii_isdigit(*at) ^ g_ascii_isdigit(at[-1]));
+    return turns * 8 >= word.length;
 }
 
 typedef guint8 Bytes __attribute__((vector_size(16)));
 typedef guint64 Halves __attribute__((vector_size(16)));
 
-/* A token is at least 23 bytes long, so it covers two neighbouring blocks of eight bytes, wherever
- * it lies. Few other words do, and fewer have a digit or a capital there. */
-void tm_secret_find_prefixed(TmSecretSearch *search) {
-    TmText text = search->view.text;
-    for (gsize at = 0; at + sizeof(Bytes) <= text.length; at += sizeof(Bytes) / 2) {
-        Bytes bytes;
-        memcpy(&bytes, text.data + at, sizeof bytes);
+/* A word of MIN_WORD_BYTES covers two neighbouring blocks of eight bytes, wherever it lies. Few
+ * other words do, and fewer have a digit or a capital there. The test is made without branches,
+ * because it runs on every byte that is stored. */
+TmText tm_secret_next_odd_word(TmText text, gsize from) {
+    guint64 word_before = 0, rare_before = 0;
+    for (gsize at = from; at + sizeof(Bytes) / 2 <= text.length; at += sizeof(Bytes)) {
+        Bytes bytes = {0};
+        if (G_LIKELY(at + sizeof bytes <= text.length))
+            memcpy(&bytes, text.data + at, sizeof bytes);
+        else
+            memcpy(&bytes, text.data + at, sizeof bytes / 2);
         Halves rare = (Halves)((bytes - '0' < 10) | (bytes - 'A' < 26));
         Halves word = rare | (Halves)((bytes - 'a' < 26) | (bytes == '_') | (bytes == '-'));
-        if (word[1] != G_MAXUINT64)
-            at += sizeof(Bytes) / 2;
-        else if (word[0] == G_MAXUINT64 && (rare[0] | rare[1]))
-            at = check_word(search, text.data + at) - text.data - sizeof(Bytes) / 2;
+        int covered =
+            (word[0] == G_MAXUINT64) & ((word_before == G_MAXUINT64) | (word[1] == G_MAXUINT64));
+        int suspect = covered & ((rare_before | rare[0] | rare[1]) != 0);
+        word_before = word[1];
+        rare_before = rare[1];
+        if (G_LIKELY(!suspect)) continue;
+        TmText whole = word_around(text, at);
+        if (is_odd(whole)) return whole;
+        at = whole.data + whole.length - text.data - sizeof(Bytes);
+        word_before = 0;
     }
+    return (TmText){0};
 }

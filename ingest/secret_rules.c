@@ -47,6 +47,13 @@ static TmSecretRule builtin_rule(const TmJson *node) {
     return rule;
 }
 
+static void add_builtin_rules(TmSecretRules *rules, const char *list) {
+    TM_JSON_EACH (node, tm_json_get(rules->file->root, list)) {
+        TmSecretRule rule = builtin_rule(node);
+        g_array_append_val(rules->builtin, rule);
+    }
+}
+
 static void load_words(TmSecretRules *rules) {
     guint list_bit = 1;
     TM_JSON_EACH (list, tm_json_get(rules->file->root, "words")) {
@@ -71,10 +78,9 @@ guint tm_secret_word(const TmSecretRules *rules, TmText word) {
 static void load_builtin(TmSecretRules *rules) {
     rules->file = tm_config_builtin(RULE_FILE);
     rules->version = tm_hash(tm_resource(RULE_FILE), CODE_VERSION);
-    TM_JSON_EACH (node, tm_json_get(rules->file->root, "rules")) {
-        TmSecretRule rule = builtin_rule(node);
-        g_array_append_val(rules->builtin, rule);
-    }
+    add_builtin_rules(rules, "rules");
+    rules->first_unmarked = rules->builtin->len;
+    add_builtin_rules(rules, "unmarked");
     TmRegex **syntax = rules->syntax;
     TM_JSON_EACH (node, tm_json_get(rules->file->root, "syntax"))
         *syntax++ = tm_regex_builtin(tm_json_string(node, NULL));

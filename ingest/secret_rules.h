@@ -63,6 +63,7 @@ struct TmSecretRules {
     TmConfig *file;
     TmPrefilter *prefilter;
     GArray *builtin, *team; /* of TmSecretRule; the first in the prefilter's order */
+    guint first_unmarked;   /* of `builtin`; from there on the rules have no trigger */
     GArray *values;         /* of TmSecretValue */
     GPtrArray *allowed;     /* of TmRegex */
     GHashTable *words;

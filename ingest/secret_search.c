@@ -123,7 +123,7 @@ static gsize find_near(TmSecretSearch *search, const TmSecretRule *rule, gsize l
            !ends_scope(rule->finder, text.data[from - 1]))
         from--;
     while (to < text.length && !ends_scope(rule->finder, text.data[to])) to++;
-    find_pattern(search, rule, from, to);
+    find_pattern(search, rule, MAX(from, looked), to);
     return to;
 }
 
@@ -165,13 +165,23 @@ static void find_teams_own(TmSecretSearch *search) {
         find_value(search, &g_array_index(rules->values, TmSecretValue, i));
 }
 
+static void find_unmarked(TmSecretSearch *search) {
+    TmText text = search->view.text, word;
+    for (gsize end = 0; (word = tm_secret_next_odd_word(text, end)).data;) {
+        end = end_of(word) - text.data;
+        for (guint i = search->rules->first_unmarked; i < search->rules->builtin->len; i++)
+            confirm(i, end, search);
+        search->rank = G_MAXUINT;
+        tm_secret_find_prefixed(search, word);
+    }
+}
+
 static void search_view(TmSecretSearch *search, TmText text, gboolean web) {
     tm_secret_view_set(&search->view, text, web);
     if (!tm_prefilter_scan(search->rules->prefilter, search->view.text, confirm, search))
         search->gave_up = TRUE;
+    find_unmarked(search);
     search->base += text.length;
-    search->rank = G_MAXUINT;
-    tm_secret_find_prefixed(search);
     find_teams_own(search);
 }
 

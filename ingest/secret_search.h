@@ -44,5 +44,7 @@ gboolean tm_secret_match(TmSecretSearch *search, TmRegex *regex, TmText text, gs
 gsize tm_secret_find_named(TmSecretSearch *search, gsize hit);
 gsize tm_secret_find_key_after(TmSecretSearch *search, gsize hit, const char *kind);
 gsize tm_secret_find_key_before(TmSecretSearch *search, gsize looked, gsize hit, const char *kind);
-/* Random words with a prefix that no rule knows. It has no trigger, and reads the whole view. */
-void tm_secret_find_prefixed(TmSecretSearch *search);
+/* The first long, random-looking word of `text` from `from` on. `data` is NULL if there is none. */
+TmText tm_secret_next_odd_word(TmText text, gsize from);
+/* Reports such a word if it has the form of a token. */
+void tm_secret_find_prefixed(TmSecretSearch *search, TmText word);

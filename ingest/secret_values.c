@@ -50,7 +50,7 @@ static gboolean is_pronounceable(TmText piece) {
         consonants_in_row = vowel ? 0 : consonants_in_row + 1;
         if (consonants_in_row > 4) return FALSE;
     }
-    return vowels * 5 >= piece.length;
+    return vowels * 8 >= piece.length;
 }
 
 /* Names are made mostly of words that can be said; random text falls into scraps. */
@@ -64,7 +64,7 @@ gboolean tm_looks_random(TmText text) {
                          (end == text.length || !g_ascii_isalnum(text.data[end]));
         if (alone && piece.length <= 4)
             in_words += piece.length;
-        else if (piece.length >= 3 && !g_ascii_isdigit(*piece.data) && is_pronounceable(piece))
+        else if (piece.length >= 3 && is_pronounceable(piece))
             in_words += piece.length - (piece.length == 3 ? 1 : 0);
         else
             in_scraps += piece.length;
@@ -103,6 +103,16 @@ static gboolean is_passphrase(TmSecretSearch *search, TmText value, Census censu
            !has_word(search->rules, value, TM_WORD_PLAIN);
 }
 
+/* A value that is not plainly random, under a name that says "token". Lexers have tokens too. */
+static gboolean is_token_like(TmText value, Census census, TmValueForm form) {
+    if (value.length >= MIN_RANDOM_BYTES && form >= TM_VALUE_SETTING && census.lower &&
+        census.upper > 3 && census.joiners + census.symbols < 3 && census.upper * 4 >= value.length)
+        return TRUE;
+    if (census.digits >= 2) return value.length >= MIN_BARE_BYTES;
+    return census.digits && value.length >= MIN_TOKEN_BYTES && form == TM_VALUE_LITERAL &&
+           !census.joiners;
+}
+
 static gboolean is_secret(TmSecretSearch *search, TmText value, TmSecretSign sign,
                           TmValueForm form) {
     Census census = census_of(value);
@@ -117,15 +127,16 @@ static gboolean is_secret(TmSecretSearch *search, TmText value, TmSecretSign sig
                     ? form >= TM_VALUE_BARE && value.length >= 4
                     : sign == TM_SIGN_TOKEN && value.length >= MIN_RANDOM_BYTES);
     gboolean random = letters && value.length >= MIN_TOKEN_BYTES && tm_looks_random(value);
-    if (random && (value.length >= MIN_RANDOM_BYTES || census.digits)) return TRUE;
-    if (sign == TM_SIGN_FAINT) return FALSE;
-    if (form < TM_VALUE_LITERAL && has_syntax(search, TM_SYNTAX_CODE, value)) return FALSE;
-    gboolean mixed = census.digits || census.symbols;
-    if (sign == TM_SIGN_TOKEN)
-        return value.length >= MIN_BARE_BYTES && letters &&
-               (census.digits >= 2 || (census.digits && census.symbols) ||
-                (random && census.lower && census.upper > 2) ||
-                (form == TM_VALUE_LITERAL && census.digits && !census.joiners));
+    gboolean varied = census.digits || (census.lower > 2 && census.upper > 2);
+    if (sign == TM_SIGN_FAINT && !(random && varied && census.symbols * 5 < value.length))
+        return FALSE;
+    if ((form < TM_VALUE_LITERAL || sign == TM_SIGN_FAINT) && !(random && census.digits > 2) &&
+        has_syntax(search, TM_SYNTAX_CODE, value))
+        return FALSE;
+    if (random && varied) return TRUE;
+    gboolean mixed = census.digits || (census.symbols && form > TM_VALUE_PROSE);
+    if (form == TM_VALUE_PROSE && memchr(value.data, '=', value.length)) return FALSE;
+    if (sign == TM_SIGN_TOKEN) return is_token_like(value, census, form);
     if (census.wide && !mixed && !letters) return FALSE; /* a translation of the name */
     if (mixed || (random && census.lower && census.upper > 1))
         return form >= TM_VALUE_SETTING || value.length >= MIN_BARE_BYTES;

@@ -18,6 +18,7 @@ rules:
   # "PRIVATE KEY" in base64 at each of three offsets, as Kubernetes holds it.
   - {id: private-key, trigger: 'LS0tLS1CRUdJTi', rest: '(?=[A-Za-z0-9+/]{0,24}(?:UFJJVkFURSBLRV|BSSVZBVEUgS0VZ|QUklWQVRFIEtFW))[A-Za-z0-9+/]++=*+'}
   - {id: private-key, trigger: 'AGE-SECRET-KEY-1', rest: '[A-Z0-9]{40,}+'}
+  - {id: private-key, find: text, trigger: '"kty"', pattern: '"(?:[dpqk]|d[pq]|qi)": ?"(?<secret>[\w-]{22,}+)"', sign: faint}
   - {id: jwt, trigger: 'eyJ|eyAi|ewog', rest: '[\w-]{10,}+(*SKIP)=*+\.(?:[\w-]{8,}+=*+|(?=\.))(?:\.[\w-]++|\.(?=\.)){0,3}+'}
 
   # Model providers
@@ -43,7 +44,6 @@ rules:
   - {id: jina, trigger: 'jina_', rest: '[a-f0-9]{20}[\w-]{20,}+'}
   - {id: llama-cloud, trigger: 'llx-', rest: '[A-Za-z0-9]{40,}+'}
   - {id: e2b, trigger: 'e2b_', rest: '[a-f0-9]{40}'}
-  - {id: firecrawl, trigger: '\bfc-', rest: '[a-f0-9]{32}\b'}
   - {id: runpod, trigger: 'rpa_', rest: '[A-Za-z0-9]{40,}+'}
   - {id: wandb, trigger: 'wandb_v1_', rest: '\w{40,}+'}
 
@@ -100,7 +100,6 @@ rules:
   - {id: sourcegraph, trigger: 'sg[pd]_', rest: '(?:[a-f0-9]{16}_|local_)?[a-f0-9]{40,}+'}
   - {id: circleci, trigger: 'CCIP(?:AT|RJ)_', rest: '\w{40,}+'}
   - {id: buildkite, trigger: 'bk(?:ua|aa|ct|pt|ar|aj)_', rest: '[\w-]{40,}+'}
-  - {id: harness, trigger: '\b[ps]at\.', rest: '[\w-]{22}\.[A-Za-z0-9]{24}\.[A-Za-z0-9]{20,}+'}
   - {id: octopus, trigger: 'API-', rest: '[A-Z0-9]{26,}+\b'}
   - {id: sonar, trigger: 'sq[uap]_', rest: '[a-f0-9]{40}'}
   - {id: snyk, trigger: 'snyk_[us]at\.', rest: '[\w.-]{30,}+'}
@@ -110,7 +109,6 @@ rules:
   - {id: pypi, trigger: 'pypi-Ag', rest: '[\w-]{40,}+'}
   - {id: rubygems, trigger: 'rubygems_', rest: '[a-f0-9]{40,}+'}
   - {id: nuget, trigger: 'oy2', rest: '[a-z0-9]{43}\b'}
-  - {id: crates-io, trigger: '\bcio', rest: '[A-Za-z0-9]{32}\b', sign: faint}
   - {id: clojars, trigger: 'CLOJARS_', rest: '[a-z0-9]{60}'}
   - {id: artifactory, trigger: 'AKCp|cmVmdGtu', rest: '[A-Za-z0-9]{50,}+'}
   - {id: docker, trigger: 'dckr_[po]at_', rest: '[\w-]{20,}+'}
@@ -124,12 +122,10 @@ rules:
   - {id: webhook, trigger: 'hooks\.zapier\.com/', pattern: '/hooks/catch/\d++/(?<secret>\w{5,}+)'}
   - {id: webhook, trigger: 'hooks?/', pattern: '//[\w.:-]{4,80}+/(?:[\w.-]{1,20}+/){0,3}?(?:web)?hooks?/(?<secret>[\w-]{20,}+)(?![./])', sign: faint}
   - {id: telegram, trigger: ':AA', pattern: '(?<!\d)\d{6,12}+:AA[\w-]{30,}+'}
-  - {id: twilio, trigger: '\bSK[a-f0-9]{4}', rest: '[a-f0-9]{28}\b'}
   - {id: sendgrid, trigger: 'SG\.', rest: '[\w-]{16,32}+\.[\w-]{30,}+'}
   - {id: mailgun, trigger: 'key-', rest: '(?<![_-]key-)[a-z0-9]{32}\b', sign: faint}
   - {id: mailchimp, trigger: '-us[0-9]', pattern: '\b[a-f0-9]{32}-us\d{1,2}\b'}
   - {id: brevo, trigger: 'xkeysib-|xsmtpsib-', rest: '[\w-]{60,}+'}
-  - {id: resend, trigger: '\bre_[A-Za-z0-9]{8}_', rest: '[A-Za-z0-9]{24}\b'}
   - {id: mailersend, trigger: 'mlsn\.', rest: '[a-f0-9]{40,}+'}
   - {id: matrix, trigger: 'syt_', rest: '\w{30,}+'}
   - {id: facebook, trigger: '\bEAA', rest: '[A-Za-z0-9]{80,}+(?![+/=])'}
@@ -166,7 +162,6 @@ rules:
 
   # Secret stores
   - {id: vault, trigger: 'hv[sbr]\.', rest: '[\w-]{24,}+', sign: faint}
-  - {id: vault, trigger: '\bs\.[A-Za-z0-9]{24}\b', rest: '', sign: faint}
   - {id: doppler, trigger: 'dp\.(?:pt|st|ct|sa|said|scim|audit)\.', rest: '(?:[\w-]{2,35}\.)?[A-Za-z0-9]{40,}+'}
   - {id: 1password, trigger: 'ops_eyJ', rest: '[\w+/-]{40,}+=*+'}
   - {id: 1password, trigger: '\bA3-', rest: '[A-Z0-9]{6}(?:-[A-Z0-9]{5,11}+){4,5}'}
@@ -175,11 +170,9 @@ rules:
   # Work tools
   - {id: notion, trigger: 'ntn_|secret_', rest: '[A-Za-z0-9]{43,}+'}
   - {id: linear, trigger: 'lin_(?:api|oauth)_', rest: '[A-Za-z0-9]{32,}+'}
-  - {id: airtable, trigger: '\bpat[A-Za-z0-9]{14}\.', rest: '[a-f0-9]{64}'}
   - {id: figma, trigger: 'fig[duor]_', rest: '[\w-]{38,}+', sign: faint}
   - {id: postman, trigger: 'PMA[KT]-', rest: '[A-Za-z0-9-]{26,}+'}
   - {id: hubspot, trigger: 'pat-(?:na|eu|ap)[0-9]-', rest: '[a-f0-9-]{36}'}
-  - {id: dropbox, trigger: '\bsl\.', rest: '(?:u\.)?[\w-]{100,}+'}
   - {id: mapbox, trigger: '[spt]k\.eyJ', rest: '[\w-]{20,}+(*SKIP)\.[\w-]{20,}+'}
   - {id: salesforce, trigger: '!AQ|!AR', pattern: '\b00D[A-Za-z0-9]{12,15}![\w.]{60,}+'}
   - {id: launchdarkly, trigger: '(?:api|sdk|mob)-[a-f0-9]{8}-', rest: '(?<![_/.-].{13})[a-f0-9]{4}-4[a-f0-9]{3}-[a-f0-9]{4}-[a-f0-9]{12}(?![\w.-])'}
@@ -259,7 +252,7 @@ rules:
   - {id: password, find: line, trigger: 'AUTH PLAIN ', pattern: 'AUTH PLAIN (?<secret>[A-Za-z0-9+/]{12,}+=*+)'}
 
   # Files and calls where only its place marks a password
-  - {id: password, find: line, trigger: ':(?:5432|5433|6432|5439|\*):', pattern: '(?<![^\s+:>"-])[\w.*-]{1,200}+:(?:543\d|6432|\*):[\w*-]++:[\w.*@-]++:(?<secret>[^\s"]++)', sign: password}
+  - {id: password, find: line, trigger: ':(?:5432|5433|6432|5439|\*):', pattern: '(?<![^\s+:>"-])[\w.*-]{1,200}+:(?:543\d|6432|\*):[\w*-]++:[\w.*@-]++:(?<secret>(?!\*)[^\s"]++)', sign: password}
   - {id: password, find: line, trigger: ' password ', pattern: '\b(?:login \S{1,80}+|^[\s\d+]{2,12}+)\s*+password (?<secret>[^\s"]++)(?=\s*+$|"| account| machine)', sign: password}
   - {id: password, find: line, trigger: 'requirepass|masterauth', pattern: '\b(?:requirepass|masterauth) "?(?<secret>[^\s"]++)(?=\s*+$|"| -)', sign: password}
   - id: password
@@ -281,16 +274,29 @@ rules:
   - {id: secret, find: name, trigger: '(?i)pass|pwd|_pw|psk|secret|token|key|auth|cred|cookie|session|sess?id|[_.]sid|jwt|pepper|mnemonic|_pat\b|hmac|csrf|xsrf|contrase|kennwort'}
 
   - id: email
-    trigger: '[\w+-]@[A-Za-z0-9]'
+    trigger: '\w@[A-Za-z0-9]'
     pattern: |-
-      (?x) (?<![\w.%+]) (?<![^\s"'`(<\[,:=>]-) (?<!//) (?!git@|hg@)
-      [A-Za-z0-9_] [\w.%+'-]{0,63}+ (?<![.']) @ (?!\d\.?\d?x\.|openssh\.com|libssh\.org)
+      (?x) ://[^\s/@":]{0,128}+:[^\s@"]{1,512}+@ (*SKIP)(*FAIL)  # a URL's password and host
+      | (?<![\w.%+]) (?<![^\s"'`(<\[,:=>]-) (?<!//) (?!git@|hg@)
+      [A-Za-z0-9_] [\w.%+'-]{0,63}+ (?<![.'+-]) @ (?!v?\d++\.\d++\.\d|\d\.?\d?x\.|openssh\.com|libssh\.org)
       (?:[A-Za-z0-9][A-Za-z0-9-]{0,62}+\.){1,8}
       (?! (?:png|jpe?g|gif|svg|webp|js|mjs|ts|css|json|ya?ml|lock|tgz|zip|patch|service|socket|timer|slice|so|py|rb|go|txt|html|T|shape)\b )
       (?:[a-z]{2,24}+|[A-Z]{2,24}+) (?![\w(@-]|\.\w|:[\w~/]*+/|:~)
 
   # Asks for a second search, with %41 and &quot; decoded.
   - {id: encoded, find: encoded, trigger: '%(?:2[02]|3[ADad]|40)|&quot;|&#34;|&#39;|&#x27;|&apos;'}
+
+# Tokens whose prefix is too common to be a trigger. These are tried on every long random word.
+unmarked:
+  - {id: discord, pattern: '\b[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,40}+(?![\w-])', sign: faint}
+  - {id: vault, pattern: '(?<![\w.])s\.[A-Za-z0-9]{24}\b(?![(.])', sign: faint}
+  - {id: twilio, pattern: '\bSK[a-f0-9]{32}\b'}
+  - {id: resend, pattern: '\bre_[A-Za-z0-9]{8}_[A-Za-z0-9]{24}\b'}
+  - {id: airtable, pattern: '\bpat[A-Za-z0-9]{14}\.[a-f0-9]{64}'}
+  - {id: dropbox, pattern: '\bsl\.(?:u\.)?[\w-]{100,}+'}
+  - {id: harness, pattern: '\b[ps]at\.[\w-]{22}\.[A-Za-z0-9]{24}\.[A-Za-z0-9]{20,}+'}
+  - {id: crates-io, pattern: '(?<![\w+/-])cio[A-Za-z0-9]{32}(?![\w+/-])'}
+  - {id: firecrawl, pattern: '\bfc-[a-f0-9]{32}\b'}
 
 # Names are split into words at case changes and punctuation, and compared in lower case.
 words:
@@ -299,9 +305,9 @@ words:
     password passwd passphrase passcode passwort kennwort pass pwd pw psk secret mnemonic pepper
     storepass keypass sshpass requirepass bindpw rootpw
   token: >-
-    token auth authorization credential credentials creds cookie cookies jwt pat sessid phpsessid
+    token auth authorization credential credentials creds cookie cookies jwt sessid phpsessid
     jsessionid csrf xsrf secrets passwords
-  faint: key keys session sid hmac tokens
+  faint: key keys session sid hmac tokens pat
   # The word before it can make a key a secret ...
   guarding: >-
     access account admin api app application auth aws client consumer crypto db database decryption
@@ -360,7 +366,7 @@ syntax:
         # 2: a YAML block
       | ( ["']?:\ ++[|>][+-]?\ *+\r?\n )
         # 3: an XML element
-      | ( (?: </(?:key|name)>\s{0,40}+<(?:string|value) | "(?=>) | (?:\ [\w:]++="[^"\n]{0,200}+"){0,4}+ )
+      | ( (?: </(?:key|name)>(?:\r?\n)?[^<\n]{0,80}+<(?:string|value) | "(?=>) | (?:\ [\w:]++="[^"\n]{0,200}+"){0,4}+ )
           > (?:<!\[CDATA\[|\r?\n\ *+)? )
         # 4: code, where only a quoted value counts: a call, a comparison, a typed declaration
       | ( (?: ["'`]\ ?,\ ?|["']\]?\)?\ ?(?:\|\||\?\?|or)\ | \ (?:\|\||\?\?|or)\ | \( | ["']?\]?\ ?[=!]==?\ ?
@@ -375,6 +381,7 @@ syntax:
       | ( [`*]{0,2}+ [\ \t]{1,40}+
           (?: (?:\||\xE2\x94\x82)\ ++
             | (?:(?:for|of|on)\ (?:[\w@.'"-]{1,40}+\ ){1,4}?)? (?:is\ set\ to|(?:has\ been\ |was\ )?(?:set|changed|reset)\ to|is\ now|is|was|to)\b:?\ ++
+            | (?:provided|used|value|\d{1,2}|\([\w\ ]{1,20}+\))\ ?[:=]\ ++
             | for\ (?:[\w@.'"-]{1,40}+\ ){0,3}?[\w@.'"-]{1,40}+:\ ++ )?+ (?:\*\*)? )
     )
   # Values that stand for a secret, or say where it is.
@@ -389,6 +396,7 @@ syntax:
       | v?\d++(?:\.\d++){2}(?:$|[+-]) | [\^~<>=]{1,2}\d++\.\d | \d{4}-\d\d-\d\d(?:$|T) | ssh-(?:rsa|ed25519)
       | [\w./-]+\.(?:pem|key|crt|json|txt|ya?ml|py|js|ts|go|rs|java|html|p12|jks|csv|png|gz)(?::\d++)*+$
       | (?i: (?:your|insert|enter|replace|put)[_\ -] | [\w-]{0,40}[_-]here$ | [\w-]{0,12}?x{5,}+$ )
+      | [A-Za-z]++:\ ?$ | (?:[a-z_.][\w.-]*+/){2,}+[a-z_][a-z_.-]*+$
       | [\w-]{0,12}+(?:\*{3}|\.{3}|\xE2\x80\xA6|\xE2\x80\xA2) )
   # Unquoted values that are code: a call, an index, a member, a name of several words, a type.
   code: |-
