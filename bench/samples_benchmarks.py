@@ -70,7 +70,8 @@ def chat_call(call_id: str, tool: str, arguments: Json) -> Json:
 
 
 def chat_response(response_id: str, message: Json) -> Json:
-    return {"id": response_id, "model": "model-1", "choices": [{"message": message}], "usage": USAGE}
+    return {"id": response_id, "model": "model-1", "choices": [{"message": message}],
+            "usage": USAGE}
 
 
 def mini_swe_agent_run(number: int, steps: Sequence[Step], status: str = "Submitted") -> Json:
@@ -85,7 +86,7 @@ def mini_swe_agent_run(number: int, steps: Sequence[Step], status: str = "Submit
             "timestamp": seconds(number, index)}})
         messages.append({
             "role": "tool", "tool_call_id": f"c{index}",
-            "content": f"<returncode>{step.exit_code}</returncode>\n<output>\n{step.output}</output>",
+            "content": f"<returncode>{step.exit_code}</returncode>\n<output>{step.output}</output>",
             "extra": {"raw_output": step.output, "returncode": step.exit_code, "exception_info": "",
                       "timestamp": seconds(number, index) + 0.5}})
     ending = {"exit_status": status, "submission": PATCH if status == "Submitted" else ""}
@@ -126,7 +127,8 @@ def atif_run(number: int, steps: Sequence[Step], agent: str = "agent-1") -> Json
                 "message": "Next I run this.", "reasoning_content": "A private thought.",
                 "tool_calls": [{"tool_call_id": f"c{index}", "function_name": "bash",
                                 "arguments": {"command": step.command}}],
-                "observation": {"results": [{"source_call_id": f"c{index}", "content": step.output}]},
+                "observation": {"results": [{"source_call_id": f"c{index}",
+                                             "content": step.output}]},
                 "metrics": {"prompt_tokens": PROMPT_TOKENS, "cached_tokens": CACHED_TOKENS,
                             "completion_tokens": COMPLETION_TOKENS}}
                 for index, step in enumerate(steps)]}
@@ -151,7 +153,7 @@ def swe_bench_case_report(resolved: bool) -> Json:
 
 
 def swe_bench_log(set_up: str, tests: str) -> str:
-    return f"{set_up}+ : '>>>>> Start Test Output'\n{tests}+ : '>>>>> End Test Output'\n+ git stash\n"
+    return f"{set_up}+ : '>>>>> Start Test Output'\n{tests}+ : '>>>>> End Test Output'\n+ cd\n"
 
 
 class Action(NamedTuple):
@@ -170,7 +172,8 @@ def made_up_actions(number: int) -> list[Action]:
 
 def tau_bench_run(number: int, made: Sequence[Action], expected: Sequence[Action],
                   reward: float) -> Json:
-    messages: list[Json] = [{"role": "system", "content": "# Airline Agent Policy\n" + SYSTEM_PROMPT},
+    messages: list[Json] = [{"role": "system",
+                             "content": "# Airline Agent Policy\n" + SYSTEM_PROMPT},
                             {"role": "user", "content": "I want to change my booking."}]
     for action in made:
         messages += [chat_call("call", action.tool, action.arguments),
@@ -185,7 +188,8 @@ def tau_bench_run(number: int, made: Sequence[Action], expected: Sequence[Action
 
 def tau2_bench_run(number: int, made: Sequence[Action], expected: Sequence[Action],
                    reward: float) -> Json:
-    messages: list[Json] = [{"role": "user", "content": "I want to change my booking.", "usage": USAGE}]
+    messages: list[Json] = [{"role": "user", "content": "I want to change my booking.",
+                             "usage": USAGE}]
     for index, action in enumerate(made):
         call = {"id": f"c{index}", "name": action.tool, "arguments": action.arguments}
         messages += [{"role": "assistant", "tool_calls": [call], "usage": USAGE,
@@ -203,14 +207,16 @@ def tau2_bench_run(number: int, made: Sequence[Action], expected: Sequence[Actio
 
 
 def tau2_bench_results(simulations: Sequence[Json]) -> Json:
-    return {"info": {"max_steps": 200, "user_info": {"implementation": "user_simulator", "llm": "user-1"},
+    return {"info": {"max_steps": 200,
+                     "user_info": {"implementation": "user_simulator", "llm": "user-1"},
                      "agent_info": {"implementation": "llm_agent", "llm": "model-1"},
                      "environment_info": {"domain_name": "airline"}},
             "tasks": [], "simulations": simulations}
 
 
 def openhands_events_run(number: int, steps: Sequence[Step]) -> list[Json]:
-    events: list[Json] = [{"id": 0, "timestamp": stamp(number, 0), "source": "user", "message": TASK,
+    events: list[Json] = [{"id": 0, "timestamp": stamp(number, 0), "source": "user",
+                           "message": TASK,
                            "action": "message", "args": {"content": TASK}}]
     for index, step in enumerate(steps):
         reply = chat_call(f"c{index}", "execute_bash", {"command": step.command})
@@ -226,7 +232,8 @@ def openhands_events_run(number: int, steps: Sequence[Step]) -> list[Json]:
 
 
 def openhands_output_run(number: int, steps: Sequence[Step]) -> Json:
-    return {"instance_id": case_name(number), "test_result": {"git_patch": PATCH}, "instruction": TASK,
+    return {"instance_id": case_name(number), "test_result": {"git_patch": PATCH},
+            "instruction": TASK,
             "metadata": {"agent_class": "CodeActAgent", "llm_config": {"model": "model-1"},
                          "max_iterations": 100, "dataset": "SWE-bench_Lite"},
             "history": openhands_events_run(number, steps), "error": None,
@@ -270,7 +277,7 @@ def save_trial(folder: Path, number: int) -> int:
 
 def made_up_test_output(number: int) -> str:
     passed = "".join(f"PASSED tests/test_rows.py::test_{number}_{test}\n" for test in range(100))
-    return passed + ("100 passed\n" if number % 2 else "E   assert 41 == 42\n1 failed, 100 passed\n")
+    return passed + ("100 passed\n" if number % 2 else "E   assert 41 == 42\n1 failed\n")
 
 
 def save_case_report(folder: Path, number: int) -> int:

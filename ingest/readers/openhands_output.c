@@ -6,7 +6,7 @@
 static gboolean recognises(const TmProbe *probe) {
     const TmJson *run = probe->first;
     return tm_json_has(run, "instance_id") &&
-           (tm_json_get(run, "metadata.agent_class") ||
+           (tm_json_any(run, "metadata.agent_class", "test_result.report.empty_generation") ||
             (tm_json_has(run, "test_result") && tm_json_has(run, "history")) ||
             (tm_json_has(run, "test_result") && tm_json_has(run, "instruction")));
 }
@@ -32,6 +32,11 @@ static void set_labels(TmReader *reader, const TmJson *run) {
     tm_benchmark_budget(reader, "steps", tm_json_get(metadata, "max_iterations"));
     tm_benchmark_setup(reader, started, "agent_class", tm_json_string(metadata, "agent_class"));
     tm_emit_origin(reader, g_str_has_prefix(reader->entry->name, "output."));
+    /* A job that retries keeps each round in output.critic_attempt_N.jsonl. */
+    TmText round = tm_text_after(tm_text(reader->entry->name), ".critic_attempt_");
+    if (round.data)
+        tm_set_integer(reader, reader->defaults, "attempt", g_ascii_strtoll(round.data, NULL, 10));
+    tm_set_integer(reader, started, "attempt", tm_json_integer(run, "attempt"));
 }
 
 static void emit_verdict(TmReader *reader, const TmJson *run) {
@@ -68,8 +73,8 @@ static void read_run(TmReader *reader, const TmJson *run) {
     const TmJson *start = tm_json_any(run, "history.0.timestamp", "history.0.0.timestamp");
     tm_emit_id(reader, case_id);
     tm_emit_id_from(reader, start ? start : tm_json_get(run, "history"));
-    if (!start) tm_emit_id_from(reader, tm_json_any(run, "metadata", "test_result"));
-    if (!start) tm_emit_id_from(reader, tm_json_get(run, "error"));
+    if (!start) tm_emit_id_from(reader, tm_json_any(run, "test_result", "error"));
+    if (!start) tm_emit_id_from(reader, tm_json_get(run, "metadata"));
     tm_set_string(reader, reader->started, "case_id", case_id);
     set_labels(reader, run);
     tm_openhands_add_metrics(reader, tm_json_get(run, "metrics"));
@@ -81,6 +86,13 @@ static void read_run(TmReader *reader, const TmJson *run) {
            tm_json_any(run, "test_result.git_patch", "git_patch"));
     emit_verdict(reader, run);
     reader->head.rank = tm_json_has(reader->finished, "outcome");
+    /* A line of output.swebench_eval.jsonl is only the verdict on one of output.jsonl. */
+    TmVerdictHead verdict = {.authority = TM_BY_SOURCE,
+                             .form = "instance-report",
+                             .run_name = reader->head.origin.name,
+                             .report = tm_entry_place(reader->entry, 0)};
+    if (!tm_json_get(run, "history") && tm_json_get(run, "test_result.report"))
+        reader->head.verdict = &verdict;
     tm_emit_end(reader);
 }
 

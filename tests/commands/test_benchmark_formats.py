@@ -13,7 +13,8 @@ import samples_benchmarks as samples  # noqa: E402
 from samples_benchmarks import Action, Step  # noqa: E402
 
 STEPS = [Step("ls", "rows.py\n"), Step("python rows.py", "KeyError: 'row'\n", 1), Step("true")]
-ACTIONS = [Action("get_booking", {"id": 1}), Action("cancel_booking", {"id": 2}, "Error: not found"),
+ACTIONS = [Action("get_booking", {"id": 1}),
+           Action("cancel_booking", {"id": 2}, "Error: not found"),
            Action("cancel_booking", {"id": 1})]
 
 
@@ -69,7 +70,8 @@ class BenchmarkFormats(CommandTest):
             with self.subTest(name):
                 tokens = (None, None) if name == "tau-bench" else (3000, 150)
                 self.assertEqual(
-                    self.runs_of(name, "model, tool_calls, tool_errors, input_tokens, output_tokens"),
+                    self.runs_of(name,
+                                 "model, tool_calls, tool_errors, input_tokens, output_tokens"),
                     [("model-1", 3, 1, *tokens)])
 
     def test_neither_system_prompts_nor_reasoning_are_stored(self):
@@ -137,7 +139,8 @@ class BenchmarkFormats(CommandTest):
             "result.json": {"id": "j", "n_total_trials": 1, "stats": {},
                             "trial_results": [samples.harbor_run(1, {"reward": 1})]},
             "preds.json": {"a": {"instance_id": "a", "model_name_or_path": "m", "model_patch": ""}},
-            "chat.json": [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Hi"}],
+            "chat.json": [{"role": "system", "content": "Be brief."},
+                          {"role": "user", "content": "Hi"}],
         } | WHOLE["atif"])
         self.tracemine("ingest", "job")
         self.assertEqual(self.sql("SELECT source FROM runs"), [{"source": "atif"}])
@@ -165,5 +168,5 @@ class BenchmarkFormats(CommandTest):
                     parent[key] = copy.deepcopy(rng.choice(strays))
                 self.write_all(f"all/{name}/{number}", changed)
         self.tracemine("ingest", "all", status=2)
-        self.assertEqual({row["source"] for row in self.sql("SELECT source FROM runs")} & set(WHOLE),
-                         set(WHOLE))
+        sources = {row["source"] for row in self.sql("SELECT source FROM runs")}
+        self.assertGreaterEqual(sources, set(WHOLE))

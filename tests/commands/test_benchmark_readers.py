@@ -43,10 +43,12 @@ class MiniSweAgent(ReaderTest):
 
     def test_fenced_commands_are_calls_and_a_reply_with_two_is_none(self):
         turns = [("system", "Use one block."), ("user", "Fix it."),
-                 ("assistant", "```bash\nls\n```\n```bash\npwd\n```"), ("user", "EXACTLY ONE, please."),
+                 ("assistant", "```bash\nls\n```\n```bash\npwd\n```"),
+                 ("user", "EXACTLY ONE, please."),
                  ("assistant", "Look.\n```bash\ncat a\n```"),
                  ("user", "<returncode>1</returncode>\n<output>\ncat: a: gone\n</output>"),
-                 ("assistant", "```bash\necho MINI_SWE_AGENT_FINAL_OUTPUT\n```"), ("user", samples.PATCH)]
+                 ("assistant", "```bash\necho MINI_SWE_AGENT_FINAL_OUTPUT\n```"),
+                 ("user", samples.PATCH)]
         self.tracemine("ingest", self.write(
             "old.json", [{"role": role, "content": text} for role, text in turns]))
         self.assertEqual(self.calls(), [("bash", "cat a", "cat: a: gone", 1),
@@ -59,7 +61,8 @@ class MiniSweAgent(ReaderTest):
             {"object": "response", "id": "r1", "extra": {"actions": [{"command": "ls"}]},
              "usage": {"input_tokens": 70, "output_tokens": 9,
                        "input_tokens_details": {"cached_tokens": 30}},
-             "output": [{"type": "reasoning", "content": [{"type": "reasoning_text", "text": "Hm"}]},
+             "output": [{"type": "reasoning",
+                         "content": [{"type": "reasoning_text", "text": "Hm"}]},
                         {"type": "function_call", "id": "f", "call_id": "c", "name": "bash",
                          "arguments": '{"command": "ls"}'}]},
             {"type": "function_call_output", "call_id": "c", "output": "shortened",
@@ -83,7 +86,8 @@ class ExitStatuses(ReaderTest):
         for number, (make, status, _) in enumerate(cases):
             self.write(f"job/{status}.json", make(number, STEPS, status))
         self.tracemine("ingest", "job")
-        self.assertEqual(self.by_case("outcome"), {status: [outcome] for _, status, outcome in cases})
+        self.assertEqual(self.by_case("outcome"),
+                         {status: [outcome] for _, status, outcome in cases})
 
 
 class SweAgent(ReaderTest):
@@ -96,7 +100,8 @@ class SweAgent(ReaderTest):
                         {"role": "user", "content": "The issue."}],
             "info": {"exit_status": "submitted", "model_stats": {"tokens_sent": 0}}})
         self.tracemine("ingest", ".")
-        self.assertEqual([call[:2] for call in self.calls()], [("open", "open a.py"), ("bash", "opener")])
+        self.assertEqual([call[:2] for call in self.calls()],
+                         [("open", "open a.py"), ("bash", "opener")])
         self.assertEqual(self.by_case("model, input_tokens"), {"a": ["gpt4", None]})
         self.assertEqual(self.field("run_started", "task"), {"a": "The issue."})
 
@@ -126,7 +131,8 @@ class SweBench(ReaderTest):
         logs = "logs/run_evaluation/night/m"
         for case in "ab":
             self.write(f"{logs}/{case}/report.json", {case: samples.swe_bench_case_report(False)})
-        self.write(f"{logs}/a/test_output.txt", samples.swe_bench_log("+ env\n", "E  assert 1 == 2\n"))
+        self.write(f"{logs}/a/test_output.txt",
+                   samples.swe_bench_log("+ env\n", "E  assert 1 == 2\n"))
         self.tracemine("ingest", "logs")
         self.assertEqual(self.field("verification_failed", "output"),
                          {"a": "E  assert 1 == 2", "b": "FAILED test_last_row\n"})
@@ -181,11 +187,13 @@ class Harbor(ReaderTest):
             self.write(f"{job}/config.json", {"job_name": f"job-{job}"})
             self.write(f"{job}/t/result.json", samples.harbor_run(1, {"reward": 1}, job=job))
         self.tracemine("ingest", "one", "two")
-        self.assertEqual(self.rows("SELECT batch, harness, suite, case_version FROM runs ORDER BY 1"),
-                         [(batch, "agent-1", "rows-bench", "c0ffee") for batch in ("job-one", "job-two")])
+        self.assertEqual(sorted(self.rows("SELECT batch, harness, suite, case_version FROM runs")),
+                         [(batch, "agent-1", "rows-bench", "c0ffee")
+                          for batch in ("job-one", "job-two")])
 
     def test_the_evidence_is_the_verifiers_output_or_else_its_failed_tests(self):
-        tests = [{"name": "ok", "status": "passed"}, {"name": "b", "status": "failed", "message": "no"}]
+        tests = [{"name": "ok", "status": "passed"},
+                 {"name": "b", "status": "failed", "message": "no"}]
         for number in (1, 2):
             self.write(f"job/t{number}/result.json", samples.harbor_run(number, {"reward": 0}))
             self.write(f"job/t{number}/verifier/ctrf.json", {"results": {"tests": tests}})
@@ -220,7 +228,8 @@ class Harbor(ReaderTest):
             for name, reward in (("write", 1), ("check", 0))]}
         self.write("job/t/result.json", trial)
         for name, count in (("write", 1), ("check", 2)):
-            self.write(f"job/t/steps/{name}/agent/trajectory.json", samples.atif_run(1, STEPS[:count]))
+            self.write(f"job/t/steps/{name}/agent/trajectory.json",
+                       samples.atif_run(1, STEPS[:count]))
             self.write(f"job/t/steps/{name}/verifier/test-stdout.txt", f"tests of {name}")
         self.tracemine("ingest", "job")
         self.assertEqual([call[1] for call in self.calls()], ["ls", "python rows.py"])
@@ -247,7 +256,8 @@ class Atif(ReaderTest):
     def check_family_is_one_run(self):
         self.assertEqual(self.rows("SELECT tool_calls, input_tokens FROM runs"), [(3, 3000)])
         self.assertEqual(self.rows(
-            "SELECT json_extract(payload_json, '$.input.command'), json_extract(payload_json, '$.agent')"
+            "SELECT json_extract(payload_json, '$.input.command'),"
+            " json_extract(payload_json, '$.agent')"
             " FROM trace_event WHERE event_type = 'tool_requested' ORDER BY sequence"),
             [("first", None), ("aside", "helper"), ("last", None)])
 
@@ -272,9 +282,11 @@ class Atif(ReaderTest):
 
     def test_a_result_without_a_call_is_no_call_and_python_parts_become_text(self):
         output = "it's \"so\"\n\x1b[0m\u200b\\n"
-        run = samples.atif_run(1, [Step("a", str([{"type": "input_text", "text": output}])), Step("b")])
+        run = samples.atif_run(1, [Step("a", str([{"type": "input_text", "text": output}])),
+                                   Step("b")])
         del run["steps"][1]["observation"]["results"][0]["source_call_id"]
-        run["steps"][2] |= {"tool_calls": None, "observation": {"results": [{"content": "Not JSON"}]}}
+        run["steps"][2] |= {"tool_calls": None,
+                            "observation": {"results": [{"content": "Not JSON"}]}}
         self.tracemine("ingest", self.write("a.json", run))
         self.assertEqual(self.calls(), [("bash", "a", output, None)])
 
@@ -301,7 +313,8 @@ class TauBench(ReaderTest):
         run = samples.tau_bench_run(0, [], [], 0)
         run["info"]["reward_info"]["info"] = {"r_outputs": 0, "outputs": {"327": False, "4": True}}
         run["traj"] += [
-            {"role": "assistant", "content": 'Thought:\nLook.\nAction:\n{"name": "get_user", "arguments": {}}'},
+            {"role": "assistant",
+             "content": 'Thought:\nLook.\nAction:\n{"name": "get_user", "arguments": {}}'},
             {"role": "user", "content": "API output: Error: who?"},
             {"role": "assistant", "content": 'Action:\n{"name": "respond", "arguments": {}}'}]
         self.tracemine("ingest", self.write(
@@ -348,6 +361,18 @@ class OpenHands(ReaderTest):
             self.assertEqual(self.rows("SELECT batch, suite, outcome FROM runs ORDER BY case_id"),
                              [("job", "swe-bench", case[column]) for case in cases])
 
+    def test_a_jobs_rounds_and_its_file_of_verdicts_make_one_judged_run(self):
+        case = {"instance_id": "a"}
+        for number in (1, 2):
+            run = samples.openhands_output_run(number, STEPS[:number]) | case
+            self.write(f"job/output.critic_attempt_{number}.jsonl", json_lines([run]))
+        self.write("job/output.jsonl", json_lines([run]))
+        self.write("job/output.swebench_eval.jsonl", json_lines([case | {"test_result": {
+            "git_patch": samples.PATCH, "report": {"empty_generation": False, "resolved": True}}}]))
+        self.tracemine("ingest", "job")
+        self.assertEqual(self.rows("SELECT outcome, tool_calls, cost_usd FROM runs"),
+                         [("pass", 2, 0.5)])
+
     def test_one_response_with_two_calls_is_counted_once_in_a_sessions_folder(self):
         events = samples.openhands_events_run(1, STEPS)
         events[3]["tool_call_metadata"]["model_response"]["id"] = "r0"
@@ -360,9 +385,12 @@ class OpenHands(ReaderTest):
 
     def test_the_sdks_rejections_and_errors_are_read(self):
         state, events = samples.openhands_sdk_run(1, STEPS)
-        events[2] = {"kind": "UserRejectObservation", "tool_call_id": "c0", "rejection_reason": "No"}
-        events.append({"kind": "ConversationErrorEvent", "code": "MaxIterationsReached", "detail": "9"})
-        samples.save_conversation(self.folder / "talk", state | {"execution_status": "error"}, events)
+        events[2] = {"kind": "UserRejectObservation", "tool_call_id": "c0",
+                     "rejection_reason": "No"}
+        events.append({"kind": "ConversationErrorEvent", "code": "MaxIterationsReached",
+                       "detail": "9"})
+        samples.save_conversation(self.folder / "talk", state | {"execution_status": "error"},
+                                  events)
         self.tracemine("ingest", "talk")
         self.assertEqual(self.field("policy_denied", "reason"), {None: "No"})
         self.assertEqual(self.rows("SELECT outcome, tool_calls FROM runs"), [("fail", 2)])
