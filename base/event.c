@@ -26,9 +26,10 @@ static const struct {
 TmEventType tm_event_type_named(TmText name) {
     for (TmEventType type = TM_EVENT_RUN_STARTED; type < TM_EVENT_TYPES; type++)
         if (types[type].name.length == name.length &&
-            (!memcmp(types[type].name.data, name.data, name.length) ||
-             !g_ascii_strncasecmp(types[type].name.data, name.data, name.length)))
+            !memcmp(types[type].name.data, name.data, name.length))
             return type;
+    for (TmEventType type = TM_EVENT_RUN_STARTED; name.data && type < TM_EVENT_TYPES; type++)
+        if (!g_ascii_strcasecmp(types[type].name.data, name.data)) return type;
     return TM_EVENT_OTHER;
 }
 
@@ -42,5 +43,5 @@ const char *tm_event_text_field(TmEventType type) {
 
 TmText tm_event_text(const TmEvent *event) {
     const char *field = types[event->type].text_field;
-    return field ? tm_json_text(event->payload, field) : tm_text(NULL);
+    return tm_json_text(field ? tm_json_member(event->payload, field) : NULL, NULL);
 }

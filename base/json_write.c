@@ -17,7 +17,7 @@ static inline void advance(GString *out, char *end) {
 
 static char *write_escape(char *to, guchar byte) {
     static const char letters[] = {
-        ['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't', ['"'] = '"', ['\\'] = '\\', [0x7F] = 0};
+        ['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't', ['"'] = '"', ['\\'] = '\\'};
     *to++ = '\\';
     if (letters[byte]) {
         *to++ = letters[byte];
@@ -26,22 +26,42 @@ static char *write_escape(char *to, guchar byte) {
     return to + g_snprintf(to, sizeof "u0000", "u%04x", byte);
 }
 
+/* Whether any of eight bytes is a control code, a quotation mark or a backslash. */
+static inline gboolean needs_escape(guint64 word) {
+    const guint64 ones = 0x0101010101010101U;
+    guint64 quotes = word ^ ones * '"', backslashes = word ^ ones * '\\';
+    return (((word - ones * ' ') | (quotes - ones) | (backslashes - ones)) & ~word & ones * 0x80) !=
+           0;
+}
+
+static inline char *write_escaped(char *to, const char *from, const char *end) {
+    while (from < end) {
+        guint64 word;
+        if (end - from >= (gssize)sizeof word) {
+            memcpy(&word, from, sizeof word);
+            if (!needs_escape(word)) {
+                to = mempcpy(to, &word, sizeof word);
+                from += sizeof word;
+                continue;
+            }
+        }
+        while (from < end && (guchar)*from >= ' ' && *from != '"' && *from != '\\') *to++ = *from++;
+        if (from < end) to = write_escape(to, *from++);
+    }
+    return to;
+}
+
 void tm_json_write_text(GString *out, TmText text) {
     enum { PIECE_BYTES = 4096, LONGEST_ESCAPE = 6 };
-    g_string_append_c(out, '"');
-    for (gsize at = 0; at < text.length;) {
-        gsize end = MIN(text.length, at + PIECE_BYTES);
-        char *to = reserve(out, (end - at) * LONGEST_ESCAPE);
-        for (; at < end; at++) {
-            guchar byte = text.data[at];
-            if (G_LIKELY(byte >= ' ' && byte != '"' && byte != '\\' && byte != 0x7F))
-                *to++ = (char)byte;
-            else
-                to = write_escape(to, byte);
-        }
+    gsize at = 0;
+    do {
+        gsize length = MIN(text.length - at, PIECE_BYTES);
+        char *to = reserve(out, length * LONGEST_ESCAPE + 2);
+        if (!at) *to++ = '"';
+        if (length) to = write_escaped(to, text.data + at, text.data + at + length);
+        if ((at += length) == text.length) *to++ = '"';
         advance(out, to);
-    }
-    g_string_append_c(out, '"');
+    } while (at < text.length);
 }
 
 void tm_json_write_real(GString *out, double real) {

@@ -75,7 +75,9 @@ gboolean tm_text_was_cut(TmText text) {
 }
 
 guint64 tm_hash(TmText text, guint64 seed) {
-    return XXH3_64bits_withSeed(text.data ? text.data : "", text.length, seed);
+    const char *data = text.data ? text.data : "";
+    /* The two agree for seed 0, and the plain one is faster. */
+    return seed ? XXH3_64bits_withSeed(data, text.length, seed) : XXH3_64bits(data, text.length);
 }
 
 static gboolean overrides_direction(gunichar c) {

@@ -7,6 +7,8 @@ enum {
     FAILURE_CHARACTERS = 12000,
     DIFF_CHARACTERS = 40000,
     OWN_ROW_FROM_BYTES = 96, /* a shorter text is cheaper where it is */
+    REMEMBERED_TEXTS = 1 << 13,
+    REMEMBERED_KEYS = 1 << 10,
 };
 
 struct TmCleaner {
@@ -15,12 +17,18 @@ struct TmCleaner {
     TmArena *arena;
     GString *scratch;
     gboolean has_long_text; /* of the event at hand */
+    guint64 hash;           /* of the text or the node that was cleaned last */
+    /* Hashes of texts that need no change, and of keys that say nothing of their values either.
+     * Keys repeat in every event, and trials of a case read the same files. */
+    guint64 clean_texts[REMEMBERED_TEXTS], plain_keys[REMEMBERED_KEYS];
 };
 
 TmCleaner *tm_cleaner_new(const TmSecretRules *secrets, const TmRules *rules) {
-    TmCleaner *cleaner = g_new(TmCleaner, 1);
-    *cleaner =
-        (TmCleaner){tm_redactor_new(secrets), rules, tm_arena_new(), g_string_new(NULL), FALSE};
+    TmCleaner *cleaner = g_new0(TmCleaner, 1);
+    cleaner->redactor = tm_redactor_new(secrets);
+    cleaner->rules = rules;
+    cleaner->arena = tm_arena_new();
+    cleaner->scratch = g_string_new(NULL);
     return cleaner;
 }
 
@@ -50,20 +58,32 @@ static TmText without_nul(TmCleaner *cleaner, TmText text) {
 
 /* `name` is what the text is called, if that may make it a secret. */
 static TmText redacted(TmCleaner *cleaner, TmText name, TmText text) {
+    guint64 hash = cleaner->hash = tm_hash(text, 0);
+    guint64 *remembered = &cleaner->clean_texts[hash % REMEMBERED_TEXTS];
+    if (*remembered == hash && !name.data) return text;
     TmText clean = name.data ? tm_redact_named(cleaner->redactor, name, text)
                              : tm_redact(cleaner->redactor, text);
-    return without_nul(cleaner, clean.data == text.data ? text : kept(cleaner, clean));
+    clean = without_nul(cleaner, clean.data == text.data ? text : kept(cleaner, clean));
+    if (clean.data != text.data)
+        cleaner->hash = tm_hash(clean, 0);
+    else if (!name.data)
+        *remembered = hash;
+    return clean;
+}
+
+/* Stores hold digests that are made with this. */
+static guint64 mixed(guint64 a, guint64 b) {
+    guint64 both = (a ^ (b << 29 | b >> 35)) * 0x9E3779B97F4A7C15U;
+    return both ^ both >> 32;
 }
 
 static TmText if_suspected(TmCleaner *cleaner, TmText name) {
     return name.data && tm_redactor_suspects_name(cleaner->redactor, name) ? name : tm_text(NULL);
 }
 
-static gboolean is_environment(const TmJson *member) {
-    TmText key = tm_json_key(member);
-    return member->type >= TM_JSON_ARRAY &&
-           (tm_text_is(key, "env") || tm_text_is(key, "environ") ||
-            tm_text_is(key, "environment") || tm_text_is(key, "env_vars"));
+static gboolean names_environment(TmText key) {
+    return tm_text_is(key, "env") || tm_text_is(key, "environ") || tm_text_is(key, "environment") ||
+           tm_text_is(key, "env_vars");
 }
 
 static gboolean names_reasoning(TmText name) {
@@ -109,31 +129,55 @@ static TmText name_of_member(TmCleaner *cleaner, const TmJson *object, const TmJ
     return name.data ? if_suspected(cleaner, name) : parent_name;
 }
 
+static TmJson *clean_unusual_member(TmCleaner *cleaner, const TmJson *object, const TmJson *member,
+                                    TmText parent_name, const TmJson *clean_object) {
+    TmText key = redacted(cleaner, tm_text(NULL), tm_json_key(member));
+    TmText name = name_of_member(cleaner, object, member, parent_name);
+    guint64 key_hash = cleaner->hash;
+    if (key.data == member->key && !name.data && !names_environment(key) &&
+        !tm_text_is(key, "value"))
+        cleaner->plain_keys[key_hash % REMEMBERED_KEYS] = key_hash;
+    /* Two keys that were both secrets must not become one. */
+    if (key.data != member->key && tm_json_has(clean_object, key.data))
+        key = tm_text(tm_arena_printf(cleaner->arena, "%s#%u", key.data, clean_object->count));
+    gboolean is_environment = member->type >= TM_JSON_ARRAY && names_environment(key);
+    TmJson *value = is_environment ? clean_environment(cleaner, member, FALSE)
+                                   : clean_node(cleaner, member, name);
+    cleaner->hash = mixed(is_environment ? tm_json_hash(value) : cleaner->hash, key_hash);
+    value->key = key.data, value->key_length = key.length;
+    return value;
+}
+
 static void clean_members(TmCleaner *cleaner, const TmJson *object, TmText name, TmJson *clean) {
+    guint64 hash = TM_JSON_OBJECT;
     TM_JSON_EACH (member, object) {
-        TmJson *value =
-            is_environment(member)
-                ? clean_environment(cleaner, member, FALSE)
-                : clean_node(cleaner, member, name_of_member(cleaner, object, member, name));
-        TmText key = redacted(cleaner, tm_text(NULL), tm_json_key(member));
-        /* Two keys that were both secrets must not become one. */
-        if (key.data != member->key && tm_json_has(clean, key.data))
-            key = tm_text(tm_arena_printf(cleaner->arena, "%s#%u", key.data, clean->count));
-        value->key = key.data, value->key_length = key.length;
+        guint64 key_hash = tm_hash(tm_json_key(member), 0);
+        if (cleaner->plain_keys[key_hash % REMEMBERED_KEYS] != key_hash) {
+            tm_json_link(clean, clean_unusual_member(cleaner, object, member, name, clean));
+            hash += cleaner->hash;
+            continue;
+        }
+        TmJson *value = clean_node(cleaner, member, tm_text(NULL));
+        value->key = member->key, value->key_length = member->key_length;
         tm_json_link(clean, value);
+        hash += mixed(cleaner->hash, key_hash);
     }
+    cleaner->hash = hash;
 }
 
 /* An element is called what its list is, or by the word before it: ["--token", "..."]. */
 static void clean_elements(TmCleaner *cleaner, const TmJson *array, TmText name, TmJson *clean) {
     TmText flag = {0};
+    guint64 hash = TM_JSON_ARRAY;
     TM_JSON_EACH (element, array) {
         tm_json_link(clean, clean_node(cleaner, element, flag.data ? flag : name));
+        hash = mixed(hash, cleaner->hash);
         flag = tm_json_text(element, NULL);
         gboolean names_next =
             tm_text_starts(flag, "-") ? !tm_text_find(flag, "=") : array->count == 2;
         flag = names_next ? if_suspected(cleaner, flag) : tm_text(NULL);
     }
+    cleaner->hash = hash;
 }
 
 static TmJson *clean_node(TmCleaner *cleaner, const TmJson *node, TmText name) {
@@ -147,6 +191,7 @@ static TmJson *clean_node(TmCleaner *cleaner, const TmJson *node, TmText name) {
         cleaner->has_long_text |= clean->as.string.length > TEXT_CHARACTERS;
     } else {
         clean->as = node->as;
+        cleaner->hash = tm_json_hash(node);
         if (node->type != TM_JSON_INTEGER || !name.data) return clean;
         TmText digits = tm_text(tm_json_as_string(cleaner->arena, node, NULL));
         TmText hidden = redacted(cleaner, name, digits);
@@ -225,8 +270,8 @@ void tm_clean_event(TmCleaner *cleaner, const TmEvent *event, TmKeep keep, TmCle
         event->type == TM_EVENT_OTHER ? tm_clean_string(cleaner, event->other_type) : NULL;
     clean->event.payload = clean_node(cleaner, without_reasoning(cleaner, event), tm_text(NULL));
     clean->redactions = tm_redactor_count(cleaner->redactor) - count_before;
-    guint64 hash = tm_hash(tm_text(tm_event_type_name(&clean->event)),
-                           tm_json_hash(clean->event.payload) + (guint64)event->timestamp_ms);
+    guint64 hash = mixed(mixed(cleaner->hash, event->timestamp_ms), event->type);
+    if (clean->event.other_type) hash = tm_hash(tm_text(clean->event.other_type), hash);
     clean->digest = MAX(hash >> 33, 1);
     clean->shows_failure = tm_event_shows_failure(cleaner->rules, &clean->event);
     if (keep == TM_KEEP_EXCERPTS && !event->is_excerpt && cleaner->has_long_text)

@@ -132,7 +132,7 @@ const char *tm_origins_batch(TmOrigins *origins, TmOriginState *origin, GError *
     tm_bind_string(add, ":stem", origin->stem);
     tm_bind_string(add, ":batch", origin->batch);
     tm_bind_integer(add, ":is_report", origin->is_report);
-    return tm_query_integer(add, &origin->batch_id, error) ? origin->batch : NULL;
+    return tm_query_insert(add, &origin->batch_id, error) ? origin->batch : NULL;
 }
 
 gboolean tm_origins_flush(TmOrigins *origins, GError **error) {

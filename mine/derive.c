@@ -127,7 +127,7 @@ static gboolean intern(TmDeriver *deriver, const char *find, const char *add, co
     tm_bind_integer(adding, ":hash", hash);
     TM_JSON_EACH (value, values)
         tm_bind_string(adding, value->key, tm_json_as_string(deriver->arena, value, NULL));
-    return tm_query_integer(adding, id, error);
+    return tm_query_insert(adding, id, error);
 }
 
 static gboolean intern_cohort(TmDeriver *deriver, const TmCohort *cohort, gint64 *id,

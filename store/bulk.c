@@ -133,3 +133,11 @@ void tm_bulk_sort(TmBulk *bulk) {
         qsort(bulk->cells->data, bulk->cells->len / bulk->columns, bulk->columns * sizeof *cells,
               by_first_cell);
 }
+
+void tm_bulk_imply_ids(TmBulk *bulk, gint64 last) {
+    for (guint at = 0; at < bulk->cells->len; at += bulk->columns) {
+        gint64 *id = &g_array_index(bulk->cells, TmCell, at).number;
+        if (*id == last + 1) *id = TM_UNKNOWN, last++;
+        last = MAX(last, *id);
+    }
+}

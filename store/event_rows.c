@@ -17,13 +17,13 @@ struct TmEventRows {
     TmArena *payloads;
     KnownText *known_texts;
     gint64 last_text, data_version;
-    gboolean has_orphans;
+    gboolean has_events, has_orphans;
 };
 
 TmEventRows *tm_event_rows_new(TmStore *store) {
     TmEventRows *rows = g_new(TmEventRows, 1);
     *rows = (TmEventRows){.store = store,
-                          .texts = tm_bulk_new(store, "store/add_texts", 2),
+                          .texts = tm_bulk_new(store, "store/add_texts", 1),
                           .events = tm_bulk_new(store, "store/add_events", 8),
                           .payloads = tm_arena_new()};
     return rows;
@@ -60,11 +60,12 @@ static gint64 text_id(TmEventRows *rows, const TmEventRow *row) {
     KnownText *known = &rows->known_texts[row->text_hash % REMEMBERED_TEXTS];
     if (known->id && known->hash == row->text_hash) return known->id;
     *known = (KnownText){row->text_hash, ++rows->last_text};
-    tm_bulk_add(rows->texts, (TmCell[]){tm_cell_integer(known->id), tm_cell_text(row->text)});
+    tm_bulk_add(rows->texts, (TmCell[]){tm_cell_text(row->text)});
     return known->id;
 }
 
 void tm_event_rows_add(TmEventRows *rows, const TmEventRow *row) {
+    rows->has_events = TRUE;
     TmText payload = row->payload;
     payload.data = tm_arena_copy(rows->payloads, payload.data, payload.length);
     tm_bulk_add(
@@ -83,7 +84,12 @@ gboolean tm_event_rows_flush_texts(TmEventRows *rows, GError **error) {
 /* Events wait for the commit, so that those of interleaved runs go in sorted and each page is
  * written once. */
 gboolean tm_event_rows_flush(TmEventRows *rows, GError **error) {
+    g_autoptr(TmQuery) query = rows->has_events ? tm_query(rows->store, "store/last_event") : NULL;
+    gint64 last = 0;
+    if (query && !tm_query_integer(query, &last, error)) return FALSE;
+    rows->has_events = FALSE;
     tm_bulk_sort(rows->events);
+    tm_bulk_imply_ids(rows->events, last);
     gboolean flushed = tm_bulk_flush(rows->texts, error) && tm_bulk_flush(rows->events, error);
     tm_arena_reset(rows->payloads);
     return flushed;
@@ -117,5 +123,6 @@ gboolean tm_event_rows_sweep(TmEventRows *rows, GError **error) {
     rows->has_orphans = FALSE;
     forget_texts(rows);
     return tm_event_rows_flush(rows, error) &&
-           tm_store_script(rows->store, "store/sweep_texts", error);
+           tm_store_script(rows->store, "store/sweep_texts", error) &&
+           tm_event_rows_begin(rows, error);
 }

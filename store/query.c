@@ -103,6 +103,12 @@ gboolean tm_query_integer(TmQuery *query, gint64 *integer, GError **error) {
     return tm_query_finish(query, error);
 }
 
+gboolean tm_query_insert(TmQuery *query, gint64 *rowid, GError **error) {
+    gboolean inserted = tm_query_finish(query, error);
+    *rowid = sqlite3_last_insert_rowid(query->store->db);
+    return inserted;
+}
+
 gint64 tm_column_integer(TmQuery *query, int column) {
     if (sqlite3_column_type(query->statement, column) == SQLITE_NULL) return TM_UNKNOWN;
     return sqlite3_column_int64(query->statement, column);

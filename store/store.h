@@ -57,6 +57,9 @@ gboolean tm_query_finish(TmQuery *query, GError **error);
 /* Runs it for the first column of its first row; TM_UNKNOWN if there is none. */
 gboolean tm_query_integer(TmQuery *query, gint64 *integer, GError **error);
 
+/* Runs an INSERT for the rowid that it gave. RETURNING would copy every page that it touches. */
+gboolean tm_query_insert(TmQuery *query, gint64 *rowid, GError **error);
+
 /* Columns count from 0. Text lasts until the next row. NULL reads as TM_UNKNOWN, NAN or NULL. */
 gint64 tm_column_integer(TmQuery *query, int column);
 double tm_column_real(TmQuery *query, int column);

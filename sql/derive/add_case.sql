@@ -1,4 +1,3 @@
--- Adds a case, and gives its id.
+-- Adds a case.
 INSERT OR FAIL INTO eval_case
-VALUES (NULL, :hash, :suite, :case_id, :case_version, :category, :difficulty, :budget)
-RETURNING id;
+VALUES (NULL, :hash, :suite, :case_id, :case_version, :category, :difficulty, :budget);

@@ -1,2 +1,2 @@
--- Adds the texts in :rows.
-INSERT OR FAIL INTO text (id, body) SELECT c0, c1 FROM staged(:rows);
+-- Adds the texts in :rows. Each gets the id after the largest.
+INSERT OR FAIL INTO text (body) SELECT c0 FROM staged(:rows);
