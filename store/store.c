@@ -22,6 +22,8 @@ enum {
 gboolean tm_store_fail(TmStore *store, const char *doing, GError **error) {
     const char *cause = sqlite3_errmsg(store->db), *path = store->path;
     int system_error = sqlite3_system_errno(store->db);
+    if (sqlite3_extended_errcode(store->db) == SQLITE_IOERR_WRITE)
+        cause = "writing failed, as it does when the disk or a quota is full";
     switch (sqlite3_errcode(store->db) & 0xFF) {
     case SQLITE_FULL:
         return tm_fail(error, TM_ERROR_STORE,
@@ -153,8 +155,9 @@ static gint64 version_of(const char *migration) {
 
 static gboolean migrate(TmStore *store, GStrv migrations, gint64 latest, GError **error) {
     gint64 version = 0;
-    /* Large pages halve the time that a night takes to write. */
-    if (!tm_store_execute(store, "PRAGMA page_size = 65536", "creating", error) ||
+    /* Large pages halve the time that a night takes to write. Without spilling, the first page is
+     * the first to be written, so the file can be told for a store from its first byte on. */
+    if (!tm_store_execute(store, "PRAGMA page_size = 65536; PRAGMA cache_spill = OFF", "creating", error) ||
         !tm_store_begin(store, error) || !read_version(store, &version, error))
         return FALSE;
     for (; *migrations; migrations++) {

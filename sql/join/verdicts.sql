@@ -7,7 +7,7 @@ WITH labelled AS MATERIALIZED (
     FROM verdict
     JOIN run ON run.id = verdict.run
     LEFT JOIN event AS started
-        ON started.id BETWEEN run.id << 32 AND (run.id << 32) + 0xffffffff AND started.type = 1
+        ON started.id BETWEEN run.id << 32 AND (run.id << 32) + 0xffffffff AND +started.type = 1
     WHERE form IS NOT NULL AND basis IS NOT 'id' AND (:with_tables OR run_name IS NOT NULL
                                                       OR verdict.run IN (SELECT run FROM pinned_verdict))
 )

@@ -89,4 +89,4 @@ SELECT judged.run_id, run.run_id AS verdict_id,
 FROM verdict
 JOIN run ON run.id = verdict.run
 JOIN run AS judged ON judged.run_id = verdict.judges
-JOIN event ON event.id BETWEEN run.id << 32 AND (run.id << 32) + 0xffffffff AND event.type = 14;
+JOIN event ON event.id BETWEEN run.id << 32 AND (run.id << 32) + 0xffffffff AND +event.type = 14;

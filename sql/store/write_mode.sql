@@ -3,5 +3,6 @@
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
 PRAGMA secure_delete = ON;
+PRAGMA cache_spill = ON;
 PRAGMA cache_size = -8192;
 PRAGMA wal_autocheckpoint = 128;

@@ -6,7 +6,7 @@ WITH sharded AS (
     FROM cohort
     CROSS JOIN summary ON summary.cohort = cohort.id AND NOT superseded
     CROSS JOIN event ON event.id BETWEEN summary.run << 32 AND (summary.run << 32) + 0xffffffff
-        AND event.sequence = 0 AND event.type = 1
+        AND +event.type = 1
     WHERE setup ->> 'shards' IS NOT NULL
 ), nights AS (
     SELECT batch, max(shards) AS shards, max(planned) AS planned, count(*) AS present,
