@@ -21,7 +21,7 @@ static gboolean claims(const TmEntry *folder) {
     if (tm_file_opens_with(result, HEAD_BYTES, "\"n_total_trials\"")) return FALSE;
     if (tm_file_opens_with(result, HEAD_BYTES * 16, "\"trial_name\"", "\"task_name\"")) return TRUE;
     g_autoptr(TmEntry) config = tm_entry_find(folder, "config.json");
-    return tm_file_opens_with(config, HEAD_BYTES, "\"trial_name\"", "\"task\"");
+    return tm_file_opens_with(config, HEAD_BYTES, "\"trial_name\"", "\"trials_dir\"");
 }
 
 static void name_batch(TmReader *reader, const TmJson *trial) {

@@ -258,7 +258,10 @@ static void read_report(TmReader *reader, const TmEntry *file, const TmJson *rep
         return;
     }
     Job job = job_of_case_report(reader, file, report);
-    if (is_case_report(report))
+    if (is_case_report(report) && !file->absolute)
+        tm_reader_problem(reader, TM_PROBLEM_LOSS,
+                          "only this report's folder names its case; give it as a file");
+    else if (is_case_report(report))
         read_case_report(reader, &job, file, tm_entry_stem(file, 1, reader->file_arena), report,
                          TRUE);
     else if (!tm_json_is(report, TM_JSON_OBJECT) || !is_case_report(tm_json_first(report)))

@@ -145,6 +145,11 @@ class SweBench(ReaderTest):
         self.tracemine("ingest", "job")
         self.assertEqual(self.rows("SELECT outcome, tool_calls FROM runs"), [("pass", 2)])
 
+    def test_a_report_that_names_no_case_is_refused_on_standard_input(self):
+        report = json.dumps(samples.swe_bench_case_report(True))
+        self.assertIn("give it as a file",
+                      self.tracemine("ingest", "-", stdin=report, status=2).stderr)
+
     def test_gold_patches_judge_no_agent(self):
         self.write("night/a.traj.json", samples.mini_swe_agent_run(1, STEPS))
         self.tracemine("ingest", "night", self.write("gold.night.json", {"resolved_ids": ["a"]}))
@@ -213,7 +218,7 @@ class Harbor(ReaderTest):
         self.assertNotIn("back-office", stored)
 
     def test_a_trial_under_way_is_left_for_the_next_time(self):
-        self.write("job/t/config.json", {"task": {}, "trial_name": "t"})
+        self.write("job/t/config.json", {"task": {}, "trial_name": "t", "trials_dir": "job"})
         self.write("job/t/agent/trajectory.json", samples.atif_run(1, STEPS))
         self.write("job/u/result.json", samples.harbor_run(2, {"reward": 1}))
         self.assertIn("no result.json yet", self.tracemine("ingest", "job").stderr)
