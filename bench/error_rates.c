@@ -1,14 +1,14 @@
 /* Simulates nights whose truth is known, runs the product's own statistics on them, and prints how
  * often they are right as Markdown. It exits 1 if a stated error rate is missed.
  *
- *     bench_error_rates [NIGHTS]     nights for each figure; 4,000 by default */
+ *     bench_error_rates [NIGHTS]     nights for each figure; 10,000 by default */
 #include "stats/change_points.h"
 #include "stats/gate.h"
 #include "stats/regressions.h"
 
 #include <stdio.h>
 
-enum { DEFAULT_NIGHTS = 4000, NIGHT_CASES = 300, FALLEN_CASES = 30, TREND_BATCHES = 8, SEED = 1 };
+enum { DEFAULT_NIGHTS = 10000, NIGHT_CASES = 300, FALLEN_CASES = 30, TREND_BATCHES = 8, SEED = 1 };
 
 /* The rates of cases follow a beta distribution whose parameters add up to one. */
 typedef struct {
@@ -197,6 +197,7 @@ static const Figure figures[] = {
     {"Coverage: pooled Wilson", pooled_covers, 0, 1, 1, 1},
     {"Coverage: pass^2", pass_hat_2_covers, 0.93, 0.97, 1, 2},
     {"Coverage: a true gain", difference_covers, 0.93, 0.97, 1, 1},
+    /* This one is at least 100% less the false alarms of `compare`, whose test is exact. */
     {"Coverage: no difference", no_difference_covers, 0.93, 1, 1, 1},
     {"False alarm: `compare`", compare_alarms, 0, 0.06, 1, 1},
     {"False alarm: any slice", slice_alarms, 0, 0.06, 1, 1},

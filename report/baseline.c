@@ -152,7 +152,9 @@ static gboolean read_trial(const TmJson *trial, const TmCase *eval_case, guint f
 
 static gboolean read_runs(const TmJson *root, TmBaselineFilter wanted, const void *data,
                           TmRunSet *set, GError **error) {
-    if (tm_json_integer(root, MARK) != VERSION)
+    gint64 version = tm_json_integer(root, MARK);
+    if (version < 1) return tm_fail(error, TM_ERROR_PARSE, MARK " is not a version number");
+    if (version > VERSION)
         return tm_fail(error, TM_ERROR_PARSE, "this baseline needs a newer tracemine");
     if (!tm_json_first(tm_json_member(root, "cases")))
         return tm_fail(error, TM_ERROR_PARSE, "this baseline has no cases");
