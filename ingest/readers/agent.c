@@ -48,6 +48,7 @@ void tm_agent_reach(TmAgentRun *run, gint64 time_ms) {
     /* Sub-agents that work side by side are told one after the other. */
     if (!run->agent) read_adopted_until(run, time_ms);
     run->time_ms = time_ms;
+    run->reader->finished_ms = MAX(run->reader->finished_ms, time_ms);
 }
 
 void tm_agent_adopt(TmAgentRun *run, const TmEntry *file, const char *parent) {
@@ -63,6 +64,7 @@ void tm_agent_adopt(TmAgentRun *run, const TmEntry *file, const char *parent) {
     TmLogHeading heading = run->format->heading_of(tm_records_next(&records, NULL));
     if (!heading.agent || (parent && g_strcmp0(heading.session, parent) != 0)) return;
     if (!tm_agent_is_new(run, "log", file->absolute)) return;
+    tm_agent_is_new(run, TM_SUBAGENT, heading.agent);
     Adopted log = {tm_entry_ref(file), tm_arena_strdup(run->reader->arena, heading.agent),
                    heading.started_ms == TM_UNKNOWN ? G_MAXINT64 : heading.started_ms};
     GArray *waiting = run->shared->waiting;

@@ -57,7 +57,8 @@ gboolean tm_agent_read(TmReader *reader, const TmAgentFormat *format);
 /* Sets the time of what follows, after reading the adopted logs that started before it. */
 void tm_agent_reach(TmAgentRun *run, gint64 time_ms);
 /* Makes `file`, which may be NULL, part of the run if it is the log of a sub-agent that `parent`
- * started; NULL stands for any parent. */
+ * started; NULL stands for any parent. Its agent is then no longer new as a TM_SUBAGENT. */
+#define TM_SUBAGENT "subagent"
 void tm_agent_adopt(TmAgentRun *run, const TmEntry *file, const char *parent);
 /* For `begin` to return when the parent's log is at hand. */
 gboolean tm_agent_leave_to(TmAgentRun *run, const TmEntry *parent_log);
@@ -66,7 +67,7 @@ TmEntry *tm_agent_find_log(const TmEntry *folder, const char *part);
 
 /* TRUE the first time that this run meets `id` as a `kind`, and always for a NULL id. */
 gboolean tm_agent_is_new(TmAgentRun *run, const char *kind, const char *id);
-/* Sets a label of the run, unless it has one or this is a sub-agent. */
+/* Sets a label of the run, unless it has one or this is a sub-agent within its parent's run. */
 void tm_agent_label(TmAgentRun *run, const char *label, const TmJson *value);
 /* Sets how the run would end; two NULLs say that it has recovered. */
 void tm_agent_stop(TmAgentRun *run, const char *limit, const char *error);

@@ -43,7 +43,8 @@ gboolean tm_agent_is_new(TmAgentRun *run, const char *kind, const char *id) {
 
 void tm_agent_label(TmAgentRun *run, const char *label, const TmJson *value) {
     TmReader *reader = run->reader;
-    if (!reader->agent && !tm_json_member(reader->started, label))
+    gboolean speaks_for_run = !reader->agent || reader->head.rank == TM_ACCOUNT_PART;
+    if (speaks_for_run && !tm_json_member(reader->started, label))
         tm_set(reader, reader->started, label, value);
 }
 

@@ -93,11 +93,29 @@ static gboolean begin(TmAgentRun *run, const TmJson *record) {
     return TRUE;
 }
 
+/* Logs that were copied out and renamed go together by name: CASE.jsonl and CASE.child.jsonl. */
+static void adopt_namesakes(TmAgentRun *run) {
+    g_autoptr(TmEntry) folder = tm_entry_find(run->entry, "..");
+    g_auto(GStrv) names = folder ? tm_entry_names(folder, NULL) : NULL;
+    gsize length = strcspn(run->entry->name, ".");
+    for (char **name = names; name && *name; name++) {
+        if (strncmp(*name, run->entry->name, length) != 0 || g_ascii_isalnum((*name)[length]) ||
+            g_str_equal(*name, run->entry->name))
+            continue;
+        g_autoptr(TmEntry) log = tm_entry_find(folder, *name);
+        tm_agent_adopt(run, log, run->session);
+    }
+}
+
 static void adopt_neighbour(TmAgentRun *run, const char *agent) {
-    if (!agent || !run->session || strchr(agent, '/')) return;
+    if (!agent || !run->session || strchr(agent, '/') || !tm_agent_is_new(run, TM_SUBAGENT, agent))
+        return;
     g_autoptr(TmEntry) log =
         tm_entry_find(run->entry, tm_arena_printf(run->reader->arena, "../agent-%s.jsonl", agent));
-    tm_agent_adopt(run, log, run->session);
+    if (log)
+        tm_agent_adopt(run, log, run->session);
+    else if (tm_agent_is_new(run, "search", "namesakes"))
+        adopt_namesakes(run);
 }
 
 static void take_bookkeeping(TmAgentRun *run, const TmJson *record) {

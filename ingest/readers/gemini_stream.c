@@ -23,7 +23,8 @@ static void add_piece(TmAgentRun *run, const TmJson *piece) {
     tm_json_link(stream->pieces, tm_json_copy(run->reader->arena, piece));
 }
 
-static void finish_answer(TmAgentRun *run, G_GNUC_UNUSED const TmJson *next) {
+/* An answer that the stream ends in is left out: the file may yet grow by the rest of it. */
+static void finish_answer(TmAgentRun *run) {
     Stream *stream = run->state;
     if (!stream->pieces) return;
     g_autoptr(GString) text = g_string_new(NULL);
@@ -73,7 +74,7 @@ static void take_notice(TmAgentRun *run, const TmJson *record) {
 static void take(TmAgentRun *run, const TmJson *record) {
     TmText type = tm_json_text(record, "type");
     gboolean is_piece = tm_text_is(type, "message") && tm_json_true(record, "delta");
-    if (!is_piece) finish_answer(run, NULL);
+    if (!is_piece) finish_answer(run);
     tm_agent_reach(run, tm_json_time(record, "timestamp"));
     if (is_piece) {
         add_piece(run, tm_json_get(record, "content"));
@@ -99,8 +100,7 @@ static gboolean read_stream(TmReader *reader, G_GNUC_UNUSED GError **error) {
                                          .account = TM_ACCOUNT_STREAM,
                                          .state_bytes = sizeof(Stream),
                                          .session_of = session_of,
-                                         .take = take,
-                                         .finish = finish_answer};
+                                         .take = take};
     return tm_agent_read(reader, &format);
 }
 

@@ -8,7 +8,8 @@ typedef struct {
     TmReader *reader;
     GPtrArray *spans;
     gboolean has_tool_spans;
-    const char *agent; /* the one that does the first work; any other is a sub-agent */
+    const char *agent;      /* the one that does the first work; any other is a sub-agent */
+    const char *unanswered; /* what the user last said, until the model has said something */
 } Trace;
 
 static gint64 milliseconds(gint64 time_us) {
@@ -137,13 +138,17 @@ static void emit_tool(TmReader *reader, const TmSpan *span) {
 }
 
 /* Where tools have no spans, calls and results show in the model's messages alone. */
-static void emit_step(const Trace *trace, const TmSpan *span, const TmStep *step) {
+static void emit_step(Trace *trace, const TmSpan *span, const TmStep *step) {
     TmReader *reader = trace->reader;
     TmJson text = {.type = TM_JSON_STRING, .as.string = tm_text(step->text)};
     if (step->kind == TM_STEP_ASKED) {
+        /* Some instrumentations give the prompt alone as the input of every call. */
+        if (!g_strcmp0(step->text, trace->unanswered)) return;
+        trace->unanswered = step->text;
         set_once(reader, "task", step->text);
         tm_emit_message(reader, milliseconds(span->start_us), "user", text.as.string);
     } else if (step->kind == TM_STEP_SAID) {
+        trace->unanswered = NULL;
         tm_chat_emit_text(reader, milliseconds(span->end_us), "assistant", &text);
     } else if (step->kind == TM_STEP_CALL && !trace->has_tool_spans) {
         emit_call(reader, span->end_us, step->call_id, step->tool, step->text);
