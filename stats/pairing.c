@@ -21,6 +21,7 @@ static TmTrials of_version(TmArena *arena, TmTrials all, const TmCase *version) 
 }
 
 static const TmCase *newest_version(TmRunList trials) {
+    g_assert(trials.count > 0);
     const TmRun *newest = trials.runs[0];
     for (guint i = 1; i < trials.count; i++)
         if (trials.runs[i]->date_ms >= newest->date_ms) newest = trials.runs[i];

@@ -6,5 +6,5 @@
 /* The chance of a sum at least as far from zero as that of `differences`, which must be finite. It
  * is 1 if all are zero and NAN if there are none. If all the others have one size, as with one
  * trial a case, it is the exact McNemar test. It is also exact for rates of a few trials each over
- * thousands of cases, and a close approximation beyond that. */
+ * hundreds of cases, and a close approximation beyond that. */
 double tm_sign_flip(const double *differences, gsize count);

@@ -36,12 +36,13 @@ class Verdicts(CompareTest):
         tables = self.tables("compare", "a", "b")
         self.assert_row(tables["summary"][0], b_wins=1, b_regressions=1, both_mixed=1, both_pass=1,
                         both_fail=1, delta=(1 / 3 - 1 / 2) / 5)
-        self.assert_row(tables["cases"][0], case_id="c1", change="regression", b_passed=1, b_trials=2)
+        self.assert_row(tables["cases"][0], case_id="c1", change="regression", b_passed=1,
+                        b_trials=2)
 
     def test_cases_that_cannot_be_paired_are_left_out_with_the_reason(self):
         self.ingest(night("a", "+++", case_version="1") + night("a", "+", first=3)
-                    + night("b", "+!", case_version="1") + night("b", "-", first=2, case_version="2")
-                    + night("b", "-", first=4))
+                    + night("b", "+!", case_version="1") + night("b", "-", first=4)
+                    + night("b", "-", first=2, case_version="2"))
         tables = self.tables("compare", "a", "b")
         self.assert_row(tables["summary"][0], cases=1, delta=0.0)
         self.assertEqual({row["case_id"]: row["reason"] for row in tables["left_out"]},

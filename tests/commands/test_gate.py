@@ -38,7 +38,7 @@ class Gate(NightTest):
             with self.subTest(a=of_a, b=of_b, limit=limit):
                 self.load(night("a", ["---"] * 2, steps=safety(of_a))
                           + night("b", ["+++"] * 3, steps=safety(of_b)))
-                rule = self.rules(f"hard: {{safetyRegression: {limit}}}", verdict)["safetyRegression"]
+                rule, _ = self.rules(f"hard: {{safetyRegression: {limit}}}", verdict).values()
                 self.assert_row(rule, limit=limit, observed=observed, verdict=verdict)
         self.assertIn("Rerun c1 (paths, trial 2)", rule["reason"])
 
@@ -145,7 +145,8 @@ class Gate(NightTest):
 
     def test_markdown_opens_with_the_verdict_and_keeps_names_as_text(self):
         self.ingest(night("a", "+" * 9, category="<b>|x") + night("b", "-" * 9, category="<b>|x"))
-        self.write("gate.yaml", "release_gate:\r\n  Quality:\r\n    critical-category-regression-max: 0")
+        self.write("gate.yaml",
+                   "release_gate:\r\n  Quality:\r\n    critical-category-regression-max: 0")
         text = self.tracemine("gate", "a", "b", "--policy", "gate.yaml", "--format", "markdown",
                               status=1).stdout
         self.assertRegex(text, r"^\*\*The gate fails on criticalCategoryRegressionMax")

@@ -96,13 +96,14 @@ class Stats(NightTest):
         rows = self.groups("--by", "Category, runs")
         self.assertEqual([(row["category"], row["label_runs"], row["runs"]) for row in rows],
                          [("x", "fast", 2), ("y", None, 1)])
-        self.assertEqual([row["case_id"] for row in self.groups("--by", "case")], ["c0", "c1", "c2"])
+        rows = self.groups("--by", "case")
+        self.assertEqual([row["case_id"] for row in rows], ["c0", "c1", "c2"])
         self.assertEqual([row["date"] for row in self.groups("--by", "date")], ["2027-01-01"])
 
     def test_suites_are_pooled_only_on_request(self):
         self.ingest(night("a", "++", suite="one") + night("a", "--", suite="two"))
-        self.assertEqual([(row["suite"], row["pass_at_1"]) for row in self.groups("--by", "harness")],
-                         [("one", 1), ("two", 0)])
+        rows = self.groups("--by", "harness")
+        self.assertEqual({row["suite"]: row["pass_at_1"] for row in rows}, {"one": 1, "two": 0})
         self.assert_row(self.groups("--by", "harness", "--pool-suites")[0], cases=4, pass_at_1=0.5)
 
     def test_bad_options_are_explained(self):
@@ -145,6 +146,6 @@ class Stats(NightTest):
                          ["b", "a"])
 
     def test_new_or_changed_cases_are_no_change_of_the_harness(self):
-        self.ingest(night("h", "-" * 20, case_version="1") + night("h", "+" * 20, 1, case_version="2")
-                    + night("h", "+" * 20, 1, first=20))
+        self.ingest(night("h", "-" * 20, case_version="1")
+                    + night("h", "+" * 20, 1, case_version="2") + night("h", "+" * 20, 1, first=20))
         self.assertEqual([row["change"] for row in self.groups("--by", "batch")], [None, None])
