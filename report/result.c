@@ -65,14 +65,32 @@ void tm_table_add_row(TmTable *table) {
     g_ptr_array_add(table->rows, tm_arena_new0(table->arena, const TmJson *, table->columns->len));
 }
 
+static guint place_of(const TmTable *table, const char *column) {
+    for (guint i = 0; i < table->columns->len; i++)
+        if (g_str_equal(g_array_index(table->columns, TmColumn, i).name, column)) return i;
+    g_error("the table %s has no column %s", table->name, column);
+}
+
+const TmJson *tm_table_get(const TmTable *table, guint row, const char *column) {
+    return tm_table_cell(table, row, place_of(table, column));
+}
+
 void tm_table_put(TmTable *table, const char *column, const TmJson *value) {
     const TmJson **cells = table->rows->pdata[table->rows->len - 1];
-    for (guint i = 0; i < table->columns->len; i++)
-        if (g_str_equal(g_array_index(table->columns, TmColumn, i).name, column)) {
-            cells[i] = tm_json_copy(table->arena, tm_json_get(value, NULL));
-            return;
-        }
-    g_error("the table %s has no column %s", table->name, column);
+    cells[place_of(table, column)] = tm_json_copy(table->arena, tm_json_get(value, NULL));
+}
+
+TmTable *tm_result_copy_table(TmResult *result, const TmTable *table) {
+    const TmColumn *columns = (const TmColumn *)table->columns->data;
+    TmTable *copy = tm_result_add_table(result, table->name, table->title, NULL);
+    copy->flags = table->flags;
+    for (guint i = 0; i < table->columns->len; i++) tm_table_add_column(copy, columns[i]);
+    for (guint row = 0; row < table->rows->len; row++) {
+        tm_table_add_row(copy);
+        for (guint i = 0; i < table->columns->len; i++)
+            tm_table_put(copy, columns[i].name, tm_table_cell(table, row, i));
+    }
+    return copy;
 }
 
 void tm_table_put_text(TmTable *table, const char *column, const char *text) {

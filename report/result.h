@@ -73,6 +73,9 @@ TmTable *tm_result_add_table(TmResult *result, const char *name, const char *tit
                              const TmColumn *columns);
 TmTable *tm_result_table(const TmResult *result, const char *name);
 
+/* Adds a copy of another result's table. */
+TmTable *tm_result_copy_table(TmResult *result, const TmTable *table);
+
 /* All columns come before the first row. */
 void tm_table_add_column(TmTable *table, TmColumn column);
 void tm_table_add_row(TmTable *table);
@@ -87,6 +90,9 @@ void tm_table_put_boolean(TmTable *table, const char *column, gboolean boolean);
 static inline const TmJson *tm_table_cell(const TmTable *table, guint row, guint column) {
     return ((const TmJson **)table->rows->pdata[row])[column];
 }
+
+/* The same by the column's name, which the table must have. */
+const TmJson *tm_table_get(const TmTable *table, guint row, const char *column);
 
 /* For sentences. The text is kept in `arena`; NAN reads as "-". */
 const char *tm_format(TmArena *arena, TmStyle style, double value);

@@ -1,7 +1,5 @@
 #include "report/runs.h"
 
-#include "report/steps.h"
-
 const char *const tm_run_order_names[] = {"date", "duration", "cost", "calls", "errors", NULL};
 
 static const TmColumn columns[] = {
@@ -31,7 +29,8 @@ static const TmColumn columns[] = {
 static const char *const order_columns[] = {NULL, "duration_ms", "cost_usd", "tool_calls",
                                             "tool_errors"};
 
-const char *tm_short_run_id(TmStore *store, const char *run_id, TmArena *arena) {
+/* A start of a long hexadecimal id that no other run shares; any other id whole. */
+static const char *short_id(TmStore *store, const char *run_id, TmArena *arena) {
     enum { SHORTEST = 10, LONG = 17 };
     gsize length = strlen(run_id), needed = SHORTEST;
     if (length < LONG || strspn(run_id, "0123456789abcdef-") < length) return run_id;
@@ -58,13 +57,20 @@ static int greatest_first(const void *left, const void *right, void *order) {
     return (x < y) - (x > y); /* the sort is stable, so ties stay in the order of arrival */
 }
 
-static void add_run(TmTable *table, const TmRun *run, const TmRunCause *cause) {
+TmTable *tm_runs_new_table(TmResult *result) {
+    return tm_result_add_table(result, "runs", NULL, columns);
+}
+
+gboolean tm_runs_add_row(TmTable *table, TmStore *store, const TmRun *run, GError **error) {
+    TmRunCause cause = {0};
+    if (!tm_run_cause(store, run->key, table->arena, &cause, error)) return FALSE;
     tm_table_add_row(table);
-    tm_table_put_text(table, "run_id", cause->run_id);
+    tm_table_put_text(table, "run_id", cause.run_id);
+    tm_table_put_text(table, "run", short_id(store, cause.run_id, table->arena));
     tm_table_put_text(table, "case_id", run->eval_case->case_id);
     tm_table_put_text(table, "outcome", tm_outcome_names[run->outcome]);
     tm_table_put_text(table, "harness", run->cohort->harness);
-    tm_table_put_text(table, "failure_class", cause->class);
+    tm_table_put_text(table, "failure_class", cause.class);
     tm_table_put_integer(table, "trial", run->trial);
     tm_table_put_integer(table, "tool_calls", run->tool_calls);
     tm_table_put_integer(table, "tool_errors", run->tool_errors);
@@ -80,6 +86,7 @@ static void add_run(TmTable *table, const TmRun *run, const TmRunCause *cause) {
     tm_table_put_integer(table, "output_tokens", run->output_tokens);
     tm_table_put_text(table, "source", run->cohort->source);
     tm_table_put_boolean(table, "needs_review", tm_json_true(run->detail, "needs_review"));
+return TRUE;
 }
 
 /* A label that all the rows share is said once, and the column that they are sorted by stays. */
@@ -127,14 +134,9 @@ gboolean tm_runs_table(TmResult *result, TmStore *store, const TmRunSet *set, Tm
     else if (set->runs->len)
         tm_result_say(result, TM_PART_HEADLINE, "No run waits for a person's verdict.");
 
-    TmTable *table = tm_result_add_table(result, "runs", NULL, columns);
-    for (guint i = 0; i < MIN(runs->len, listing.limit); i++) {
-        const TmRun *run = runs->pdata[i];
-        TmRunCause cause = {0};
-        if (!tm_run_cause(store, run->key, result->arena, &cause, error)) return FALSE;
-        add_run(table, run, &cause);
-        tm_table_put_text(table, "run", tm_short_run_id(store, cause.run_id, result->arena));
-    }
+    TmTable *table = tm_runs_new_table(result);
+    for (guint i = 0; i < MIN(runs->len, listing.limit); i++)
+        if (!tm_runs_add_row(table, store, runs->pdata[i], error)) return FALSE;
     g_autoptr(GString) shared = g_string_new(NULL);
     focus_columns(table, listing.order, shared);
     if (shared->len) tm_result_say(result, TM_PART_HINT, "These are all of %s.", shared->str);

@@ -2,10 +2,11 @@
 #pragma once
 #include "base/run.h"
 #include "report/result.h"
-#include "store/store.h"
+#include "report/steps.h"
 
-/* A start of a long hexadecimal id that no other run shares; any other id whole. */
-const char *tm_short_run_id(TmStore *store, const char *run_id, TmArena *arena);
+/* The table `runs`, and one row of it. */
+TmTable *tm_runs_new_table(TmResult *result);
+gboolean tm_runs_add_row(TmTable *table, TmStore *store, const TmRun *run, GError **error);
 
 typedef enum { TM_BY_DATE, TM_BY_DURATION, TM_BY_COST, TM_BY_CALLS, TM_BY_ERRORS } TmRunOrder;
 

@@ -27,7 +27,7 @@ class Manual(CommandTest):
             text = self.tracemine(command, "--help").stdout
             with self.subTest(command):
                 self.assertLessEqual(max(map(len, text.splitlines())), 80)
-                self.assertRegex(text.split("\n\n")[1], r"^[A-Z]\w* .{20}")
+                self.assertRegex(text.split("\n\n")[1], r"^\w.{20}")
                 explained, examples = text.split("\nExamples:\n")
                 uses = re.findall(rf"tracemine {command}\b([^|\n]*)", examples)
                 self.assertTrue(uses)

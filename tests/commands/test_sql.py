@@ -17,7 +17,7 @@ ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
 
 def night():
     failing = [*call("python app.py", MISSING, 1, duration_ms=900),
-               ("policy_denied", {"tool": "bash", "reason": "no network", "rule": "net"}),
+               ("policy_denied", {"call_id": "net", "tool": "bash", "reason": "no network", "rule": "net"}),
                ("file_changed", {"path": "app.py"}),
                ("verification_failed", {"check": "unit", "output": "AssertionError: total"})]
     runs = [("a1", "pass", "old", "007", call("ls", "app.py", duration_ms=100), 1.0),

@@ -1,0 +1,106 @@
+#include "base/error.h"
+#include "cli/report_scope.h"
+#include "report/html.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+
+enum { MEGABYTE = 1000 * 1000, DEFAULT_MEGABYTES = 8, MOST_MEGABYTES = 500 };
+
+static const TmOption options[] = {
+    {"out", "FILE", "Also write the whole report, as one HTML page", 'o'},
+    {"policy", "FILE", "Show how B fares at this release gate; the exit status stays 0", 0},
+    {"max-size", "MB", "Add timelines to the page until it has this size (default 8)", 0},
+    TM_POOL_OPTION,
+    TM_POOL_SUITES_OPTION,
+    {0}};
+
+static gboolean is_same_file(const char *path, const char *other) {
+    struct stat a, b;
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static gboolean write_file(const char *path, const GString *content, GError **error) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    FILE *file = g_mkdir_with_parents(folder, 0777) == 0 ? fopen(path, "we") : NULL;
+    if (!file) return tm_fail_errno(error, path);
+    gboolean whole = fwrite(content->str, 1, content->len, file) == content->len;
+    return (fclose(file) == 0 && whole) || tm_fail_errno(error, path);
+}
+
+static gboolean write_page(TmCall *call, const TmScope *scope, const TmMorning *morning,
+                           GError **error) {
+    const char *path = tm_call_text(call, "out");
+    double megabytes = DEFAULT_MEGABYTES;
+    if (!tm_call_real(call, "max-size", 0, MOST_MEGABYTES, &megabytes, error)) return FALSE;
+    if (is_same_file(path, call->store_path))
+        return tm_fail(error, TM_ERROR_USAGE, "--out: %s is the store itself", path);
+    g_autoptr(TmRunSet) history = tm_scope_history(call, scope, error);
+    g_autoptr(GString) page = g_string_new(NULL);
+    TmTimelineCount timelines = {0};
+    if (!history ||
+        !tm_html_write(page, morning, history, (gsize)(megabytes * MEGABYTE), &timelines, error) ||
+        !write_file(path, page, error))
+        return FALSE;
+    TmArena *arena = call->result->arena;
+    tm_result_say(call->result, TM_PART_HINT, "Wrote %s: %.1f MB, with the timelines of %s%s.", path,
+                  (double)page->len / MEGABYTE,
+                  timelines.left_out ? tm_arena_printf(arena, "%u of ", timelines.kept) : "",
+                  tm_format_count(arena, scope->set->runs->len, "run"));
+    return TRUE;
+}
+
+static gboolean apply_policy(TmCall *call, TmMorningInput *input, TmConfig **config, GError **error) {
+    TmPolicy policy;
+    if (!(*config = tm_config_load(tm_call_text(call, "policy"), error)) ||
+        !tm_policy_read(*config, &policy, error))
+        return FALSE;
+    if (input->comparison)
+        input->gate = tm_gate(call->result->arena, input->comparison->pairing, &policy);
+    else
+        input->choice = tm_arena_printf(call->result->arena, "%s The gate needs two sides too.", input->choice);
+    return TRUE;
+}
+
+static gboolean run(TmCall *call, GError **error) {
+    if (call->argument_count == 1)
+        return tm_fail(error, TM_ERROR_USAGE, "give both sides, A and B, or neither");
+    g_auto(TmScope) scope = {0};
+    if (!tm_scope_load(call, &scope, error)) return FALSE;
+    if (!scope.set->runs->len && call->argument_count)
+        return tm_fail(error, TM_ERROR_USAGE, "both sides are baseline files; use `compare`");
+    if (!scope.set->runs->len)
+        return !tm_call_has(call, "out") ||
+               tm_fail(error, TM_ERROR_NOT_FOUND, "no page was written. %s",
+                       g_array_index(call->result->parts, TmPart, 0).text);
+
+    TmMorningInput input = {call->store, scope.set, scope.sides ? &scope.sides->comparison : NULL,
+                            scope.choice, NULL};
+    g_autoptr(TmConfig) policy = NULL;
+    if (tm_call_has(call, "policy") && !apply_policy(call, &input, &policy, error)) return FALSE;
+    g_autoptr(TmMorning) morning = tm_morning_new(&input, error);
+    if (!morning) return FALSE;
+    tm_add_first_screen(call->result, morning);
+    if (tm_call_has(call, "out")) return write_page(call, &scope, morning, error);
+    if (call->output.format == TM_OUTPUT_TABLE)
+        tm_result_say(call->result, TM_PART_HINT,
+                      "More: `tracemine report --out report.html`, or `tracemine mine PATTERN`.");
+    return TRUE;
+}
+
+const TmCommand tm_command_report = {
+    .name = "report",
+    .arguments = "[A B]",
+    .max_arguments = 2,
+    .flags = TM_READS_STORE | TM_SELECTS_RUNS,
+    .summary = "Was the night sound, is B better, and what should be fixed first?",
+    .description = "Answers these on one screen; with --out, also on a page that opens offline\n"
+                   "and leads from every figure to its runs. Sides are as for `compare`. Without\n"
+                   "them it takes the latest batch, and compares its two harnesses or models, or\n"
+                   "else that batch with the one before it. It never changes the store.",
+    .examples = "tracemine report\n"
+                "tracemine report --out report.html --policy gate.yaml\n"
+                "tracemine report 0.3.0 0.4.0 --format markdown",
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,194 @@
+#include "cli/report_scope.h"
+
+#include "stats/groups.h"
+#include "stats/prices.h"
+
+/* How far back the report looks. A bound keeps its time apart from the size of the store. */
+enum { EARLIER_BATCHES = 9 };
+
+static TmRunList all_of(TmArena *arena, const TmRunSet *set) {
+    return tm_run_list(arena, set, 0, set->runs->len);
+}
+
+static const char **values_of(TmArena *arena, const TmRunSet *set, const char *key) {
+    return tm_distinct_values(arena, tm_cohort_samples(arena, all_of(arena, set)), key);
+}
+
+static void select_any_of(TmSelection *selection, TmArena *arena, const char *key,
+                          const char *const *values) {
+    for (; *values; values++) tm_selection_add(selection, arena, key, *values, NULL);
+}
+
+/* The selection as it was typed, and so known to be sound, less the batch and one more key. */
+static TmSelection typed_without(const TmCall *call, const char *key) {
+    TmSelection selection = {0};
+    for (const TmOption *option = tm_selection_options; option->name; option++)
+        if (!g_str_equal(option->name, "batch") && !g_str_equal(option->name, key))
+            select_any_of(&selection, call->result->arena, option->name,
+                          tm_call_texts(call, option->name));
+    return selection;
+}
+
+/* The same, within the suites of `set`. Runs without a suite cannot be asked for by name. */
+static TmSelection within_suites(const TmCall *call, const TmRunSet *set) {
+    TmSelection selection = typed_without(call, "suite");
+    for (guint i = 0; i < set->cohorts->len; i++)
+        if (!((const TmCohort *)set->cohorts->pdata[i])->suite) return typed_without(call, "batch");
+    select_any_of(&selection, call->result->arena, "suite",
+                  values_of(call->result->arena, set, "suite"));
+    return selection;
+}
+
+static const TmCohort *newest_cohort(const TmRunSet *set, const char *other_than_batch) {
+    const TmRun *newest = NULL;
+    for (guint i = 0; i < set->runs->len; i++) {
+        const TmRun *run = tm_run_at(set, i);
+        if (other_than_batch && !g_strcmp0(run->cohort->batch, other_than_batch)) continue;
+        if (!newest || run->date_ms >= newest->date_ms) newest = run;
+    }
+    return newest ? newest->cohort : NULL;
+}
+
+static GStrv earlier_batches(TmStore *store, const TmRunSet *set, GError **error) {
+    const TmCohort *newest = newest_cohort(set, NULL);
+    g_autoptr(GStrvBuilder) batches = g_strv_builder_new();
+    g_autoptr(TmQuery) query = tm_query(store, "report/batches");
+    tm_bind_string(query, ":suite", newest->suite);
+    tm_bind_string(query, ":batch", newest->batch);
+    tm_bind_integer(query, ":most", EARLIER_BATCHES);
+    while (tm_query_next(query)) g_strv_builder_add(batches, tm_column_string(query, 0));
+    return tm_query_finish(query, error) ? g_strv_builder_end(batches) : NULL;
+}
+
+/* `*found` is the last earlier batch that has a selected run whose `key` is `value`, or any run if
+ * `value` is NULL. It is NULL if there is none. */
+static gboolean find_earlier(TmCall *call, const TmRunSet *set, const char *key, const char *value,
+                             const char **found, GError **error) {
+    TmArena *arena = call->result->arena;
+    g_auto(GStrv) batches = earlier_batches(call->store, set, error);
+    if (!batches) return FALSE;
+    *found = NULL;
+    for (char **batch = batches; *batch && !*found; batch++) {
+        TmSelection selection = value ? typed_without(call, key) : within_suites(call, set);
+        if (value) tm_selection_add(&selection, arena, key, value, NULL);
+        tm_selection_add(&selection, arena, "batch", *batch, NULL);
+        g_autoptr(GArray) keys = tm_select_keys(call->store, &selection, FALSE, error);
+        if (!keys) return FALSE;
+        if (keys->len) *found = tm_arena_strdup(arena, *batch);
+    }
+    return TRUE;
+}
+
+static gboolean load_chosen(TmCall *call, TmScope *scope, TmSelection selection, const char *key,
+                            const char *a, const char *b, GError **error) {
+    TmArena *arena = call->result->arena;
+    TmSelection typed = call->selection;
+    call->selection = selection;
+    scope->sides = tm_sides_load(call, tm_arena_printf(arena, "%s=%s", key, a),
+                                 tm_arena_printf(arena, "%s=%s", key, b), error);
+    call->selection = typed;
+    if (!scope->sides) return FALSE;
+    g_autoptr(GError) several = NULL;
+    if (tm_sides_check_suites(call, scope->sides, &several)) return TRUE;
+    scope->choice = tm_arena_printf(arena, "Nothing is compared: %s.", several->message);
+    g_clear_pointer(&scope->sides, tm_sides_free);
+    return TRUE;
+}
+
+/* A is the one that ran on earlier nights, and else the first by name, as versions are. */
+static gboolean pair_by(TmCall *call, TmScope *scope, const char *key, const char **values,
+                        GError **error) {
+    TmArena *arena = call->result->arena;
+    const char *earlier[TM_SIDES];
+    for (int side = 0; side < TM_SIDES; side++)
+        if (!find_earlier(call, scope->set, key, values[side], &earlier[side], error)) return FALSE;
+    gboolean swap = !earlier[TM_A] && earlier[TM_B];
+    const char *a = values[swap], *b = values[!swap];
+    scope->choice = tm_arena_printf(arena, "A is the %s %s and B is %s, as the runs have just these two.",
+                                    key, a, b);
+    TmSelection selection = typed_without(call, key);
+    select_any_of(&selection, arena, "batch", values_of(arena, scope->set, "batch"));
+    return load_chosen(call, scope, selection, key, a, b, error);
+}
+
+static gboolean pair_batches(TmCall *call, TmScope *scope, GError **error) {
+    const char *b = newest_cohort(scope->set, NULL)->batch;
+    const TmCohort *before = b ? newest_cohort(scope->set, b) : NULL;
+    const char *a = before ? before->batch : NULL;
+    if (b && !a && !find_earlier(call, scope->set, NULL, NULL, &a, error)) return FALSE;
+    if (!a) {
+        scope->choice = "Nothing is compared: there is no second harness, and no earlier batch.";
+        return TRUE;
+    }
+    scope->choice = tm_arena_printf(call->result->arena,
+                                    "B is the batch %s, and A is the one before it, %s.", b, a);
+    return load_chosen(call, scope, within_suites(call, scope->set), "batch", a, b, error);
+}
+
+static gboolean choose_sides(TmCall *call, TmScope *scope, GError **error) {
+    static const char *const keys[] = {"harness", "model"};
+    TmArena *arena = call->result->arena;
+    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
+        const char **values = values_of(arena, scope->set, keys[i]);
+        guint count = g_strv_length((char **)values);
+        if (count == TM_SIDES) return pair_by(call, scope, keys[i], values, error);
+        if (count < TM_SIDES) continue;
+        scope->choice =
+            tm_arena_printf(arena, "Nothing is compared: name two of the %s, as in `tracemine report %s %s`.",
+                            tm_format_count(arena, count, keys[i]), values[0], values[1]);
+        return TRUE;
+    }
+    return pair_batches(call, scope, error);
+}
+
+static int by_key(const void *left, const void *right) {
+    const TmRun *a = left, *b = right;
+    return (a->key > b->key) - (a->key < b->key);
+}
+
+/* Adds the sides' runs to the set. They may overlap it and each other. */
+static gboolean add_sides(TmCall *call, TmScope *scope, GError **error) {
+    for (int i = 0; scope->sides && i < TM_SIDES; i++) {
+        const TmSide *side = &scope->sides->sides[i];
+        if (!side->is_baseline && !tm_select(call->store, &side->selection, scope->set, error))
+            return FALSE;
+    }
+    GArray *runs = scope->set->runs;
+    g_array_sort(runs, by_key);
+    guint kept = 0;
+    for (guint i = 0; i < runs->len; i++)
+        if (!kept || tm_run_at(scope->set, i)->key != tm_run_at(scope->set, kept - 1)->key)
+            g_array_index(runs, TmRun, kept++) = g_array_index(runs, TmRun, i);
+    g_array_set_size(runs, kept);
+    return TRUE;
+}
+
+gboolean tm_scope_load(TmCall *call, TmScope *scope, GError **error) {
+    if (call->argument_count) {
+        scope->set = tm_run_set_new();
+        scope->sides = tm_sides_load(call, call->arguments[0], call->arguments[1], error);
+        if (!scope->sides || !tm_sides_check_suites(call, scope->sides, error)) return FALSE;
+    } else {
+        if (!tm_call_has(call, "pool") && !tm_selection_has(&call->selection, "batch"))
+            tm_selection_add(&call->selection, call->result->arena, "batch", "latest", NULL);
+        if (!(scope->set = tm_call_select(call, error))) return FALSE;
+        if (scope->set->runs->len && !choose_sides(call, scope, error)) return FALSE;
+    }
+    return add_sides(call, scope, error) && tm_estimate_costs(call->settings, scope->set, error);
+}
+
+void tm_scope_clear(TmScope *scope) {
+    tm_run_set_free(scope->set);
+    tm_sides_free(scope->sides);
+}
+
+TmRunSet *tm_scope_history(TmCall *call, const TmScope *scope, GError **error) {
+    TmArena *arena = call->result->arena;
+    g_auto(GStrv) earlier = earlier_batches(call->store, scope->set, error);
+    if (!earlier) return NULL;
+    TmSelection selection = within_suites(call, scope->set);
+    select_any_of(&selection, arena, "batch", (const char *const *)earlier);
+    select_any_of(&selection, arena, "batch", values_of(arena, scope->set, "batch"));
+    g_autoptr(TmRunSet) history = tm_run_set_new();
+    return tm_select(call->store, &selection, history, error) ? g_steal_pointer(&history) : NULL;
+}

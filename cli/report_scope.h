@@ -1,0 +1,17 @@
+/* What `report` covers when it is not told: the latest batch, and the obvious two sides. */
+#pragma once
+#include "cli/sides.h"
+
+typedef struct {
+    TmRunSet *set;      /* every run of the store that the report covers, each once */
+    TmSides *sides;     /* NULL if nothing is compared */
+    const char *choice; /* why these sides, or why none; NULL if they were typed */
+} TmScope;
+
+/* If no run is selected, `set` is empty and the call's result says why. */
+gboolean tm_scope_load(TmCall *call, TmScope *scope, GError **error);
+void tm_scope_clear(TmScope *scope);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TmScope, tm_scope_clear)
+
+/* The selected runs of the scope's batches and of a few before them, in the scope's suites. */
+TmRunSet *tm_scope_history(TmCall *call, const TmScope *scope, GError **error);

@@ -1,0 +1,13 @@
+/* The morning report as one page that needs nothing else. Its data is inert JSON, which its script
+ * turns into text nodes, and its content security policy allows that script and one style alone. */
+#pragma once
+#include "report/morning.h"
+
+typedef struct {
+    guint kept, left_out;
+} TmTimelineCount;
+
+/* `history` holds the runs of earlier batches too. Timelines are added, the most useful first, while
+ * the page stays within `most_bytes`. */
+gboolean tm_html_write(GString *out, const TmMorning *morning, const TmRunSet *history,
+                       gsize most_bytes, TmTimelineCount *timelines, GError **error);

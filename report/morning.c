@@ -1,0 +1,176 @@
+#include "report/morning.h"
+
+#include "report/compare_tables.h"
+#include "report/morning_answers.h"
+#include "report/pattern_tables.h"
+#include "report/soundness_tables.h"
+#include "report/stats_tables.h"
+
+enum { MOST_DRAFTS = 12, MOST_PATTERNS = 300 };
+
+static void find_sides(TmMorning *morning) {
+    const TmRunSet *set = morning->input.set;
+    g_autoptr(GHashTable) by_key = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (int side = 0; morning->input.comparison && side < TM_SIDES; side++) {
+        TmRunList runs = morning->input.comparison->pairing->runs[side];
+        for (guint i = 0; i < runs.count; i++)
+            g_hash_table_insert(by_key, (void *)&runs.runs[i]->key, side == TM_A ? "A" : "B");
+    }
+    morning->sides = tm_arena_new0(morning->arena, const char *, set->runs->len);
+    for (guint i = 0; i < set->runs->len; i++)
+        morning->sides[i] = g_hash_table_lookup(by_key, &tm_run_at(set, i)->key);
+}
+
+/* The runs of B's batches: an earlier night that serves as A is not the one being judged. */
+static TmRunList runs_of_the_night(const TmMorning *morning, TmRunList all) {
+    TmArena *arena = morning->arena;
+    if (!morning->input.comparison) return all;
+    TmRunList of_b = tm_cohort_samples(arena, morning->input.comparison->pairing->runs[TM_B]);
+    const char **batches = tm_distinct_values(arena, of_b, "batch");
+    TmRunList night = {tm_arena_new0(arena, const TmRun *, all.count), 0};
+    for (guint i = 0; i < all.count; i++)
+        if (all.runs[i]->cohort->batch && g_strv_contains(batches, all.runs[i]->cohort->batch))
+            night.runs[night.count++] = all.runs[i];
+    return night.count ? night : all;
+}
+
+static gboolean add_rates(TmMorning *morning, TmRunList all, GError **error) {
+    static const guint ks[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 0};
+    static const char *const keys[] = {"suite", "harness", "model", "batch", NULL};
+    TmGrouping *grouping = tm_group(morning->arena, morning->input.set, all, keys, FALSE, error);
+    if (!grouping) return FALSE;
+    tm_add_stats(morning->sections[TM_SECTION_STATS], all, grouping,
+                 &(TmStatsView){.ks = ks, .limit = G_MAXINT});
+    return TRUE;
+}
+
+static gboolean concerns_b(const TmMorning *morning, const TmMined *mined) {
+    for (guint i = 0; i < mined->meetings->len; i++)
+        if (g_strcmp0(morning->sides[tm_meeting_at(mined, i)->run], "A") != 0) return TRUE;
+    return FALSE;
+}
+
+static gboolean add_mining(TmMorning *morning, GError **error) {
+    TmStore *store = morning->input.store;
+    TmDraftLimits limits = TM_DRAFT_DEFAULTS;
+    limits.most = MOST_DRAFTS;
+    if (!(morning->ranking = tm_rank(store, morning->input.set, error)) ||
+        !tm_add_mining(morning->sections[TM_SECTION_MINE], store, morning->ranking, MOST_PATTERNS,
+                       error) ||
+        !(morning->drafts = tm_draft_proposals(store, morning->ranking, limits, error)))
+        return FALSE;
+    for (guint i = 0; i < morning->drafts->len && morning->fix_count < TM_FIXES; i++) {
+        const TmDraft *draft = &g_array_index(morning->drafts, TmDraft, i);
+        if (concerns_b(morning, draft->mined)) morning->fixes[morning->fix_count++] = draft;
+    }
+    return TRUE;
+}
+
+TmMorning *tm_morning_new(const TmMorningInput *input, GError **error) {
+    g_autoptr(TmMorning) morning = g_new0(TmMorning, 1);
+    TmArena *arena = morning->arena = tm_arena_new();
+    TmResult **sections = morning->sections;
+    morning->input = *input;
+    for (int i = 0; i < TM_SECTIONS; i++) sections[i] = tm_result_new();
+    find_sides(morning);
+
+    TmRunList all = tm_run_list(arena, input->set, 0, input->set->runs->len);
+    TmRunList night = runs_of_the_night(morning, all);
+    morning->title =
+        tm_format_names(arena, tm_distinct_values(arena, tm_cohort_samples(arena, night), "batch"));
+    morning->coverage = tm_arena_printf(arena, "%s: %s", tm_format_count(arena, all.count, "run"),
+                                        tm_describe_runs(arena, all));
+    const TmSoundness *soundness = tm_soundness(arena, input->set, night);
+    tm_add_soundness(sections[TM_SECTION_SOUNDNESS], soundness);
+    tm_answer_soundness(morning, soundness);
+
+    if (!add_rates(morning, all, error) || !add_mining(morning, error)) return NULL;
+    if (input->comparison)
+        tm_add_comparison(sections[TM_SECTION_COMPARE], input->comparison, G_MAXINT, FALSE);
+    tm_answer_rates(morning);
+    if (input->gate) {
+        tm_add_gate(sections[TM_SECTION_GATE], input->comparison, input->gate);
+        tm_answer_gate(morning);
+    }
+    return g_steal_pointer(&morning);
+}
+
+void tm_morning_free(TmMorning *morning) {
+    if (!morning) return;
+    for (int i = 0; i < TM_SECTIONS; i++) tm_result_free(morning->sections[i]);
+    for (gsize i = 0; i < G_N_ELEMENTS(morning->answers); i++)
+        g_clear_pointer(&morning->answers[i].sentences, g_ptr_array_unref);
+    g_clear_pointer(&morning->drafts, g_array_unref);
+    tm_ranking_free(morning->ranking);
+    tm_arena_free(morning->arena);
+    g_free(morning);
+}
+
+static void add_answers(TmResult *result, const TmMorning *morning) {
+    static const TmColumn columns[] = {
+        {.name = "question"}, {.name = "verdict"}, {.name = "answer"}, {0}};
+    TmTable *table = tm_result_add_table(result, "answers", NULL, columns);
+    table->flags = TM_FOR_SCRIPTS;
+    for (gsize i = 0; i < G_N_ELEMENTS(morning->answers); i++) {
+        const TmAnswer *answer = &morning->answers[i];
+        if (!answer->question) continue;
+        g_autoptr(GString) whole = g_string_new(NULL);
+        for (guint j = 0; j < answer->sentences->len; j++) {
+            const char *sentence = answer->sentences->pdata[j];
+            tm_result_say(result, j ? TM_PART_SENTENCE : TM_PART_HEADLINE, "%s", sentence);
+            g_string_append_printf(whole, "%s%s", j ? " " : "", sentence);
+        }
+        tm_table_add_row(table);
+        tm_table_put_text(table, "question", answer->question);
+        tm_table_put_text(table, "verdict", answer->verdict);
+        tm_table_put_text(table, "answer", whole->str);
+    }
+}
+
+static void add_fixes(TmResult *result, const TmMorning *morning) {
+    static const TmColumn columns[] = {
+        {"pattern_id", "pattern", TM_STYLE_TEXT, TM_NEVER_CUT},
+        {"runs", NULL, TM_STYLE_NUMBER, 0},
+        {"link", NULL, TM_STYLE_TEXT, TM_NEVER_CUT},
+        {"words", "what to fix first", TM_STYLE_TEXT, TM_FOR_PEOPLE | TM_WRAPPED},
+        {"title", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
+        {"change", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
+        {"gain", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
+        {0}};
+    TmTable *table = tm_result_add_table(result, "fixes", NULL, columns);
+    for (guint i = 0; i < morning->fix_count; i++) {
+        const TmDraft *fix = morning->fixes[i];
+        tm_table_add_row(table);
+        tm_table_put_text(table, "pattern_id", fix->mined->id);
+        tm_table_put_integer(table, "runs", fix->mined->runs);
+        tm_table_put_text(table, "link", tm_link_names[fix->mined->link]);
+        tm_table_put_text(table, "words", tm_arena_printf(result->arena, "%s. %s Gain: %s.",
+                                                          fix->mined->pattern.title, fix->change, fix->gain));
+        tm_table_put_text(table, "title", fix->mined->pattern.title);
+        tm_table_put_text(table, "change", fix->change);
+        tm_table_put_text(table, "gain", fix->gain);
+    }
+    if (!morning->fix_count)
+        tm_result_say(result, TM_PART_SENTENCE,
+                      "Nothing recurs enough to propose a fix; `tracemine mine` lists the rest.");
+}
+
+void tm_add_first_screen(TmResult *result, const TmMorning *morning) {
+    static const char *const tables[TM_SECTIONS] = {[TM_SECTION_SOUNDNESS] = "soundness",
+                                                    [TM_SECTION_STATS] = "groups",
+                                                    [TM_SECTION_COMPARE] = "summary",
+                                                    [TM_SECTION_GATE] = "rules"};
+    const TmComparison *comparison = morning->input.comparison;
+    tm_result_say(result, TM_PART_HINT, "Covers %s.", morning->coverage);
+    if (morning->input.choice)
+        tm_result_say(result, TM_PART_HINT, "%s", morning->input.choice);
+    else if (comparison)
+        tm_result_say(result, TM_PART_HINT, "A is %s and B is %s.", comparison->names[TM_A],
+                      comparison->names[TM_B]);
+    add_answers(result, morning);
+    add_fixes(result, morning);
+    for (int i = 0; i < TM_SECTIONS; i++) {
+        const TmTable *table = tables[i] ? tm_result_table(morning->sections[i], tables[i]) : NULL;
+        if (table) tm_result_copy_table(result, table)->flags = TM_FOR_SCRIPTS;
+    }
+}

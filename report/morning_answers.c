@@ -1,0 +1,99 @@
+#include "report/morning_answers.h"
+
+#include "report/compare_tables.h"
+#include "report/soundness_tables.h"
+
+static TmAnswer *begin(TmMorning *morning, TmSection section, const char *question,
+                       const char *verdict, TmTone tone) {
+    morning->answers[section] = (TmAnswer){question, verdict, tone, g_ptr_array_new()};
+    return &morning->answers[section];
+}
+
+static void add(TmAnswer *answer, const char *sentence) {
+    g_ptr_array_add(answer->sentences, (char *)sentence);
+}
+
+void tm_answer_soundness(TmMorning *morning, const TmSoundness *soundness) {
+    TmArena *arena = morning->arena;
+    const TmNight *total = &soundness->total;
+    guint missing = total->missing_trials + total->missing_cases;
+    double lost = (double)(total->invalid + total->unjudged + total->copies + missing) /
+                  (total->runs + missing);
+    double limit = tm_policy_default().limits[TM_RULE_VALIDITY];
+    gboolean unsound = lost > limit || soundness->mixed_count;
+    gboolean flawless = lost == 0 && !soundness->changed_cases;
+    TmAnswer *answer = begin(morning, TM_SECTION_SOUNDNESS, "Was the night sound?",
+                             unsound    ? "Not sound"
+                             : flawless ? "Sound"
+                                        : "Sound enough",
+                             unsound ? TM_TONE_BAD : TM_TONE_GOOD);
+    if (lost > 0)
+        add(answer, tm_arena_printf(arena, "%s: %s of the trials tell nothing (limit %.0f%%).",
+                                    answer->verdict, tm_format(arena, TM_STYLE_RATE, lost),
+                                    100 * limit));
+    add(answer, tm_soundness_words(arena, soundness));
+}
+
+/* A better total can hide these. */
+static void add_fallen_slices(TmAnswer *answer, TmArena *arena, const TmTable *slices) {
+    g_autoptr(GPtrArray) fallen = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    for (guint row = 0; row < slices->rows->len; row++)
+        if (tm_json_equals(tm_table_get(slices, row, "verdict"), NULL, tm_conclusion_names[TM_WORSE]))
+            g_ptr_array_add(
+                fallen, tm_arena_printf(arena, "%s (%s)",
+                                        tm_json_string(tm_table_get(slices, row, "value"), NULL),
+                                        tm_format(arena, TM_STYLE_POINTS,
+                                                  tm_json_real(tm_table_get(slices, row, "delta"), NULL))));
+    if (fallen->len)
+        add(answer, tm_arena_printf(arena, "B is worse beyond chance in %s.",
+                                    tm_format_names(arena, (const char *const *)fallen->pdata)));
+}
+
+static void answer_comparison(TmMorning *morning) {
+    static const struct {
+        const char *verdict;
+        TmTone tone;
+    } verdicts[] = {[TM_CANNOT_TELL] = {"Cannot tell yet", TM_TONE_OPEN},
+                    [TM_BETTER] = {"B is better", TM_TONE_GOOD},
+                    [TM_WORSE] = {"B is worse", TM_TONE_BAD}};
+    const TmPairing *pairing = morning->input.comparison->pairing;
+    TmConclusion conclusion = pairing->difference.conclusion;
+    TmAnswer *answer = begin(morning, TM_SECTION_COMPARE, "Is B better than A?",
+                             verdicts[conclusion].verdict, verdicts[conclusion].tone);
+    /* `compare` opens with its answer and how sure that is. Of the rest, only warnings matter here. */
+    const TmResult *section = morning->sections[TM_SECTION_COMPARE];
+    for (guint i = 0; i < section->parts->len; i++) {
+        const TmPart *part = &g_array_index(section->parts, TmPart, i);
+        if (part->kind <= TM_PART_SENTENCE && (i < 2 || g_str_has_prefix(part->text, "Warning")))
+            add(answer, part->text);
+    }
+    add_fallen_slices(answer, morning->arena, tm_result_table(section, "slices"));
+}
+
+void tm_answer_rates(TmMorning *morning) {
+    if (morning->input.comparison) {
+        answer_comparison(morning);
+        return;
+    }
+    const TmResult *section = morning->sections[TM_SECTION_STATS];
+    const TmTable *groups = tm_result_table(section, "groups");
+    const TmJson *rate = groups->rows->len == 1 ? tm_table_get(groups, 0, "pass_at_1") : NULL;
+    const char *verdict = rate ? tm_format(morning->arena, TM_STYLE_RATE, tm_json_real(rate, NULL))
+                          : groups->rows->len > 1
+                              ? tm_format_count(morning->arena, groups->rows->len, "group")
+                              : "No verdicts";
+    TmAnswer *answer = begin(morning, TM_SECTION_STATS, "How many pass?", verdict, TM_TONE_OPEN);
+    add(answer, g_array_index(section->parts, TmPart, 0).text);
+}
+
+void tm_answer_gate(TmMorning *morning) {
+    static const char *const verdicts[] = {
+        [TM_GATE_PASS] = "Passes", [TM_GATE_UNDECIDED] = "Undecided", [TM_GATE_FAIL] = "Fails"};
+    static const TmTone tones[] = {[TM_GATE_PASS] = TM_TONE_GOOD,
+                                   [TM_GATE_UNDECIDED] = TM_TONE_OPEN,
+                                   [TM_GATE_FAIL] = TM_TONE_BAD};
+    const TmGate *gate = morning->input.gate;
+    add(begin(morning, TM_SECTION_GATE, "Does B pass the gate?", verdicts[gate->verdict],
+              tones[gate->verdict]),
+        tm_gate_headline(morning->arena, gate));
+}
