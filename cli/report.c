@@ -17,7 +17,8 @@ static const TmOption options[] = {
 
 static gboolean is_same_file(const char *path, const char *other) {
     struct stat a, b;
-    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
 }
 
 static gboolean write_file(const char *path, const GString *content, GError **error) {
@@ -43,14 +44,15 @@ static gboolean write_page(TmCall *call, const TmScope *scope, const TmMorning *
         !write_file(path, page, error))
         return FALSE;
     TmArena *arena = call->result->arena;
-    tm_result_say(call->result, TM_PART_HINT, "Wrote %s: %.1f MB, with the timelines of %s%s.", path,
+    tm_result_say(call->result, TM_PART_HINT, "Wrote %s (%.1f MB, %s%s).", path,
                   (double)page->len / MEGABYTE,
                   timelines.left_out ? tm_arena_printf(arena, "%u of ", timelines.kept) : "",
-                  tm_format_count(arena, scope->set->runs->len, "run"));
+                  tm_format_count(arena, scope->set->runs->len, "timeline"));
     return TRUE;
 }
 
-static gboolean apply_policy(TmCall *call, TmMorningInput *input, TmConfig **config, GError **error) {
+static gboolean apply_policy(TmCall *call, TmMorningInput *input, TmConfig **config,
+                             GError **error) {
     TmPolicy policy;
     if (!(*config = tm_config_load(tm_call_text(call, "policy"), error)) ||
         !tm_policy_read(*config, &policy, error))
@@ -58,7 +60,8 @@ static gboolean apply_policy(TmCall *call, TmMorningInput *input, TmConfig **con
     if (input->comparison)
         input->gate = tm_gate(call->result->arena, input->comparison->pairing, &policy);
     else
-        input->choice = tm_arena_printf(call->result->arena, "%s The gate needs two sides too.", input->choice);
+        input->choice =
+            tm_arena_printf(call->result->arena, "%s The gate needs two sides too.", input->choice);
     return TRUE;
 }
 

@@ -104,8 +104,8 @@ static gboolean pair_by(TmCall *call, TmScope *scope, const char *key, const cha
         if (!find_earlier(call, scope->set, key, values[side], &earlier[side], error)) return FALSE;
     gboolean swap = !earlier[TM_A] && earlier[TM_B];
     const char *a = values[swap], *b = values[!swap];
-    scope->choice = tm_arena_printf(arena, "A is the %s %s and B is %s, as the runs have just these two.",
-                                    key, a, b);
+    scope->choice = tm_arena_printf(
+        arena, "A is the %s %s and B is %s, as the runs have just these two.", key, a, b);
     TmSelection selection = typed_without(call, key);
     select_any_of(&selection, arena, "batch", values_of(arena, scope->set, "batch"));
     return load_chosen(call, scope, selection, key, a, b, error);
@@ -133,9 +133,9 @@ static gboolean choose_sides(TmCall *call, TmScope *scope, GError **error) {
         guint count = g_strv_length((char **)values);
         if (count == TM_SIDES) return pair_by(call, scope, keys[i], values, error);
         if (count < TM_SIDES) continue;
-        scope->choice =
-            tm_arena_printf(arena, "Nothing is compared: name two of the %s, as in `tracemine report %s %s`.",
-                            tm_format_count(arena, count, keys[i]), values[0], values[1]);
+        scope->choice = tm_arena_printf(
+            arena, "Nothing is compared: name two of the %s, as in `tracemine report %s %s`.",
+            tm_format_count(arena, count, keys[i]), values[0], values[1]);
         return TRUE;
     }
     return pair_batches(call, scope, error);

@@ -31,7 +31,8 @@ static void add_cell(TmArena *arena, TmJson *cells, const TmTable *table, guint 
 }
 
 static void add_table(TmArena *arena, TmJson *tables, const TmTable *table) {
-    TmJson *packed = tm_json_add(arena, tables, tm_arena_strdup(arena, table->name), TM_JSON_OBJECT);
+    TmJson *packed =
+        tm_json_add(arena, tables, tm_arena_strdup(arena, table->name), TM_JSON_OBJECT);
     TmJson *columns = tm_json_add(arena, packed, "columns", TM_JSON_ARRAY);
     for (guint i = 0; i < table->columns->len; i++) {
         const TmColumn *column = &g_array_index(table->columns, TmColumn, i);
@@ -63,7 +64,8 @@ void tm_page_add_result(const TmPage *page, const char *name, const TmResult *re
 
 static void add_first_screen(const TmPage *page) {
     static const char *const tones[] = {"good", "open", "bad"};
-    static const char *const sections[TM_SECTIONS] = {"soundness", "stats", "compare", "gate", "mine"};
+    static const char *const sections[TM_SECTIONS] = {"soundness", "stats", "compare", "gate",
+                                                      "mine"};
     const TmMorning *morning = page->morning;
     const TmComparison *comparison = morning->input.comparison;
     TmArena *arena = page->arena;
@@ -73,7 +75,8 @@ static void add_first_screen(const TmPage *page) {
     tm_json_add_string(arena, page->root, "choice", morning->input.choice);
     TmJson *sides = tm_json_add(arena, page->root, "sides", TM_JSON_ARRAY);
     for (int side = 0; comparison && side < TM_SIDES; side++)
-        tm_json_add_string(arena, sides, NULL, tm_describe_runs(arena, comparison->pairing->runs[side]));
+        tm_json_add_string(arena, sides, NULL,
+                           tm_describe_runs(arena, comparison->pairing->runs[side]));
     TmJson *answers = tm_json_add(arena, page->root, "answers", TM_JSON_ARRAY);
     for (gsize i = 0; i < G_N_ELEMENTS(morning->answers); i++) {
         const TmAnswer *answer = &morning->answers[i];
@@ -87,7 +90,8 @@ static void add_first_screen(const TmPage *page) {
         for (guint j = 0; j < answer->sentences->len; j++)
             tm_json_add_string(arena, sentences, NULL, answer->sentences->pdata[j]);
     }
-    for (int i = 0; i < TM_SECTIONS; i++) tm_page_add_result(page, sections[i], morning->sections[i]);
+    for (int i = 0; i < TM_SECTIONS; i++)
+        tm_page_add_result(page, sections[i], morning->sections[i]);
 }
 
 /* One line follows the batches, unless a batch holds several harnesses or models. */
@@ -148,7 +152,8 @@ gboolean tm_html_write(GString *out, const TmMorning *morning, const TmRunSet *h
     g_auto(GStrv) pieces = g_strsplit(html->str, "{{DATA}}", 3);
     tm_page_write_json(g_string_append(out, pieces[0]), page.root);
     gsize used = g_string_append(out, pieces[1])->len + strlen(pieces[2]);
-    if (!tm_page_write_timelines(&page, out, most_bytes - MIN(used, most_bytes), &timelines->kept, error))
+    if (!tm_page_write_timelines(&page, out, most_bytes - MIN(used, most_bytes), &timelines->kept,
+                                 error))
         return FALSE;
     timelines->left_out = morning->input.set->runs->len - timelines->kept;
     g_string_append(out, pieces[2]);

@@ -7,7 +7,7 @@ typedef struct {
     guint kept, left_out;
 } TmTimelineCount;
 
-/* `history` holds the runs of earlier batches too. Timelines are added, the most useful first, while
- * the page stays within `most_bytes`. */
+/* `history` holds the runs of earlier batches too. Timelines are added, the most useful first,
+ * while the page stays within `most_bytes`. */
 gboolean tm_html_write(GString *out, const TmMorning *morning, const TmRunSet *history,
                        gsize most_bytes, TmTimelineCount *timelines, GError **error);

@@ -24,7 +24,8 @@ static void add_meetings(TmArena *arena, TmJson *packed, const TmMined *mined) {
 static gboolean add_examples(Packer *packer, TmJson *packed, const TmMined *mined, GError **error) {
     const TmMorningInput *input = &packer->page->morning->input;
     TmArena *arena = packer->page->arena;
-    g_autoptr(GArray) examples = tm_examples(input->store, input->set, mined, EXAMPLES, arena, error);
+    g_autoptr(GArray) examples =
+        tm_examples(input->store, input->set, mined, EXAMPLES, arena, error);
     if (!examples) return FALSE;
     TmJson *list = tm_json_add(arena, packed, "examples", TM_JSON_ARRAY);
     for (guint i = 0; i < examples->len; i++) {
@@ -94,7 +95,8 @@ static gboolean add_drafts(Packer *packer, GError **error) {
     }
     TmJson *fixes = tm_json_add(arena, packer->page->root, "fixes", TM_JSON_ARRAY);
     for (guint i = 0; i < morning->fix_count; i++)
-        tm_json_add_integer(arena, fixes, NULL, morning->fixes[i] - (const TmDraft *)morning->drafts->data);
+        tm_json_add_integer(arena, fixes, NULL,
+                            morning->fixes[i] - (const TmDraft *)morning->drafts->data);
     return TRUE;
 }
 
@@ -125,10 +127,12 @@ gboolean tm_page_add_patterns(TmPage *page, const TmRunSet *history, GError **er
     const TmCatalog *catalog = page->morning->ranking->catalog;
     g_autoptr(TmPeriods) batches = tm_periods_of_batches(history);
     g_autoptr(TmRanking) past = NULL;
-    if (tm_periods_count(batches) > 1 && !(past = tm_rank(page->morning->input.store, history, error)))
+    if (tm_periods_count(batches) > 1 &&
+        !(past = tm_rank(page->morning->input.store, history, error)))
         return FALSE;
     Packer packer = {page, past, {0}};
-    for (int i = 0; i < EXAMPLES; i++) packer.examples[i] = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (int i = 0; i < EXAMPLES; i++)
+        packer.examples[i] = g_array_new(FALSE, FALSE, sizeof(guint));
     gboolean added = add_drafts(&packer, error) &&
                      add_list(&packer, "patterns", catalog->patterns, error) &&
                      add_list(&packer, "families", catalog->families, error);

@@ -1,6 +1,7 @@
 /* The page's runs, and the timelines of as many as there is room for. */
 #include "report/html_data.h"
 #include "report/runs.h"
+#include "report/steps.h"
 
 /* The characters kept of a step. A small set of runs has room for more. */
 enum { FEW_RUNS = 250, SHORT_TEXT = 160, LONG_TEXT = 800, TELLING_TEXT = 2400 };
@@ -33,13 +34,15 @@ gboolean tm_page_add_runs(TmPage *page, GError **error) {
                                     {"difficulty", NULL, TM_STYLE_TEXT, TM_IF_GIVEN},
                                     {"partner", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS}};
     const TmMorningInput *input = &page->morning->input;
+    g_autofree TmClass *classes = tm_load_classes(input->store, input->set, error);
+    if (!classes) return FALSE;
     find_partners(page);
     g_autoptr(TmResult) result = tm_result_new();
     TmTable *table = tm_runs_new_table(result);
     for (gsize i = 0; i < G_N_ELEMENTS(more); i++) tm_table_add_column(table, more[i]);
     for (guint i = 0; i < input->set->runs->len; i++) {
         const TmRun *run = tm_run_at(input->set, i);
-        if (!tm_runs_add_row(table, input->store, run, error)) return FALSE;
+        if (!tm_runs_add_row(table, input->store, run, classes[i], error)) return FALSE;
         tm_table_put_text(table, "side", page->morning->sides[i]);
         tm_table_put_text(table, "difficulty", run->eval_case->difficulty);
         tm_table_put_integer(table, "partner", page->partner[i]);
@@ -72,7 +75,8 @@ static void add_step(TmArena *arena, TmJson *list, const TmStep *step, gsize cha
         tm_json_add_integer(arena, packed, "to", step->result_sequence);
     tm_json_add_string(arena, packed, "by", excerpt(arena, tm_text(step->actor), SHORT_TEXT));
     tm_json_add_string(arena, packed, "in", excerpt(arena, step->headline, characters));
-    if (step->body.length) tm_json_add_string(arena, packed, "out", excerpt(arena, step->body, characters));
+    if (step->body.length)
+        tm_json_add_string(arena, packed, "out", excerpt(arena, step->body, characters));
     if (step->exit_code) tm_json_add_integer(arena, packed, "exit", step->exit_code);
     if (step->failed) tm_json_add_boolean(arena, packed, "failed", TRUE);
     if (step->is_evidence) tm_json_add_boolean(arena, packed, "evidence", TRUE);
@@ -86,11 +90,13 @@ static void add_step(TmArena *arena, TmJson *list, const TmStep *step, gsize cha
 
 static gboolean write_timeline(GString *out, const TmMorningInput *input, guint run, TmArena *arena,
                                GError **error) {
-    g_autoptr(TmSteps) steps = tm_steps_load(input->store, tm_run_at(input->set, run)->key, arena, error);
+    g_autoptr(TmSteps) steps =
+        tm_steps_load(input->store, tm_run_at(input->set, run)->key, arena, error);
     if (!steps) return FALSE;
     gsize characters = input->set->runs->len <= FEW_RUNS ? LONG_TEXT : SHORT_TEXT;
     TmJson *list = tm_json_new(arena, TM_JSON_ARRAY);
-    for (guint i = 0; i < steps->steps->len; i++) add_step(arena, list, tm_step_at(steps, i), characters);
+    for (guint i = 0; i < steps->steps->len; i++)
+        add_step(arena, list, tm_step_at(steps, i), characters);
     g_string_append_printf(out, "\n\"%u\":", run);
     tm_page_write_json(out, list);
     return TRUE;
@@ -133,7 +139,8 @@ gboolean tm_page_write_timelines(const TmPage *page, GString *out, gsize most_by
         gsize before = out->len;
         if (*kept) g_string_append_c(out, ',');
         tm_arena_reset(arena);
-        if (!write_timeline(out, &page->morning->input, g_array_index(queue, guint, i), arena, error))
+        if (!write_timeline(out, &page->morning->input, g_array_index(queue, guint, i), arena,
+                            error))
             return FALSE;
         misfits = out->len < end ? 0 : misfits + 1;
         if (misfits)

@@ -127,32 +127,38 @@ static void add_answers(TmResult *result, const TmMorning *morning) {
     }
 }
 
+/* People get sentences, as few chat programs draw a table. */
 static void add_fixes(TmResult *result, const TmMorning *morning) {
-    static const TmColumn columns[] = {
-        {"pattern_id", "pattern", TM_STYLE_TEXT, TM_NEVER_CUT},
-        {"runs", NULL, TM_STYLE_NUMBER, 0},
-        {"link", NULL, TM_STYLE_TEXT, TM_NEVER_CUT},
-        {"words", "what to fix first", TM_STYLE_TEXT, TM_FOR_PEOPLE | TM_WRAPPED},
-        {"title", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
-        {"change", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
-        {"gain", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
-        {0}};
+    static const TmColumn columns[] = {{.name = "pattern_id"},
+                                       {.name = "title"},
+                                       {.name = "runs"},
+                                       {.name = "link"},
+                                       {.name = "change"},
+                                       {.name = "gain"},
+                                       {0}};
+    TmArena *arena = result->arena;
     TmTable *table = tm_result_add_table(result, "fixes", NULL, columns);
+    table->flags = TM_FOR_SCRIPTS;
     for (guint i = 0; i < morning->fix_count; i++) {
         const TmDraft *fix = morning->fixes[i];
+        const TmMined *mined = fix->mined;
+        const char *link = tm_link_names[mined->link];
+        tm_result_say(result, TM_PART_HEADLINE, "Fix %u: %s", i + 1, mined->pattern.title);
+        tm_result_say(result, TM_PART_SENTENCE, "%s", fix->change);
+        tm_result_say(result, TM_PART_HINT, "%s%s; %s. Pattern %s.",
+                      tm_format_count(arena, mined->runs, "run"),
+                      mined->link ? tm_arena_printf(arena, ", %s link", link) : "", fix->gain,
+                      mined->id);
         tm_table_add_row(table);
-        tm_table_put_text(table, "pattern_id", fix->mined->id);
-        tm_table_put_integer(table, "runs", fix->mined->runs);
-        tm_table_put_text(table, "link", tm_link_names[fix->mined->link]);
-        tm_table_put_text(table, "words", tm_arena_printf(result->arena, "%s. %s Gain: %s.",
-                                                          fix->mined->pattern.title, fix->change, fix->gain));
-        tm_table_put_text(table, "title", fix->mined->pattern.title);
+        tm_table_put_text(table, "pattern_id", mined->id);
+        tm_table_put_text(table, "title", mined->pattern.title);
+        tm_table_put_integer(table, "runs", mined->runs);
+        tm_table_put_text(table, "link", link);
         tm_table_put_text(table, "change", fix->change);
         tm_table_put_text(table, "gain", fix->gain);
     }
     if (!morning->fix_count)
-        tm_result_say(result, TM_PART_SENTENCE,
-                      "Nothing recurs enough to propose a fix; `tracemine mine` lists the rest.");
+        tm_result_say(result, TM_PART_HEADLINE, "Nothing recurs enough to propose a fix.");
 }
 
 void tm_add_first_screen(TmResult *result, const TmMorning *morning) {

@@ -28,9 +28,9 @@ void tm_answer_soundness(TmMorning *morning, const TmSoundness *soundness) {
                                         : "Sound enough",
                              unsound ? TM_TONE_BAD : TM_TONE_GOOD);
     if (lost > 0)
-        add(answer, tm_arena_printf(arena, "%s: %s of the trials tell nothing (limit %.0f%%).",
-                                    answer->verdict, tm_format(arena, TM_STYLE_RATE, lost),
-                                    100 * limit));
+        add(answer,
+            tm_arena_printf(arena, "%s: %s of the trials tell nothing (limit %.0f%%).",
+                            answer->verdict, tm_format(arena, TM_STYLE_RATE, lost), 100 * limit));
     add(answer, tm_soundness_words(arena, soundness));
 }
 
@@ -38,12 +38,14 @@ void tm_answer_soundness(TmMorning *morning, const TmSoundness *soundness) {
 static void add_fallen_slices(TmAnswer *answer, TmArena *arena, const TmTable *slices) {
     g_autoptr(GPtrArray) fallen = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     for (guint row = 0; row < slices->rows->len; row++)
-        if (tm_json_equals(tm_table_get(slices, row, "verdict"), NULL, tm_conclusion_names[TM_WORSE]))
+        if (tm_json_equals(tm_table_get(slices, row, "verdict"), NULL,
+                           tm_conclusion_names[TM_WORSE]))
             g_ptr_array_add(
-                fallen, tm_arena_printf(arena, "%s (%s)",
-                                        tm_json_string(tm_table_get(slices, row, "value"), NULL),
-                                        tm_format(arena, TM_STYLE_POINTS,
-                                                  tm_json_real(tm_table_get(slices, row, "delta"), NULL))));
+                fallen,
+                tm_arena_printf(arena, "%s (%s)",
+                                tm_json_string(tm_table_get(slices, row, "value"), NULL),
+                                tm_format(arena, TM_STYLE_POINTS,
+                                          tm_json_real(tm_table_get(slices, row, "delta"), NULL))));
     if (fallen->len)
         add(answer, tm_arena_printf(arena, "B is worse beyond chance in %s.",
                                     tm_format_names(arena, (const char *const *)fallen->pdata)));
@@ -60,7 +62,8 @@ static void answer_comparison(TmMorning *morning) {
     TmConclusion conclusion = pairing->difference.conclusion;
     TmAnswer *answer = begin(morning, TM_SECTION_COMPARE, "Is B better than A?",
                              verdicts[conclusion].verdict, verdicts[conclusion].tone);
-    /* `compare` opens with its answer and how sure that is. Of the rest, only warnings matter here. */
+    /* `compare` opens with its answer and how sure that is. Of the rest, only warnings matter here.
+     */
     const TmResult *section = morning->sections[TM_SECTION_COMPARE];
     for (guint i = 0; i < section->parts->len; i++) {
         const TmPart *part = &g_array_index(section->parts, TmPart, i);

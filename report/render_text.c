@@ -213,7 +213,8 @@ void tm_render_text(GString *out, const TmResult *result, const TmOutput *output
     for (guint i = 0; i < result->parts->len; i++) {
         const TmPart *part = &g_array_index(result->parts, TmPart, i);
         if (!tm_part_for_people(part, output)) continue;
-        if (previous && MAX(previous->kind, part->kind) >= TM_PART_VERBATIM)
+        if (previous &&
+            (part->kind == TM_PART_HEADLINE || MAX(previous->kind, part->kind) >= TM_PART_VERBATIM))
             g_string_append_c(out, '\n');
         previous = part;
         if (part->table) {

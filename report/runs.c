@@ -1,5 +1,8 @@
 #include "report/runs.h"
 
+#include "mine/catalog.h"
+#include "store/events.h"
+
 const char *const tm_run_order_names[] = {"date", "duration", "cost", "calls", "errors", NULL};
 
 static const TmColumn columns[] = {
@@ -61,16 +64,17 @@ TmTable *tm_runs_new_table(TmResult *result) {
     return tm_result_add_table(result, "runs", NULL, columns);
 }
 
-gboolean tm_runs_add_row(TmTable *table, TmStore *store, const TmRun *run, GError **error) {
-    TmRunCause cause = {0};
-    if (!tm_run_cause(store, run->key, table->arena, &cause, error)) return FALSE;
+gboolean tm_runs_add_row(TmTable *table, TmStore *store, const TmRun *run, TmClass class,
+                         GError **error) {
+    const char *run_id = tm_store_run_id(store, run->key, table->arena, error);
+    if (!run_id) return FALSE;
     tm_table_add_row(table);
-    tm_table_put_text(table, "run_id", cause.run_id);
-    tm_table_put_text(table, "run", short_id(store, cause.run_id, table->arena));
+    tm_table_put_text(table, "run_id", run_id);
+    tm_table_put_text(table, "run", short_id(store, run_id, table->arena));
     tm_table_put_text(table, "case_id", run->eval_case->case_id);
     tm_table_put_text(table, "outcome", tm_outcome_names[run->outcome]);
     tm_table_put_text(table, "harness", run->cohort->harness);
-    tm_table_put_text(table, "failure_class", cause.class);
+    tm_table_put_text(table, "failure_class", tm_class_names[class]);
     tm_table_put_integer(table, "trial", run->trial);
     tm_table_put_integer(table, "tool_calls", run->tool_calls);
     tm_table_put_integer(table, "tool_errors", run->tool_errors);
@@ -86,7 +90,7 @@ gboolean tm_runs_add_row(TmTable *table, TmStore *store, const TmRun *run, GErro
     tm_table_put_integer(table, "output_tokens", run->output_tokens);
     tm_table_put_text(table, "source", run->cohort->source);
     tm_table_put_boolean(table, "needs_review", tm_json_true(run->detail, "needs_review"));
-return TRUE;
+    return TRUE;
 }
 
 /* A label that all the rows share is said once, and the column that they are sorted by stays. */
@@ -124,6 +128,8 @@ static void say_counts(TmResult *result, const GPtrArray *runs) {
 
 gboolean tm_runs_table(TmResult *result, TmStore *store, const TmRunSet *set, TmRunListing listing,
                        GError **error) {
+    g_autofree TmClass *classes = tm_load_classes(store, set, error);
+    if (!classes) return FALSE;
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     for (guint i = 0; i < set->runs->len; i++)
         if (!listing.needs_review || tm_json_true(tm_run_at(set, i)->detail, "needs_review"))
@@ -135,8 +141,11 @@ gboolean tm_runs_table(TmResult *result, TmStore *store, const TmRunSet *set, Tm
         tm_result_say(result, TM_PART_HEADLINE, "No run waits for a person's verdict.");
 
     TmTable *table = tm_runs_new_table(result);
-    for (guint i = 0; i < MIN(runs->len, listing.limit); i++)
-        if (!tm_runs_add_row(table, store, runs->pdata[i], error)) return FALSE;
+    for (guint i = 0; i < MIN(runs->len, listing.limit); i++) {
+        const TmRun *run = runs->pdata[i];
+        if (!tm_runs_add_row(table, store, run, classes[run - tm_run_at(set, 0)], error))
+            return FALSE;
+    }
     g_autoptr(GString) shared = g_string_new(NULL);
     focus_columns(table, listing.order, shared);
     if (shared->len) tm_result_say(result, TM_PART_HINT, "These are all of %s.", shared->str);

@@ -2,11 +2,12 @@
 #pragma once
 #include "base/run.h"
 #include "report/result.h"
-#include "report/steps.h"
+#include "store/store.h"
 
-/* The table `runs`, and one row of it. */
+/* The table `runs`, and one row of it. `class` is from tm_load_classes(). */
 TmTable *tm_runs_new_table(TmResult *result);
-gboolean tm_runs_add_row(TmTable *table, TmStore *store, const TmRun *run, GError **error);
+gboolean tm_runs_add_row(TmTable *table, TmStore *store, const TmRun *run, TmClass class,
+                         GError **error);
 
 typedef enum { TM_BY_DATE, TM_BY_DURATION, TM_BY_COST, TM_BY_CALLS, TM_BY_ERRORS } TmRunOrder;
 

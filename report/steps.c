@@ -7,8 +7,8 @@ static const char *kept_column(TmQuery *query, int column, TmArena *arena) {
     return tm_arena_strdup(arena, tm_column_string(query, column));
 }
 
-gboolean tm_run_cause(TmStore *store, gint64 run, TmArena *arena, TmRunCause *cause,
-                      GError **error) {
+static gboolean load_cause(TmStore *store, gint64 run, TmArena *arena, TmRunCause *cause,
+                           GError **error) {
     g_autoptr(TmQuery) query = tm_query(store, "report/run");
     tm_bind_integer(query, ":run", run);
     if (!tm_query_next(query))
@@ -129,7 +129,7 @@ TmSteps *tm_steps_load(TmStore *store, gint64 run, TmArena *arena, GError **erro
     g_autoptr(TmSteps) steps = g_new0(TmSteps, 1);
     steps->steps = g_array_new(FALSE, FALSE, sizeof(TmStep));
     steps->patterns = g_array_new(FALSE, FALSE, sizeof(TmRunPattern));
-    if (!tm_run_cause(store, run, arena, &steps->cause, error)) return NULL;
+    if (!load_cause(store, run, arena, &steps->cause, error)) return NULL;
     g_autoptr(GArray) events = tm_store_events(store, run, TM_WITH_VERDICTS, arena, error);
     if (!events) return NULL;
     g_autoptr(GHashTable) places = add_step_for_each(steps->steps, events, arena);

@@ -10,10 +10,6 @@ typedef struct {
     gboolean superseded;
 } TmRunCause;
 
-/* What the result points to is kept in `arena`, here and below. */
-gboolean tm_run_cause(TmStore *store, gint64 run, TmArena *arena, TmRunCause *cause,
-                      GError **error);
-
 typedef struct TmMark {
     const char *pattern_id, *title;
     const struct TmMark *next;
@@ -42,6 +38,7 @@ typedef struct {
     TmText diff;      /* the final diff, if one was stored */
 } TmSteps;
 
+/* What the result points to is kept in `arena`. */
 TmSteps *tm_steps_load(TmStore *store, gint64 run, TmArena *arena, GError **error);
 void tm_steps_free(TmSteps *steps);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmSteps, tm_steps_free)

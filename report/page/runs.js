@@ -8,7 +8,7 @@ function runAddress(run, focus = {}) {
   return address("run", { id: run.value.run_id, ...focus });
 }
 
-/** @param {[string, Child][]} pairs those without a value are left out */
+/** @param {[string, Child | Child[]][]} pairs those without a value are left out */
 function facts(pairs) {
   return html("dl", { class: "facts" }, pairs.map(([name, value]) => value && value !== "–" &&
     html("div", {}, html("dt", {}, name), html("dd", {}, value))));
