@@ -189,10 +189,12 @@ TmMined *tm_catalog_join(TmCatalog *catalog, GPtrArray *members, const char *tit
     joined->pattern = leader->pattern;
     joined->pattern.title = title;
     joined->id = leader->id;
+    joined->ignored = TRUE;
     joined->members = g_ptr_array_ref(members);
     for (guint i = 0; i < members->len; i++) {
         const TmMined *member = members->pdata[i];
         g_array_append_vals(joined->meetings, member->meetings->data, member->meetings->len);
+        joined->ignored &= member->ignored;
         joined->family_by_person |= member->family_by_person;
     }
     if (members->len > 1) keep_one_meeting_a_run(joined->meetings);

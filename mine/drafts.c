@@ -3,20 +3,17 @@
 #include "base/time.h"
 #include "mine/behaviour.h"
 #include "mine/impact.h"
+#include "mine/proposal.h"
 #include "mine/remedy.h"
 #include "mine/topics.h"
 
-enum { EXAMPLES = 3, SLUG_MOST_BYTES = 60, BYTES_PER_TOKEN = 4 };
+enum { EXAMPLES = 3, BYTES_PER_TOKEN = 4 };
 
 static const char *const change_kinds[] = {"guide", "sensor", "tool", "policy", NULL};
 
 static const char *slug_of(const TmMined *mined, TmArena *arena) {
-    g_auto(GStrv) words = g_str_tokenize_and_fold(mined->pattern.title, NULL, NULL);
-    g_autoptr(GString) slug = g_string_new(NULL);
-    for (char **word = words; *word && slug->len + strlen(*word) < SLUG_MOST_BYTES; word++)
-        if (g_str_is_ascii(*word))
-            g_string_append_printf(slug, "%s%s", slug->len ? "-" : "", *word);
-    return slug->len ? tm_arena_strdup(arena, slug->str) : mined->id;
+    const char *slug = tm_slug(arena, mined->pattern.title);
+    return *slug ? slug : mined->id;
 }
 
 static void add_identity(TmArena *arena, TmJson *body, const TmDraft *draft) {

@@ -32,6 +32,10 @@ typedef struct {
     guint runs, met;    /* those that could have shown the pattern, and those that did */
 } TmPeriodCount;
 
+static inline double tm_period_rate(const TmPeriodCount *count) {
+    return count->runs ? (double)count->met / count->runs : NAN;
+}
+
 /* One for each period, kept in `arena`. */
 TmPeriodCount *tm_periods_tally(TmPeriods *periods, const TmMined *mined, TmArena *arena);
 

@@ -218,10 +218,6 @@ typedef struct {
     double delta, q_value;
 } Difference;
 
-static double rate_of(const TmPeriodCount *count) {
-    return count->runs ? (double)count->met / count->runs : NAN;
-}
-
 static int by_size(const void *left, const void *right) {
     double a = fabs(((const Difference *)left)->delta),
            b = fabs(((const Difference *)right)->delta);
@@ -242,7 +238,8 @@ static GArray *find_differences(const TmCatalog *catalog, guint a_count) {
         if (!(q_values[i] <= TM_ALPHA)) continue;
         const TmPeriodCount *counts = tm_periods_tally(sides, patterns->pdata[i], catalog->arena);
         Difference difference = {patterns->pdata[i], counts,
-                                 rate_of(&counts[1]) - rate_of(&counts[0]), q_values[i]};
+                                 tm_period_rate(&counts[1]) - tm_period_rate(&counts[0]),
+                                 q_values[i]};
         g_array_append_val(differences, difference);
     }
     g_array_sort(differences, by_size);
@@ -279,8 +276,8 @@ gboolean tm_add_pattern_differences(TmResult *result, TmStore *store, const TmRu
         tm_table_put_text(table, "class", tm_class_names[mined->pattern.class]);
         tm_table_put_integer(table, "a_runs", difference->sides[0].met);
         tm_table_put_integer(table, "b_runs", difference->sides[1].met);
-        tm_table_put_real(table, "a_rate", rate_of(&difference->sides[0]));
-        tm_table_put_real(table, "b_rate", rate_of(&difference->sides[1]));
+        tm_table_put_real(table, "a_rate", tm_period_rate(&difference->sides[0]));
+        tm_table_put_real(table, "b_rate", tm_period_rate(&difference->sides[1]));
         tm_table_put_real(table, "delta", difference->delta);
         tm_table_put_real(table, "q_value", difference->q_value);
     }

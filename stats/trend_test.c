@@ -1,6 +1,5 @@
 #include "stats/trend_test.h"
 
-#include "stats/contingency.h"
 #include "stats/distributions.h"
 
 #include <math.h>
@@ -8,6 +7,11 @@
 const char *tm_trend_name(TmTrend trend) {
     static const char *const names[] = {NULL, "new", "growing", "steady", "gone", "back"};
     return names[trend];
+}
+
+double tm_corrected_p_value(const TmMantelHaenszel *test) {
+    if (test->variance <= 0) return 1;
+    return tm_normal_two_sided(fmax(fabs(test->excess) - 0.5, 0) / sqrt(test->variance));
 }
 
 static TmShift shift_of_gathered(const TmStrata *periods, const TmSighting *sightings, guint count,
@@ -28,9 +32,7 @@ static TmShift shift_of_gathered(const TmStrata *periods, const TmSighting *sigh
         comparable = TRUE;
         tm_mantel_haenszel_add(&test, met[1], after, met[0], before);
     }
-    if (test.variance <= 0) return (TmShift){comparable ? 1 : NAN, FALSE};
-    double z = fmax(fabs(test.excess) - 0.5, 0) / sqrt(test.variance);
-    return (TmShift){tm_normal_two_sided(z), test.excess > 0};
+    return (TmShift){comparable ? tm_corrected_p_value(&test) : NAN, test.excess > 0};
 }
 
 TmShift tm_shift(TmStrata *periods, TmSighting *sightings, guint count, guint from, guint split,

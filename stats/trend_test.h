@@ -4,6 +4,7 @@
  * their strata by Mantel-Haenszel with a continuity correction, so that a change in the mix of
  * cases is no trend. Each unit is in `sightings` at most once, and they are reordered. */
 #pragma once
+#include "stats/contingency.h"
 #include "stats/strata.h"
 
 typedef struct {
@@ -14,6 +15,9 @@ typedef struct {
 /* The periods from `from` up to `split`, against those from `split` up to `to`; ends excluded. */
 TmShift tm_shift(TmStrata *periods, TmSighting *sightings, guint count, guint from, guint split,
                  guint to);
+
+/* Two-sided, with the continuity correction; 1 if no stratum tells anything. */
+double tm_corrected_p_value(const TmMantelHaenszel *test);
 
 typedef enum {
     TM_TREND_UNKNOWN, /* nothing to compare with */
