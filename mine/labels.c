@@ -30,7 +30,7 @@ gboolean tm_find_target(TmStore *store, const char *typed, TmArena *arena, TmTar
     if (run_id || pattern_id)
         return tm_fail(error, TM_ERROR_USAGE,
                        "the ids of a run and of a pattern start with '%s'; type more", typed);
-    g_propagate_error(error, g_steal_pointer(is_absent(no_run) ? &no_pattern : &no_run));
+    g_propagate_error(error, g_error_copy(is_absent(no_run) ? no_pattern : no_run));
     return FALSE;
 }
 
