@@ -4,8 +4,8 @@
 
 enum {
     MAX_NAME_BYTES = 80,
-    MAX_QUOTED_BYTES = 8192,
-    MAX_REREAD_BYTES = 128,
+
+    FIRST_LOOK_BYTES = 200,
     MIN_FAINT_VALUE_BYTES = 16,
     FAINT_REACH_BYTES = 48,
 };
@@ -61,8 +61,8 @@ static gboolean is_long_word_near(const Site *site, const char *at) {
  * been cut, unless it is escaped more deeply than they are. */
 static TmText quoted_value(const Site *site, const char *quote, gboolean *closed) {
     gsize depth = escape_depth(site, quote);
-    const char *at = quote + 1, *limit = at + MIN(site->limit - at, MAX_QUOTED_BYTES);
-    for (; at < limit; at++)
+    const char *at = quote + 1;
+    for (; at < site->limit; at++)
         if ((*at == *quote && escape_depth(site, at) <= depth) ||
             (*at == '\n' && escape_depth(site, at) <= depth + (depth > 1) - (depth > 2)))
             break;
@@ -94,14 +94,14 @@ static TmText bare_value(const Site *site, const char *start) {
 }
 
 static TmText rest_of_line(const Site *site, const char *start, const char *stops) {
-    const char *at = start, *limit = at + MIN(site->limit - at, MAX_QUOTED_BYTES);
-    while (at < limit && *at != '\n' && *at != '\r' && !tm_is_among(*at, stops)) at++;
+    const char *at = start;
+    while (at < site->limit && *at != '\n' && *at != '\r' && !tm_is_among(*at, stops)) at++;
     while (at > start && at[-1] == ' ') at--;
     return tm_text_of(start, at - start);
 }
 
 static gboolean is_flag(const Site *site) {
-    return *site->name.data == '-' && site->name.length > 2;
+    return *site->name.data == '-';
 }
 
 static gboolean is_variable(const Site *site) {
@@ -121,9 +121,19 @@ static gboolean fills_line(const Site *site, TmText value) {
            g_ascii_isdigit(byte_before(site, before));
 }
 
+/* A line of a name and a value alone, where the name is no word of prose: auth_pass, keyPassword.
+ */
+static gboolean is_directive(const Site *site, TmText value) {
+    gboolean compound = FALSE;
+    for (const char *at = site->name.data + 1; at < site->name.data + site->name.length; at++)
+        compound |= *at == '_' || (g_ascii_isupper(*at) && g_ascii_islower(at[-1]));
+    return compound && !tm_text_trim(site->link_text).length && fills_line(site, value);
+}
+
 static TmValueForm bare_form(const Site *site, TmText value) {
     gboolean tight = tm_text_is(site->link_text, "=");
-    if (site->link == LINK_SPACE) return is_flag(site) ? TM_VALUE_SETTING : TM_VALUE_PROSE;
+    if (site->link == LINK_SPACE)
+        return is_flag(site) || is_directive(site, value) ? TM_VALUE_SETTING : TM_VALUE_PROSE;
     if (site->link != LINK_ASSIGN) return TM_VALUE_LITERAL;
     if (tight && (is_flag(site) || tm_is_among(byte_before(site, site->name.data), "?&;=")))
         return TM_VALUE_LITERAL;
@@ -132,29 +142,52 @@ static TmValueForm bare_form(const Site *site, TmText value) {
     return fills_line(site, value) ? TM_VALUE_SETTING : TM_VALUE_BARE;
 }
 
+static gboolean is_called(const Site *site, const char *name) {
+    return site->name.length == strlen(name) &&
+           !g_ascii_strncasecmp(site->name.data, name, site->name.length);
+}
+
+/* Values that name a thing: RESET_PASSWORD = "reset-password", secret "db-2", a session's UUID. */
+static gboolean is_label(const Site *site, TmText value, TmValueForm form) {
+    if (value.length > MAX_NAME_BYTES) return FALSE;
+    char name[MAX_NAME_BYTES + 1] = "", text[MAX_NAME_BYTES + 1] = "";
+    memcpy(name, site->name.data, MIN(site->name.length, MAX_NAME_BYTES));
+    memcpy(text, value.data, value.length);
+    if (tm_config_same_key(name, text)) return TRUE;
+    if (is_called(site, "session")) return g_uuid_string_is_valid(text);
+    return form < TM_VALUE_LITERAL && (is_called(site, "secret") || is_called(site, "secrets")) &&
+           strspn(text, G_CSET_a_2_z) > 1 && text[strspn(text, G_CSET_a_2_z)] == '-' &&
+           !text[strspn(text, G_CSET_a_2_z G_CSET_DIGITS "-")];
+}
+
 static gboolean take(const Site *site, TmText value, TmValueForm form) {
+    if (is_label(site, value, form)) return FALSE;
     guint before = site->search->spans->len;
     tm_secret_take_value(site->search, site->meaning, value, form);
     return site->search->spans->len > before;
 }
 
-/* Returns how far the text is dealt with. A short value that is no secret may hold another name. */
+/* Returns how far the text is dealt with: a value that is no secret may hold another name. */
 static const char *take_and_pass(const Site *site, TmText value, TmValueForm form) {
-    return take(site, value, form) || value.length > MAX_REREAD_BYTES ? value.data + value.length
-                                                                      : value.data;
+    return take(site, value, form) && !site->meaning.is_cookie ? value.data + value.length
+                                                               : value.data;
 }
 
 /* A message, a list or a call quotes plain words more often than it quotes a password. */
-static TmValueForm quoted_form(const Site *site) {
+static TmValueForm quoted_form(const Site *site, TmText value) {
+    TmText with_quote = tm_text_of(value.data, value.length + 1);
     if (is_flag(site)) return TM_VALUE_LITERAL;
     if (site->link == LINK_SPACE)
-        return tm_text_find(site->link_text, " is ") ? TM_VALUE_SETTING : TM_VALUE_PROSE;
+        return tm_text_find(site->link_text, " is ") || is_directive(site, with_quote)
+                   ? TM_VALUE_SETTING
+                   : TM_VALUE_PROSE;
     if (site->link != LINK_QUOTED) return TM_VALUE_LITERAL;
     if (*site->link_text.data == '(')
         return tm_text_find(site->name, "set") || tm_text_find(site->name, "Set") ? TM_VALUE_LITERAL
                                                                                   : TM_VALUE_BARE;
-    return tm_text_find(site->link_text, ",") && !is_variable(site) ? TM_VALUE_BARE
-                                                                    : TM_VALUE_LITERAL;
+    gboolean may_be_list =
+        tm_text_find(site->link_text, ",") && !is_variable(site) && !tm_text_find(site->name, ".");
+    return may_be_list ? TM_VALUE_BARE : TM_VALUE_LITERAL;
 }
 
 static const char *take_quoted(const Site *site, const char *quote) {
@@ -166,7 +199,7 @@ static const char *take_quoted(const Site *site, const char *quote) {
         (!closed || memchr(value.data, ' ', value.length)))
         return quote;
     if (!closed) return take_and_pass(site, bare_value(site, quote + 1), TM_VALUE_BARE);
-    return take_and_pass(site, value, quoted_form(site));
+    return take_and_pass(site, value, quoted_form(site, value));
 }
 
 /* The lines of a YAML block: the last word of each, for as long as they stand in one column. */
@@ -192,13 +225,26 @@ static const char *take_block(const Site *site, const char *at) {
 static const char *take_element(const Site *site, const char *start) {
     TmText value = rest_of_line(site, start, "<]");
     gboolean closed = tm_is_among(byte_at(site, start + value.length), "<]");
-    if (!closed && byte_before(site, site->name.data) != '<') return start;
+    if (!closed && byte_before(site, site->name.data) != '<' &&
+        !tm_text_starts(site->link_text, "</"))
+        return start;
     return take_and_pass(site, value, closed ? TM_VALUE_LITERAL : TM_VALUE_BARE);
+}
+
+/* It also ends where "cookie" comes again, which is a name of its own. */
+static TmText cookie_list(const Site *site, const char *start) {
+    const char *at = start;
+    for (; !tm_is_among(byte_at(site, at), "\r\n'"); at++) {
+        if (*at == '"' && at[-1] != '=' && byte_at(site, at + 1) != ';') break;
+        if (site->limit - at > 5 && (*at | 0x20) == 'c' && !g_ascii_strncasecmp(at, "cookie", 6))
+            break;
+    }
+    return tm_text_of(start, at - start);
 }
 
 static const char *take_bare(const Site *site, const char *start) {
     if (site->meaning.is_cookie && site->link == LINK_ASSIGN)
-        return take_and_pass(site, rest_of_line(site, start, "'"), TM_VALUE_BARE);
+        return take_and_pass(site, cookie_list(site, start), TM_VALUE_BARE);
     TmText value = bare_value(site, start);
     const char *end = value.data + value.length;
     if (byte_at(site, end) == ' ' && tm_secret_word(site->search->rules, value) & TM_WORD_SCHEME)
@@ -217,13 +263,13 @@ static const char *take_bare(const Site *site, const char *start) {
 static gboolean is_false_friend(const Site *site, const char *value) {
     char before = byte_before(site, site->name.data);
     gboolean tight_colon = tm_text_is(site->link_text, ":");
-    if (before == '/') /* a closing tag, or a file's name before a line of grep */
+    /* A closing tag, or a file's name before a line of grep; but not a switch of Windows. */
+    if (before == '/' && byte_before(site, site->name.data - 1) != ' ')
         return site->link == LINK_TAG || tight_colon;
     if (tm_text_is(site->name, "secret")) return before == ':' && tight_colon; /* an ARN */
     if (tm_text_is(site->name, "PWD")) return byte_at(site, value) == '/';
     if (tm_text_is(site->name, "PASS")) return !tm_text_find(site->link_text, "=");
-    return site->link == LINK_SPACE &&
-           (tm_text_is(site->name, "pass") || tm_text_is(site->name, "Pass"));
+    return site->link == LINK_SPACE && is_called(site, "pass");
 }
 
 static const char *take_value_at(const Site *site, const char *value) {
@@ -232,6 +278,19 @@ static const char *take_value_at(const Site *site, const char *value) {
     if (site->link == LINK_TAG) return take_element(site, value);
     if (tm_is_among(byte_at(site, value), "\"'`")) return take_quoted(site, value);
     return take_bare(site, value);
+}
+
+/* A value is read to its end only once its start has proved a secret. Else a line full of names
+ * would be read again from each of them. */
+static const char *take_value_of_any_length(Site site, const char *value) {
+    const char *limit = site.limit;
+    if (!site.meaning.is_cookie ||
+        (site.link != LINK_ASSIGN && !tm_is_among(byte_at(&site, value), "\"'")))
+        site.limit = value + MIN(limit - value, FIRST_LOOK_BYTES);
+    const char *end = take_value_at(&site, value);
+    if (end == value || site.limit == limit) return end;
+    site.limit = limit;
+    return take_value_at(&site, value);
 }
 
 static gboolean find_link(Site *site) {
@@ -256,12 +315,13 @@ gsize tm_secret_find_named(TmSecretSearch *search, gsize hit) {
     while (end - start < MAX_NAME_BYTES &&
            (tm_is_word_byte(byte_before(&site, start)) || byte_before(&site, start) == '.'))
         start--;
+    if (*start == '-' && start[1] != '-' && byte_before(&site, start) == '\n') start++; /* a diff */
     site.name = tm_text_of(start, end - start);
     site.meaning = tm_secret_name(search->rules, name_with_qualifier(&site));
     if (site.meaning.sign == TM_SIGN_NONE) return looked;
     if (site.meaning.sign == TM_SIGN_FAINT && !is_long_word_near(&site, end)) return looked;
     if (!find_link(&site)) return looked;
     const char *value = site.link_text.data + site.link_text.length;
-    end = take_value_at(&site, value);
+    end = take_value_of_any_length(site, value);
     return end > value ? (gsize)(end - text.data) : looked;
 }

@@ -52,7 +52,7 @@ static gboolean starts_with(TmText word, const char *start) {
 static TmSecretName meaning_of(Word noun, Word before) {
     TmSecretName name = {TM_SIGN_FAINT, "secret", starts_with(noun.text, "cookie")};
     gboolean guarded = before.lists & TM_WORD_GUARDING;
-    gboolean is_short = noun.text.length <= strlen("pass");
+    gboolean is_short = noun.text.length <= strlen("pass") && !starts_with(noun.text, "psk");
     if (noun.lists & TM_WORD_PASSWORD) {
         /* "pass" and "pwd" have other meanings, unless the word before them settles it. */
         name.sign = is_short && !guarded ? TM_SIGN_TOKEN : TM_SIGN_PASSWORD;

@@ -5,8 +5,9 @@ enum {
     MIN_BARE_BYTES = 6,
     MIN_TOKEN_BYTES = 8,
     MIN_RANDOM_BYTES = 16,
+    MIN_HEX_KEY_BYTES = 32,
     MAX_JUDGED_BYTES = 512,
-    MAX_PASSPHRASE_WORDS = 8,
+    MAX_PASSPHRASE_WORDS = 24,
 };
 
 typedef struct {
@@ -106,11 +107,21 @@ static gboolean is_passphrase(TmSecretSearch *search, TmText value, Census censu
 /* A value that is not plainly random, under a name that says "token". Lexers have tokens too. */
 static gboolean is_token_like(TmText value, Census census, TmValueForm form) {
     if (value.length >= MIN_RANDOM_BYTES && form >= TM_VALUE_SETTING && census.lower &&
-        census.upper > 3 && census.joiners + census.symbols < 3 && census.upper * 4 >= value.length)
+        census.upper > 3 && (census.joiners + census.symbols) * 4 < value.length &&
+        census.upper * 4 >= value.length)
         return TRUE;
     if (census.digits >= 2) return value.length >= MIN_BARE_BYTES;
     return census.digits && value.length >= MIN_TOKEN_BYTES && form == TM_VALUE_LITERAL &&
            !census.joiners;
+}
+
+/* Of random values under a name such as "key": not a path, and not a short hexadecimal id. */
+static gboolean is_key_like(TmText value, Census census) {
+    if (census.upper) return census.symbols * 3 < value.length;
+    gsize hex = 0;
+    while (hex < value.length && g_ascii_isxdigit(value.data[hex])) hex++;
+    return !memchr(value.data, '/', value.length) &&
+           (hex < value.length || hex >= MIN_HEX_KEY_BYTES);
 }
 
 static gboolean is_secret(TmSecretSearch *search, TmText value, TmSecretSign sign,
@@ -128,8 +139,7 @@ static gboolean is_secret(TmSecretSearch *search, TmText value, TmSecretSign sig
                     : sign == TM_SIGN_TOKEN && value.length >= MIN_RANDOM_BYTES);
     gboolean random = letters && value.length >= MIN_TOKEN_BYTES && tm_looks_random(value);
     gboolean varied = census.digits || (census.lower > 2 && census.upper > 2);
-    if (sign == TM_SIGN_FAINT && !(random && varied && census.symbols * 5 < value.length))
-        return FALSE;
+    if (sign == TM_SIGN_FAINT && !(random && varied && is_key_like(value, census))) return FALSE;
     if ((form < TM_VALUE_LITERAL || sign == TM_SIGN_FAINT) && !(random && census.digits > 2) &&
         has_syntax(search, TM_SYNTAX_CODE, value))
         return FALSE;
@@ -138,7 +148,8 @@ static gboolean is_secret(TmSecretSearch *search, TmText value, TmSecretSign sig
     if (form == TM_VALUE_PROSE && memchr(value.data, '=', value.length)) return FALSE;
     if (sign == TM_SIGN_TOKEN) return is_token_like(value, census, form);
     if (census.wide && !mixed && !letters) return FALSE; /* a translation of the name */
-    if (mixed || (random && census.lower && census.upper > 1))
+    if (mixed || (census.lower > 2 && census.upper > 2 && form != TM_VALUE_BARE &&
+                  value.length >= MIN_TOKEN_BYTES))
         return form >= TM_VALUE_SETTING || value.length >= MIN_BARE_BYTES;
     return are_words_secret(search, value, census, form);
 }

@@ -193,12 +193,12 @@ rules:
   # Credentials in URLs and connection strings
   - id: password
     trigger: '://[^\s/@:]*:[^\s@]'
-    pattern: '://[^\s/@:"<>]{0,128}+(?:@[\w.-]{1,64}+)?:(?!\d{1,5}+[/?#"'',])(?<secret>(?:[^\s"<>/@]++|/(?!/)){1,8}+(?:@[^\s"<>/@,]{0,64}+(?=@)){0,3}+)@[\w\[$%{/(]'
+    pattern: '://[^\s/@:"<>]{0,128}+(?:@[\w.-]{1,64}+)?:(?!\d{1,5}+[/?"'',])(?<secret>(?:[^\s"<>/@]++|/(?!/)){1,8}+(?:@[^\s"<>/@,]{0,64}+(?=@)){0,3}+)@[\w\[$%{/(]'
     sign: password
-  - {id: token, trigger: '://[\w-]{16}', pattern: '://(?<secret>[\w-]{16,}+)(?::(?:x-oauth-basic)?)?@[\w\[]', sign: faint}
+  - {id: token, trigger: '://[\w-]{16}', pattern: '://(?<secret>[\w-]{16,}+)(?::(?:x-oauth-basic|(?<=[a-f0-9]{32}:)\w{1,64}+)?)?@[\w\[]', sign: faint}
   - {id: password, trigger: '@(?:tcp|unix)\(', pattern: '\b\w{1,64}+:(?<secret>[^\s"'']{1,128}?)@(?:tcp|unix)\(', sign: password}
   - {id: password, find: line, trigger: 'oracle:thin:|sqlplus |expdp |impdp ', pattern: '(?:oracle:thin:|(?:sqlplus|expdp|impdp) (?:-\w++ ){0,3})\w++/(?<secret>[^\s@]{1,128}+)', sign: password}
-  - {id: token, trigger: '[?&]code=', pattern: '[?&]code=(?<secret>[\w%/.~=-]{16,}+)', sign: faint}
+  - {id: token, trigger: '[?&]code=|appid=', pattern: '(?:[?&]code|\bappid)=(?![\w-]{8}-)(?<secret>[\w%/.~=-]{16,}+)', sign: faint}
   - {id: signature, trigger: '(?i)signature=|\bsig=', pattern: '(?i)(?:[?&;]|Amz-|Goog-|oauth_|(?<![^ ]))(?:signature|sig)="?(?<secret>[\w%+/~=-]{16,}+)', sign: faint}
 
   # Headers
@@ -242,6 +242,8 @@ rules:
     sign: password
   - {id: password, find: line, trigger: 'ConvertTo-SecureString', pattern: 'SecureString (?:-String )?["''](?<secret>[^"'']{1,200}+)', sign: password}
 
+  - {id: secret, find: line, trigger: 'vault login |vault operator unseal |gh secret set ', pattern: '\b(?:vault (?:login|operator unseal)|gh secret set \w++ (?:-b|--body)) ["'']?(?<secret>[^\s"''-][^\s"'']*+)', sign: token}
+
   # SQL and other protocols
   - id: password
     find: line
@@ -260,6 +262,10 @@ rules:
     trigger: '(?:[aA]uth|[lL]ogin|Credentials?|Authentication|Connection|authenticate)(?: ?= ?)?\([b"'']'
     pattern: '(?:[aA]uth|[lL]ogin|Credentials?|Authentication|getConnection|authenticate)(?: ?= ?)?\((?:["''][^"'']{1,200}+["''], ?){1,2}["''](?<secret>[^"'']{1,200}+)["''](?:\.toCharArray\(\))?\)'
     sign: password
+  - {id: password, find: line, trigger: 'snmp-server community |(?:secret|password) [05789] ', pattern: '(?:snmp-server community|(?:enable|username \S{1,40}+) (?:secret|password) \d) (?<secret>[^\s"]++)', sign: password}
+  - {id: password, find: line, trigger: '(?i)(?:seed|recovery)[ _]?phrase', pattern: '(?i)phrase["'']?(?: is:?| ?[:=]) ["'']?(?<secret>(?:[a-z]{3,8}+ ){11,23}[a-z]{3,8}+)'}
+  - {id: password, find: line, trigger: '(?:\bpin|PIN|_pin)["'']?(?:: | ?= ?)["''0-9]', pattern: '(?:\bpin|(?<![A-Z])PIN|(?:card|user|sim)_pin)["'']?(?:: | ?= ?)["'']?(?<secret>\d{4,8}+)(?![\w.-])'}
+  - {id: secret, find: line, trigger: 'jwt\.(?:sign|verify|encode|decode)\(|createHmac\(', pattern: '(?:jwt\.[a-z]{4,6}+|createHmac)\((?:\{[^{}]{0,200}+\}|[^,{]{1,80}+), ?b?["''](?<secret>[^"'']{1,200}+)', sign: password}
   - id: secret  # every value under the data of a Kubernetes Secret
     find: text
     trigger: 'kind: Secret\b'
@@ -271,7 +277,7 @@ rules:
     sign: password
 
   # Everything else that has a name. The words are those of `password`, `token` and `faint` below.
-  - {id: secret, find: name, trigger: '(?i)pass|pwd|_pw|psk|secret|token|key|auth|cred|cookie|session|sess?id|[_.]sid|jwt|pepper|mnemonic|_pat\b|hmac|csrf|xsrf|contrase|kennwort'}
+  - {id: secret, find: name, trigger: '(?i)pass|pwd|_pw|psk|secret|token|key|auth|cred|cookie|session|sess?id|[_.]sid|jwt|pepper|mnemonic|_pat\b|hmac|csrf|xsrf|_salt|kennwort'}
 
   - id: email
     trigger: '\w@[A-Za-z0-9]'
@@ -281,7 +287,7 @@ rules:
       [A-Za-z0-9_] [\w.%+'-]{0,63}+ (?<![.'+-]) @ (?!v?\d++\.\d++\.\d|\d\.?\d?x\.|openssh\.com|libssh\.org)
       (?:[A-Za-z0-9][A-Za-z0-9-]{0,62}+\.){1,8}
       (?! (?:png|jpe?g|gif|svg|webp|js|mjs|ts|css|json|ya?ml|lock|tgz|zip|patch|service|socket|timer|slice|so|py|rb|go|txt|html|T|shape)\b )
-      (?:[a-z]{2,24}+|[A-Z]{2,24}+) (?![\w(@-]|\.\w|:[\w~/]*+/|:~)
+      (?:[a-z]{2,24}+|[A-Z]{2,24}+) (?![\w(@-]|\.\w|:[\w.-]*+[/~])
 
   # Asks for a second search, with %41 and &quot; decoded.
   - {id: encoded, find: encoded, trigger: '%(?:2[02]|3[ADad]|40)|&quot;|&#34;|&#39;|&#x27;|&apos;'}
@@ -305,9 +311,9 @@ words:
     password passwd passphrase passcode passwort kennwort pass pwd pw psk secret mnemonic pepper
     storepass keypass sshpass requirepass bindpw rootpw
   token: >-
-    token auth authorization credential credentials creds cookie cookies jwt sessid phpsessid
+    token auth authorization credential credentials creds cookie cookies jwt apikey sessid phpsessid
     jsessionid csrf xsrf secrets passwords
-  faint: key keys session sid hmac tokens pat
+  faint: key keys session sid hmac tokens pat salt
   # The word before it can make a key a secret ...
   guarding: >-
     access account admin api app application auth aws client consumer crypto db database decryption
@@ -367,7 +373,7 @@ syntax:
       | ( ["']?:\ ++[|>][+-]?\ *+\r?\n )
         # 3: an XML element
       | ( (?: </(?:key|name)>(?:\r?\n)?[^<\n]{0,80}+<(?:string|value) | "(?=>) | (?:\ [\w:]++="[^"\n]{0,200}+"){0,4}+ )
-          > (?:<!\[CDATA\[|\r?\n\ *+)? )
+          > (?:<!\[CDATA\[|\r?\n(?:[^<\n]{0,60}[\ \t])?)? )
         # 4: code, where only a quoted value counts: a call, a comparison, a typed declaration
       | ( (?: ["'`]\ ?,\ ?|["']\]?\)?\ ?(?:\|\||\?\?|or)\ | \ (?:\|\||\?\?|or)\ | \( | ["']?\]?\ ?[=!]==?\ ?
             | \.equals\( | (?: :\ ?[&\w][\w\[\]<>.|?'\ ]{0,30}? | \ (?:string|\[\]byte|As\ String) | \[\d*+\] ) \ ?=\ ?
@@ -376,13 +382,13 @@ syntax:
           (?:[bruLN@]|u8)? (?=["'`]) )
         # 5: an assignment
       | ( ["'`]?\]?(?:\*\*)? [\ \t]{0,40}+ (?: =>|:=|\?=|<-|->|=(?!=)|:(?![:?+-]|//)|:- ) (?:\*\*(?=\ ))? [\ \t]{0,40}+
-          (?:(?:[bruLN@]|u8)(?=["']))? )
+          (?:!!(?:str|binary)\ )? (?:(?:[bruLN@]|u8)(?=["']))? )
         # 6: a table's cell, a sentence, a flag
       | ( [`*]{0,2}+ [\ \t]{1,40}+
           (?: (?:\||\xE2\x94\x82)\ ++
-            | (?:(?:for|of|on)\ (?:[\w@.'"-]{1,40}+\ ){1,4}?)? (?:is\ set\ to|(?:has\ been\ |was\ )?(?:set|changed|reset)\ to|is\ now|is|was|to)\b:?\ ++
+            | (?:(?:for|of|on)\ (?:[\w@.'"-]{1,40}+\ ){1,4}?)? (?:is\ set\ to|(?:has\ been\ |was\ )?(?:set|changed|reset)\ to|is\ now|is|was|to)\b(?!\ (?:generated|created)):?\ ++
             | (?:provided|used|value|\d{1,2}|\([\w\ ]{1,20}+\))\ ?[:=]\ ++
-            | for\ (?:[\w@.'"-]{1,40}+\ ){0,3}?[\w@.'"-]{1,40}+:\ ++ )?+ (?:\*\*)? )
+            | (?:(?:is\ |was\ )?(?:generated|created|set)\ )?for\ (?:[\w@.'"-]{1,40}+\ ){0,3}?[\w@.'"-]{1,40}+:\ ++ )?+ (?:\*\*)? )
     )
   # Values that stand for a secret, or say where it is.
   stand_in: |-
@@ -401,7 +407,7 @@ syntax:
   # Unquoted values that are code: a call, an index, a member, a name of several words, a type.
   code: |-
     (?x) ^ [!*&(\[{+-]{0,2}+ (?:
-        [A-Za-z_$@][\w$]*+ (?:(?:\??\.|::|->)[A-Za-z_$][\w$]*+)*+ !?(?:[(\[{]|<[A-Z]|\?$|[,|:=][a-z_\d-]*+$)
+        [A-Za-z_$@][\w$]*+ (?:(?:\??\.|::|->)[A-Za-z_$][\w$]*+)*+ !?(?:[(\[{]|<[A-Z]|\?$|[,|=][a-z_\d-]*+$|:[a-z_]*+$)
       | [A-Za-z_$@][\w$]*+ (?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*+)++ !?$
       | _*+[a-z]++\d?(?:_++[a-z]++\d?)++_*+$ | _++[a-z]\w*+$ | [a-z]++(?:[A-Z][a-z]++)++\d?$
       | (?:u?int|float|[iuf]|utf-?|sha-?|base|md|[AHRE]S|AES-?|OAuth|oauth|pass(?:word)?(?=\d$)|pwd(?=\d$))\d{1,3}(?:_t)?$ )
