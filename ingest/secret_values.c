@@ -140,7 +140,8 @@ static gboolean is_secret(TmSecretSearch *search, TmText value, TmSecretSign sig
     gboolean random = letters && value.length >= MIN_TOKEN_BYTES && tm_looks_random(value);
     gboolean varied = census.digits || (census.lower > 2 && census.upper > 2);
     if (sign == TM_SIGN_FAINT && !(random && varied && is_key_like(value, census))) return FALSE;
-    if ((form < TM_VALUE_LITERAL || sign == TM_SIGN_FAINT) && !(random && census.digits > 2) &&
+    if ((form < TM_VALUE_LITERAL || sign == TM_SIGN_FAINT) &&
+        !(census.digits > 2 && (random || (form == TM_VALUE_SETTING && !census.symbols))) &&
         has_syntax(search, TM_SYNTAX_CODE, value))
         return FALSE;
     if (random && varied) return TRUE;

@@ -1,6 +1,6 @@
 #include "ingest/secret_view.h"
 
-enum { ESCAPE = 0x1B, LEFT_OUT = -1, MAX_COLOUR_BYTES = 40 };
+enum { ESCAPE = 0x1B, ANY_WIDE_CHARACTER = 0x80, LEFT_OUT = -1, MAX_COLOUR_BYTES = 40 };
 
 /* From `offset` of the view on, the source goes on at `end`; or, if `shown`, the character at
  * `offset` is the source from `start` to `end`. */
@@ -69,7 +69,7 @@ static Decoded backslash_escape(const char *start, const char *limit) {
     case 'x': {
         int digits = *at == 'u' ? 4 : 2, code = hex_number(at + 1, limit, digits);
         if (code == ESCAPE) return colour_code(start, at + 1 + digits, limit);
-        return code < 0 ? none : (Decoded){start, at + 1 + digits, code < 0x80 ? code : ' '};
+        return code < 0 ? none : (Decoded){start, at + 1 + digits, MIN(code, ANY_WIDE_CHARACTER)};
     }
     default: return none;
     }

@@ -282,7 +282,7 @@ rules:
   - id: email
     trigger: '\w@[A-Za-z0-9]'
     pattern: |-
-      (?x) ://[^\s/@":]{0,128}+:[^\s@"]{1,512}+@ (*SKIP)(*FAIL)  # a URL's password and host
+      (?x) ://[^\s/@":]{0,128}+:[^\s@"]{1,512}+@(?:[^\s@"/,]{0,64}+@){0,3}+ (*SKIP)(*FAIL)  # a URL's password and host
       | (?<![\w.%+]) (?<![^\s"'`(<\[,:=>]-) (?<!//) (?!git@|hg@)
       [A-Za-z0-9_] [\w.%+'-]{0,63}+ (?<![.'+-]) @ (?!v?\d++\.\d++\.\d|\d\.?\d?x\.|openssh\.com|libssh\.org)
       (?:[A-Za-z0-9][A-Za-z0-9-]{0,62}+\.){1,8}

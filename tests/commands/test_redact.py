@@ -181,6 +181,6 @@ class Events(RedactTest):
         self.ingest(run_events("r", steps=call(given)))
         stored = self.value("SELECT payload_json FROM trace_event WHERE sequence = 1")
         self.assertEqual(json.loads(stored)["input"], given | {
-            "apiKey": "[REDACTED:secret]", "Authorization": "Bearer [REDACTED:secret]",
+            "apiKey": "[REDACTED:secret]", "Authorization": "Bearer [REDACTED:token]",
             "Cookie": "lang=en; sid=[REDACTED:cookie]", "argv": ["--token", "[REDACTED:token]"],
             "password": "[REDACTED:password]"})
