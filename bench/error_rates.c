@@ -110,6 +110,27 @@ static gboolean difference_covers(Night *night) {
     return holds(difference->low, difference->high, MENDED_SHARE * (1 - night->shape.mean));
 }
 
+static void halve_all(Night *night) {
+    for (guint i = 0; i < night->shape.cases; i++) night->rates[i] /= 2;
+}
+
+static gboolean large_fall_covers(Night *night) {
+    const TmDifference *difference = &run_sides(night, halve_all)->difference;
+    return holds(difference->low, difference->high, -night->shape.mean / 2);
+}
+
+#define BROKEN_SHARE 0.1
+
+static void break_some(Night *night) {
+    for (guint i = 0; i < night->shape.cases; i++)
+        if (g_rand_double(night->random) < BROKEN_SHARE) night->rates[i] = 0;
+}
+
+static gboolean breakage_covers(Night *night) {
+    const TmDifference *difference = &run_sides(night, break_some)->difference;
+    return holds(difference->low, difference->high, -BROKEN_SHARE * night->shape.mean);
+}
+
 static gboolean no_difference_covers(Night *night) {
     const TmDifference *difference = &run_sides(night, NULL)->difference;
     return holds(difference->low, difference->high, 0);
@@ -197,6 +218,8 @@ static const Figure figures[] = {
     {"Coverage: pooled Wilson", pooled_covers, 0, 1, 1, 1},
     {"Coverage: pass^2", pass_hat_2_covers, 0.93, 0.97, 1, 2},
     {"Coverage: a true gain", difference_covers, 0.93, 0.97, 1, 1},
+    {"Coverage: all rates halve", large_fall_covers, 0.93, 0.97, 1, 1},
+    {"Coverage: a tenth break", breakage_covers, 0.93, 0.97, 1, 1},
     /* This one is at least 100% less the false alarms of `compare`, whose test is exact. */
     {"Coverage: no difference", no_difference_covers, 0.93, 1, 1, 1},
     {"False alarm: `compare`", compare_alarms, 0, 0.06, 1, 1},
