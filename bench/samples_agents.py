@@ -74,7 +74,8 @@ def claude_stream(number: int, steps: Sequence[Step]) -> list[Json]:
 
 def claude_session(number: int, steps: Sequence[Step], agent: str = "") -> list[Json]:
     """With `agent`, the log of that sub-agent."""
-    prompt = {"type": "user", "uuid": f"{agent}{number}", "timestamp": iso(number, 0.5 * bool(agent)),
+    prompt = {"type": "user", "uuid": f"{agent}{number}",
+              "timestamp": iso(number, 0.5 * bool(agent)),
               "message": {"role": "user", "content": TASK}}
     envelope = {"parentUuid": None, "isSidechain": bool(agent), "sessionId": session_id(number),
                 "version": "2.1.0"} | ({"agentId": agent} if agent else {})
@@ -99,7 +100,8 @@ def codex_stream(number: int, steps: Sequence[Step]) -> list[Json]:
                       "aggregated_output": step.output, "exit_code": step.exit_code,
                       "status": "failed" if step.exit_code else "completed"}}]
     return [*lines,
-            {"type": "item.completed", "item": {"id": "z", "type": "agent_message", "text": ANSWER}},
+            {"type": "item.completed",
+             "item": {"id": "last", "type": "agent_message", "text": ANSWER}},
             {"type": "turn.completed", "usage": codex_usage(len(steps) + 1)}]
 
 
@@ -148,8 +150,9 @@ def gemini_stream(number: int, steps: Sequence[Step]) -> list[Json]:
     lines += [{"type": "message", "role": "assistant", "content": piece, "delta": True}
               for piece in (ANSWER[:9], ANSWER[9:])]
     lines.append({"type": "result", "status": "success", "stats": {
-        "total_tokens": calls * (PROMPT_TOKENS + COMPLETION_TOKENS), "cached": calls * CACHED_TOKENS,
-        "input_tokens": calls * PROMPT_TOKENS, "output_tokens": calls * (COMPLETION_TOKENS - 5)}})
+        "total_tokens": calls * (PROMPT_TOKENS + COMPLETION_TOKENS),
+        "input_tokens": calls * PROMPT_TOKENS, "cached": calls * CACHED_TOKENS,
+        "output_tokens": calls * (COMPLETION_TOKENS - 5)}})
     return [line | {"timestamp": iso(number, at)} for at, line in enumerate(lines)]
 
 
@@ -266,8 +269,8 @@ def token_attributes(calls: int) -> Json:
 def genai_spans(number: int, steps: Sequence[Step]) -> list[Json]:
     """Children come first, and the agent's span adds up their tokens."""
     spans = []
-    history: list[Json] = [{"role": "system", "parts": [{"type": "text", "content": SYSTEM_PROMPT}]},
-                           {"role": "user", "parts": [{"type": "text", "content": TASK}]}]
+    history: list[Json] = [{"role": role, "parts": [{"type": "text", "content": text}]}
+                           for role, text in (("system", SYSTEM_PROMPT), ("user", TASK))]
     for index, step in enumerate([*steps, None]):
         act: Json = {"type": "text", "content": ANSWER}
         if step:

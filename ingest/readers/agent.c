@@ -37,9 +37,10 @@ static void read_adopted_until(TmAgentRun *run, gint64 time_ms) {
     GArray *waiting = run->shared->waiting;
     while (waiting->len && g_array_index(waiting, Adopted, 0).started_ms <= time_ms) {
         Adopted log = g_array_index(waiting, Adopted, 0);
-        g_autoptr(TmEntry) kept = tm_entry_ref(log.file);
+        tm_entry_ref(log.file);
         g_array_remove_index(waiting, 0);
         read_adopted(run, &log);
+        tm_entry_unref(log.file);
     }
 }
 

@@ -80,8 +80,9 @@ static gboolean begin_subagent(TmAgentRun *run) {
 static gboolean begin(TmAgentRun *run, const TmJson *record) {
     /* The id goes into paths. */
     if (strchr(run->session, '/')) return TRUE;
+    /* Some versions start sub-agents with no task, only to fill the cache. */
     if (tm_json_true(record, "isSidechain") && tm_json_get(record, "agentId"))
-        return begin_subagent(run);
+        return !tm_json_equals(record, "message.content", "Warmup") && begin_subagent(run);
     TmArena *arena = run->reader->arena;
     const char *const names[] = {run->session, tm_entry_stem(run->entry, 0, arena)};
     for (gsize name = 0; name < G_N_ELEMENTS(names); name++) {

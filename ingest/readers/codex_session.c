@@ -36,7 +36,7 @@ static const TmJson *meta_of(const TmJson *record) {
 
 static gboolean recognises(const TmProbe *probe) {
     const TmJson *first = probe->first, *meta = meta_of(first);
-    if (!tm_json_string(meta, "id")) return FALSE;
+    if (!first || !tm_json_string(meta, "id")) return FALSE;
     return meta != first || tm_json_equals(first->next, "record_type", "state") ||
            (tm_json_has(first, "instructions") && tm_json_get(first->next, "type"));
 }

@@ -1,5 +1,7 @@
 #include "ingest/readers/look_ahead.h"
 
+#include "ingest/json_scan.h"
+
 enum { HEAD_BYTES = 4096 };
 
 TmText tm_first_key(const TmRecords *records) {
@@ -11,4 +13,18 @@ TmText tm_first_key(const TmRecords *records) {
 
 TmInput *tm_open_again(const TmEntry *entry) {
     return entry->bytes || (entry->inode && entry->size) ? tm_input_open(entry, NULL) : NULL;
+}
+
+void tm_skip_records(TmRecords *records) {
+    TmInput *input = records->input;
+    TmJsonScan scan;
+    for (TmText held; (held = tm_input_peek(input, 1)).length && *held.data != ']';) {
+        scan.at = scan.whole = scan.depth = scan.in_string = 0;
+        if (*held.data != '{')
+            scan.at = 1;
+        else
+            while (!tm_json_scan(&scan, tm_input_held(input)) && tm_input_more(input)) continue;
+        input->start += MIN(scan.at, tm_input_held(input).length);
+    }
+    tm_records_next(records, NULL); /* takes the closing bracket */
 }

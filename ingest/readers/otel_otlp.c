@@ -24,7 +24,8 @@ static void add_attributes(TmArena *arena, TmJson *object, const TmJson *pairs);
 /* An AnyValue has one member, named after its type. */
 static void add_value(TmArena *arena, TmJson *parent, const char *key, const TmJson *any) {
     const TmJson *value = tm_json_is(any, TM_JSON_OBJECT) ? tm_json_first(any) : NULL;
-    if (!tm_json_is(value, TM_JSON_OBJECT)) {
+    if (!value) return;
+    if (value->type != TM_JSON_OBJECT) {
         tm_json_add_node(arena, parent, key, value);
     } else if (g_str_has_prefix(value->key, "kvlist")) {
         add_attributes(arena, tm_json_add(arena, parent, key, TM_JSON_OBJECT),

@@ -65,7 +65,8 @@ static const char *hex_id(TmArena *arena, const char *id) {
         return hex;
     }
     gsize zeros = length < 2 * TRACE_ID_BYTES ? 2 * TRACE_ID_BYTES - length : 0;
-    char *hex = memset(tm_arena_alloc(arena, zeros + length + 1), '0', zeros);
+    char *hex = tm_arena_alloc(arena, zeros + length + 1);
+    for (gsize i = 0; i < zeros; i++) hex[i] = '0';
     for (gsize i = 0; i <= length; i++) hex[zeros + i] = g_ascii_tolower(id[i]);
     return hex;
 }

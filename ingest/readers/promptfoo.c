@@ -201,7 +201,7 @@ static const TmJson *skim(TmReader *reader) {
     const TmJson *document =
         input ? tm_records_enter(&records, "results.results", reader->file_arena, NULL) : NULL;
     if (!document) return NULL;
-    while (tm_records_next(&records, NULL)) continue;
+    tm_skip_records(&records);
     tm_records_leave(&records, reader->file_arena, NULL);
     return document;
 }

@@ -202,7 +202,8 @@ class SubAgents(AgentLogTest):
                   else line for line in parent]
         spawned = session_id(1, 1)
         thread = samples.codex_session(1, STEPS)
-        next(line for line in thread if "name" in line["payload"])["payload"]["name"] = "spawn_agent"
+        first_call = next(line["payload"] for line in thread if "name" in line["payload"])
+        first_call["name"] = "spawn_agent"
         return {
             "claude": {f"p/{ONE}.jsonl": parent, f"p/{ONE}/subagents/agent-a1.jsonl": child},
             "older claude": {f"p/{ONE}.jsonl": linked, "p/agent-a1.jsonl": child},
