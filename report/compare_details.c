@@ -151,22 +151,31 @@ void tm_add_left_out(TmResult *result, const TmPairing *pairing, gint64 limit, g
     }
 }
 
-static const TmColumn change_columns[] = {{"measure", NULL, TM_STYLE_TEXT, 0},
+static const TmColumn change_columns[] = {{"measure", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
+                                          {"name", "median", TM_STYLE_TEXT, TM_FOR_PEOPLE},
                                           {"cases", NULL, TM_STYLE_NUMBER, 0},
-                                          {"a_median", "A median", TM_STYLE_NUMBER, 0},
-                                          {"b_median", "B median", TM_STYLE_NUMBER, 0},
+                                          {"a_median", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
+                                          {"b_median", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
+                                          {"a", "A", TM_STYLE_NUMBER, TM_FOR_PEOPLE},
+                                          {"b", "B", TM_STYLE_NUMBER, TM_FOR_PEOPLE},
                                           {"change", NULL, TM_STYLE_CHANGE, 0},
                                           {"p_value", "p", TM_STYLE_P_VALUE, 0},
                                           {"a_p95", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
                                           {"b_p95", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
-                                          {"p95_change", "p95 change", TM_STYLE_CHANGE, 0},
-                                          {"estimated", NULL, TM_STYLE_TEXT, TM_IF_ROOM},
+                                          {"p95_change", "change of p95", TM_STYLE_CHANGE, 0},
+                                          {"estimated", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
                                           {0}};
 
 static void put_change(TmTable *table, const TmChange *change) {
     static const char *const names[TM_MEASURES] = {"cost_usd", "tokens", "steps", "duration_ms"};
+    static const TmStyle styles[TM_MEASURES] = {TM_STYLE_DOLLARS, TM_STYLE_NUMBER, TM_STYLE_NUMBER,
+                                                TM_STYLE_DURATION};
+    TmStyle style = styles[change->measure];
     tm_table_add_row(table);
     tm_table_put_text(table, "measure", names[change->measure]);
+    tm_table_put_text(table, "name", tm_change_name(change));
+    tm_table_put_text(table, "a", tm_format(table->arena, style, change->median[TM_A]));
+    tm_table_put_text(table, "b", tm_format(table->arena, style, change->median[TM_B]));
     tm_table_put_integer(table, "cases", change->cases);
     tm_table_put_real(table, "a_median", change->median[TM_A]);
     tm_table_put_real(table, "b_median", change->median[TM_B]);
