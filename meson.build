@@ -38,7 +38,7 @@ libraries += [
 
 # Every file of a folder is built; ./dev configures again when the list changes.
 sources = {}
-foreach group : ['base', 'modules', 'commands', 'embedded', 'unit_tests', 'benchmarks']
+foreach group : ['base', 'modules', 'commands', 'embedded', 'unit_tests', 'benchmarks', 'fuzzers']
   listed = run_command('tools/list_files.sh', group, check: true)
   sources += {group: listed.stdout().split()}
 endforeach
@@ -97,3 +97,13 @@ foreach group, prefix : {'unit_tests': 'unit_', 'benchmarks': 'bench_'}
 endforeach
 
 subdir('docs')
+
+# `./dev fuzz` builds these, with clang.
+fuzzers = []
+foreach source : sources['fuzzers']
+  fuzzers += executable(
+    'fuzz_' + fs.stem(source), source,
+    dependencies: core, link_args: '-fsanitize=fuzzer', build_by_default: false,
+  )
+endforeach
+alias_target('fuzzers', fuzzers)

@@ -128,7 +128,8 @@ static gboolean read_paths(TmStore *store, const TmSecretRules *secrets, const T
                           .read_all = write.replace || write.verdicts_for};
     g_autoptr(TmWalker) walker = known_tables ? tm_walker_new(store, &walk, error) : NULL;
     if (!walker) return FALSE;
-    g_autoptr(TmWriter) writer = ingest->writer = tm_writer_new(store, rules, &write);
+    g_autoptr(TmWriter) writer = tm_writer_new(store, rules, &write);
+    ingest->writer = writer;
     g_autoptr(TmPipeline) pipeline =
         tm_pipeline_new(walker, &read, secrets, rules, options->keep, options->jobs);
     return drain(ingest, pipeline, error);

@@ -280,7 +280,7 @@ gboolean tm_open_runs_settle(TmOpenRuns *runs, gboolean last, GError **error) {
         TmOpenRun *run = all->pdata[i];
         if (!run->has_row && run->changed && !add_row(runs, run, error)) return FALSE;
     }
-    g_autoptr(TmArena) old_arena = runs->arena;
+    g_autoptr(TmArena) old_arena G_GNUC_UNUSED = runs->arena;
     runs->arena = tm_arena_new();
     guint kept = 0, facts = 0, known = 0;
     for (guint i = 0; i < all->len; i++) {

@@ -13,7 +13,8 @@ list() {
         embedded) find sql cli $modules -type f \( ! -name '*.[ch]' -o -path '*/templates/*' \) ! -name '.*' ;;
         unit_tests) find tests/unit -name '*.c' ;;
         benchmarks) find bench -name '*.c' ;;
-        all) for group in base modules commands embedded unit_tests benchmarks; do list "$group"; done ;;
+        fuzzers) find tests/fuzz -name '*.c' ;;
+        all) for group in base modules commands embedded unit_tests benchmarks fuzzers; do list "$group"; done ;;
     esac
 }
 

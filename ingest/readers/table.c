@@ -325,9 +325,10 @@ static gboolean read_table(TmReader *reader, GError **error) {
     if (!check_mapped_columns(options, rows, error)) return FALSE;
     g_autoptr(TmInput) again = tm_input_again(input, reader->entry, error);
     if (!again) return FALSE;
-    g_autoptr(GArray) hashes = table.hashes = g_array_new(FALSE, FALSE, sizeof(guint32));
-    g_autoptr(GHashTable) repeats = table.repeats = g_hash_table_new(NULL, NULL);
-    g_autoptr(GString) scratch = table.scratch = g_string_new(NULL);
+    g_autoptr(GArray) hashes = g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_autoptr(GHashTable) repeats = g_hash_table_new(NULL, NULL);
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    table.hashes = hashes, table.repeats = repeats, table.scratch = scratch;
     tm_table_each_row(again, &table.shape, survey_row, &table);
     identify(&table);
     tm_table_each_row(input, &table.shape, emit_row, &table);
