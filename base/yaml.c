@@ -13,18 +13,43 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_event_t, yaml_event_delete)
 
 typedef struct {
     yaml_parser_t *parser;
+    TmText text;
     TmArena *arena;
     GHashTable *anchors;
     gsize nodes;
     guint line;
 } Loader;
 
+#define NO_BREAK_SPACE "\xC2\xA0"
+
+/* What editors and chat programs put into a file unseen, where libyaml only says that it is lost.
+ */
+static const char *usual_slip(const Loader *loader) {
+    TmText rest = loader->text, line = {0};
+    for (guint number = 0; number < loader->line; number++)
+        if (!tm_text_next_line(&rest, &line)) return NULL;
+    TmText words = tm_text_trim(line);
+    if (memchr(line.data, '\t', words.data - line.data))
+        return "it is indented with a tab; use spaces";
+    if (tm_text_starts(words, "```")) return "this is a Markdown fence; remove it";
+    return tm_text_find(line, NO_BREAK_SPACE) ? "it has a no-break space; type a plain one" : NULL;
+}
+
 static gboolean next_event(Loader *loader, yaml_event_t *event, GError **error) {
     yaml_event_delete(event);
     yaml_parser_t *parser = loader->parser;
     gboolean parsed = yaml_parser_parse(parser, event);
     loader->line = 1 + (parsed ? event->start_mark.line : parser->problem_mark.line);
-    return parsed || tm_fail(error, TM_ERROR_PARSE, "not valid YAML: %s", parser->problem);
+    if (parsed && event->type == YAML_SCALAR_EVENT && event->data.scalar.plain_implicit) {
+        const char *value = (const char *)event->data.scalar.value;
+        parsed = !strstr(value, ":" NO_BREAK_SPACE) && !g_str_has_prefix(value, NO_BREAK_SPACE);
+    }
+    if (parsed) return TRUE;
+    const char *slip = usual_slip(loader);
+    return tm_fail(error, TM_ERROR_PARSE, "not valid YAML: %s",
+                   slip              ? slip
+                   : parser->problem ? parser->problem
+                                     : "a no-break space follows a key");
 }
 
 /* Only a number that would be written back the same is one: an id 007 or a version 1.10 is not.
@@ -168,7 +193,7 @@ TmJson *tm_yaml_parse(TmArena *arena, TmText text, const char *name, GError **er
     yaml_parser_set_input_string(&parser, (const guchar *)(text.data ? text.data : ""),
                                  text.length);
     g_autoptr(GHashTable) anchors = g_hash_table_new(g_str_hash, g_str_equal);
-    Loader loader = {.parser = &parser, .arena = arena, .anchors = anchors};
+    Loader loader = {.parser = &parser, .text = text, .arena = arena, .anchors = anchors};
     TmJson *root = tm_json_new(arena, TM_JSON_NULL);
     if (load_stream(&loader, &root, error)) return root;
     g_prefix_error(error, "%s:%u: ", name, loader.line);

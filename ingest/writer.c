@@ -219,8 +219,13 @@ static gboolean choose_policy(TmWriter *writer, const Arrival *arrival, const Tm
 /* What the store holds of a run beside its events follows the account that wins. */
 static gboolean take_over(TmWriter *writer, TmOpenRun *run, const TmRunHead *head, GError **error) {
     const TmJson *overrides = writer->options->replace ? writer->options->overrides : NULL;
-    if (head->whole && !run->has_row) run->record.source = head->source;
     gboolean outranks = head->whole && head->rank != run->rank;
+    if (outranks && !run->has_row) {
+        TmArena *arena = tm_open_runs_arena(writer->runs);
+        run->record.source = head->source;
+        run->record.defaults =
+            tm_json_overlay(arena, run->record.defaults, tm_json_copy(arena, head->defaults));
+    }
     if (head->whole) run->rank = head->rank;
     if (!run->has_row || (!outranks && !overrides)) return TRUE;
     g_clear_pointer(&run->facts, g_array_unref);
@@ -229,6 +234,7 @@ static gboolean take_over(TmWriter *writer, TmOpenRun *run, const TmRunHead *hea
     tm_bind_integer(query, ":run", run->key);
     tm_bind_integer(query, ":rank", run->rank);
     tm_bind_string(query, ":source", outranks ? head->source : NULL);
+    tm_bind_json(query, ":defaults", outranks ? head->defaults : NULL);
     tm_bind_json(query, ":overrides", overrides);
     return tm_query_finish(query, error);
 }
