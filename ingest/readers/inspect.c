@@ -60,6 +60,7 @@ static gboolean read_zip(TmReader *reader, TmInspectLog *log, GError **error) {
             log->header = tm_json_copy(reader->file_arena, parse_member(reader, archive, name));
         if (!g_str_has_prefix(name, "samples/") || !g_str_has_suffix(name, ".json")) continue;
         if (!log->header && !(log->header = find_header(reader))) break;
+        log->has_samples = TRUE;
         reader->head.rank = GPOINTER_TO_INT(g_hash_table_lookup(versions, name));
         g_hash_table_insert(versions, g_strdup(name), GINT_TO_POINTER(reader->head.rank + 1));
         const TmJson *sample = parse_member(reader, archive, name);
@@ -67,14 +68,16 @@ static gboolean read_zip(TmReader *reader, TmInspectLog *log, GError **error) {
     }
     if (fault) return g_propagate_error(error, g_steal_pointer(&fault)), FALSE;
     return log->header || tm_fail(error, TM_ERROR_PARSE,
-                                  "not an Inspect log: no header.json or _journal/start.json");
+                                  "it has no header.json or _journal/start.json that can be read");
 }
 
 static gboolean read_document(TmReader *reader, TmInspectLog *log, GError **error) {
     log->header = tm_records_enter(&reader->records, "samples", reader->file_arena, error);
     if (!log->header) return FALSE;
-    for (const TmJson *sample; (sample = tm_reader_next(reader));)
+    for (const TmJson *sample; (sample = tm_reader_next(reader));) {
+        log->has_samples = TRUE;
         if (!tm_inspect_emit_sample(reader, log, sample, error)) return FALSE;
+    }
     return tm_records_leave(&reader->records, reader->file_arena, error);
 }
 
@@ -83,7 +86,7 @@ static gboolean read_log(TmReader *reader, GError **error) {
     gboolean zipped = is_zip(tm_input_peek(reader->records.input, strlen("PK\3\4")));
     if (!(zipped ? read_zip : read_document)(reader, &log, error)) return FALSE;
     reader->records.line = 0;
-    if (!log.samples)
+    if (!log.has_samples)
         tm_reader_problem(reader, TM_PROBLEM_WARNING,
                           "this log has no samples: it ended before any did, or was written with "
                           "--no-log-samples");

@@ -7,7 +7,7 @@ typedef struct {
     const TmJson *header;
     const char *scorer; /* once it is chosen */
     gboolean told_of_values;
-    gint64 samples;
+    gboolean has_samples;
 } TmInspectLog;
 
 /* Emits one run. FALSE, with nothing emitted, if the scorer that was asked for is not there. */

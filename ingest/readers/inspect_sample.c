@@ -120,7 +120,7 @@ static void set_ending(TmReader *reader, const TmJson *eval, const TmJson *sampl
 gboolean tm_inspect_emit_sample(TmReader *reader, TmInspectLog *log, const TmJson *sample,
                                 GError **error) {
     const TmJson *eval = tm_json_get(log->header, "eval");
-    log->samples++;
+
     if (!tm_json_get(sample, "id")) {
         tm_reader_problem(reader, TM_PROBLEM_LOSS, "a sample has no id");
         return TRUE;
