@@ -182,6 +182,7 @@ static TmValueForm quoted_form(const Site *site, TmText value) {
                    ? TM_VALUE_SETTING
                    : TM_VALUE_PROSE;
     if (site->link != LINK_QUOTED) return TM_VALUE_LITERAL;
+    if (*site->link_text.data == ',') return TM_VALUE_PROSE;
     if (*site->link_text.data == '(')
         return tm_text_find(site->name, "set") || tm_text_find(site->name, "Set") ? TM_VALUE_LITERAL
                                                                                   : TM_VALUE_BARE;
@@ -263,9 +264,11 @@ static const char *take_bare(const Site *site, const char *start) {
 static gboolean is_false_friend(const Site *site, const char *value) {
     char before = byte_before(site, site->name.data);
     gboolean tight_colon = tm_text_is(site->link_text, ":");
-    /* A closing tag, or a file's name before a line of grep; but not a switch of Windows. */
+    /* A closing tag, or the end of a path; but not a switch of Windows. */
     if (before == '/' && byte_before(site, site->name.data - 1) != ' ')
-        return site->link == LINK_TAG || tight_colon;
+        return site->link == LINK_TAG || site->link == LINK_SPACE || tight_colon;
+    if (tight_colon && site->meaning.sign < TM_SIGN_PASSWORD && tm_text_find(site->name, "."))
+        return TRUE; /* Maven's group:artifact */
     if (tm_text_is(site->name, "secret")) return before == ':' && tight_colon; /* an ARN */
     if (tm_text_is(site->name, "PWD")) return byte_at(site, value) == '/';
     if (tm_text_is(site->name, "PASS")) return !tm_text_find(site->link_text, "=");

@@ -44,14 +44,15 @@ static gsize piece_length(TmText text) {
 }
 
 static gboolean is_pronounceable(TmText piece) {
-    guint vowels = 0, consonants_in_row = 0;
+    guint vowels = 0, consonants_in_row = 0, rare = 0;
     for (gsize i = 0; i < piece.length; i++) {
         gboolean vowel = tm_is_among((char)(piece.data[i] | 0x20), "aeiouy");
         vowels += vowel;
+        rare += tm_is_among((char)(piece.data[i] | 0x20), "jqxzvwk");
         consonants_in_row = vowel ? 0 : consonants_in_row + 1;
         if (consonants_in_row > 4) return FALSE;
     }
-    return vowels * 8 >= piece.length;
+    return vowels * 8 >= piece.length && (rare < 2 || rare * 4 < piece.length);
 }
 
 /* Names are made mostly of words that can be said; random text falls into scraps. */
@@ -65,7 +66,8 @@ gboolean tm_looks_random(TmText text) {
                          (end == text.length || !g_ascii_isalnum(text.data[end]));
         if (alone && piece.length <= 4)
             in_words += piece.length;
-        else if (piece.length >= 3 && is_pronounceable(piece))
+        else if (piece.length >= 3 && (alone || g_ascii_islower(piece.data[1])) &&
+                 is_pronounceable(piece))
             in_words += piece.length - (piece.length == 3 ? 1 : 0);
         else
             in_scraps += piece.length;
@@ -104,12 +106,15 @@ static gboolean is_passphrase(TmSecretSearch *search, TmText value, Census censu
            !has_word(search->rules, value, TM_WORD_PLAIN);
 }
 
+/* Random letters can fall into syllables by chance, but no name has this many of both cases. */
+static gboolean has_even_cases(TmText value, Census census) {
+    return value.length >= MIN_RANDOM_BYTES &&
+           MIN(census.lower, census.upper) * 10 >= value.length * 3 && census.joiners < 3;
+}
+
 /* A value that is not plainly random, under a name that says "token". Lexers have tokens too. */
 static gboolean is_token_like(TmText value, Census census, TmValueForm form) {
-    if (value.length >= MIN_RANDOM_BYTES && form >= TM_VALUE_SETTING && census.lower &&
-        census.upper > 3 && (census.joiners + census.symbols) * 4 < value.length &&
-        census.upper * 4 >= value.length)
-        return TRUE;
+
     if (census.digits >= 2) return value.length >= MIN_BARE_BYTES;
     return census.digits && value.length >= MIN_TOKEN_BYTES && form == TM_VALUE_LITERAL &&
            !census.joiners;
@@ -117,11 +122,11 @@ static gboolean is_token_like(TmText value, Census census, TmValueForm form) {
 
 /* Of random values under a name such as "key": not a path, and not a short hexadecimal id. */
 static gboolean is_key_like(TmText value, Census census) {
-    if (census.upper) return census.symbols * 3 < value.length;
     gsize hex = 0;
     while (hex < value.length && g_ascii_isxdigit(value.data[hex])) hex++;
-    return !memchr(value.data, '/', value.length) &&
-           (hex < value.length || hex >= MIN_HEX_KEY_BYTES);
+    if (hex == value.length) return hex >= MIN_HEX_KEY_BYTES;
+    return census.upper ? census.symbols * 3 < value.length
+                        : !memchr(value.data, '/', value.length);
 }
 
 static gboolean is_secret(TmSecretSearch *search, TmText value, TmSecretSign sign,
@@ -137,11 +142,14 @@ static gboolean is_secret(TmSecretSearch *search, TmText value, TmSecretSign sig
                (sign == TM_SIGN_PASSWORD
                     ? form >= TM_VALUE_BARE && value.length >= 4
                     : sign == TM_SIGN_TOKEN && value.length >= MIN_RANDOM_BYTES);
-    gboolean random = letters && value.length >= MIN_TOKEN_BYTES && tm_looks_random(value);
+    gboolean random = letters && value.length >= MIN_TOKEN_BYTES &&
+                      (tm_looks_random(value) || has_even_cases(value, census));
     gboolean varied = census.digits || (census.lower > 2 && census.upper > 2);
     if (sign == TM_SIGN_FAINT && !(random && varied && is_key_like(value, census))) return FALSE;
-    if ((form < TM_VALUE_LITERAL || sign == TM_SIGN_FAINT) &&
-        !(census.digits > 2 && (random || (form == TM_VALUE_SETTING && !census.symbols))) &&
+    gboolean unlike_code =
+        (census.digits > 2 && (random || (form == TM_VALUE_SETTING && !census.symbols))) ||
+        (!census.symbols && has_even_cases(value, census) && tm_looks_random(value));
+    if ((form < TM_VALUE_LITERAL || sign == TM_SIGN_FAINT) && !unlike_code &&
         has_syntax(search, TM_SYNTAX_CODE, value))
         return FALSE;
     if (random && varied) return TRUE;

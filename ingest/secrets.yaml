@@ -200,6 +200,7 @@ rules:
   - {id: password, find: line, trigger: 'oracle:thin:|sqlplus |expdp |impdp ', pattern: '(?:oracle:thin:|(?:sqlplus|expdp|impdp) (?:-\w++ ){0,3})\w++/(?<secret>[^\s@]{1,128}+)', sign: password}
   - {id: token, trigger: '[?&]code=|appid=', pattern: '(?:[?&]code|\bappid)=(?![\w-]{8}-)(?<secret>[\w%/.~=-]{16,}+)', sign: faint}
   - {id: signature, trigger: '(?i)signature=|\bsig=', pattern: '(?i)(?:[?&;]|Amz-|Goog-|oauth_|(?<![^ ]))(?:signature|sig)="?(?<secret>[\w%+/~=-]{16,}+)', sign: faint}
+  - {id: api-key, trigger: 'infura\.io/|alchemy\.com/v2/|alchemyapi\.io/v2/', pattern: '/v[23]/(?<secret>[\w-]{20,}+)', sign: faint}
 
   # Headers
   - {id: token, find: line, trigger: '(?i)bearer ', pattern: '(?i)\bbearer ++(?<secret>[\w.~+/|:-]{7,}[\w=]=*+)', sign: token}
@@ -234,6 +235,7 @@ rules:
         | rabbitmqctl\ (?:add_user|change_password)\ \S{1,80}+\ )
       (?| "(?<secret>[^"]++) | '(?<secret>[^']++) | (?<secret>[^\s"'-][^\s"']*+) )
     sign: password
+  - {id: cookie, find: line, trigger: ' -b ["'']?\w+=', pattern: ' -b ["'']?\w++=(?<secret>[^\s"'';]++)', sign: faint}
   - {id: password, trigger: 'pass:', pattern: '(?<=[ "''])pass:(?<secret>[^\s"'']{3,}+)', sign: password}
   - id: password
     find: line
@@ -277,7 +279,7 @@ rules:
     sign: password
 
   # Everything else that has a name. The words are those of `password`, `token` and `faint` below.
-  - {id: secret, find: name, trigger: '(?i)pass|pwd|_pw|psk|secret|token|key|auth|cred|cookie|session|sess?id|[_.]sid|jwt|pepper|mnemonic|_pat\b|hmac|csrf|xsrf|_salt|kennwort'}
+  - {id: secret, find: name, trigger: '(?i)pass|pwd|_pw|psk|secret|token|key|auth|cred|cookie|session|sess?id|[_.]sid|jwt|pepper|mnemonic|_pat\b|hmac|csrf|xsrf|_salt|_sk\b|kennwort'}
 
   - id: email
     trigger: '\w@[A-Za-z0-9]'
@@ -313,7 +315,7 @@ words:
   token: >-
     token auth authorization credential credentials creds cookie cookies jwt apikey sessid phpsessid
     jsessionid csrf xsrf secrets passwords
-  faint: key keys session sid hmac tokens pat salt
+  faint: key keys session sid hmac tokens pat salt sk
   # The word before it can make a key a secret ...
   guarding: >-
     access account admin api app application auth aws client consumer crypto db database decryption
@@ -367,7 +369,7 @@ syntax:
   link: |-
     (?x) \G (?:
         # 1: a pair of name and value, as in Kubernetes, .NET settings and property lists
-        ( ["']?,? (?:\r?\n[^\n]{0,80}?|\ *+) (?<!\w) ["']?(?:Parameter)?[Vv]alue["']?\ ?[:=]\ *+ (?![|>])
+        ( ["']?,? (?:\r?\n[^\n]{0,80}?|\ *+) (?<!\w) ["']?(?:(?:Parameter)?[Vv]alue|content)["']?\ ?[:=]\ *+ (?![|>])
         | "\ *+\{ \s{0,40}+ (?:[^{}]{0,200}?\s)?? (?:default|value) \ *+=\ *+ (?=") )
         # 2: a YAML block
       | ( ["']?:\ ++[|>][+-]?\ *+\r?\n )
@@ -375,7 +377,7 @@ syntax:
       | ( (?: </(?:key|name)>(?:\r?\n)?[^<\n]{0,80}+<(?:string|value) | "(?=>) | (?:\ [\w:]++="[^"\n]{0,200}+"){0,4}+ )
           > (?:<!\[CDATA\[|\r?\n(?:[^<\n]{0,60}[\ \t])?)? )
         # 4: code, where only a quoted value counts: a call, a comparison, a typed declaration
-      | ( (?: ["'`]\ ?,\ ?|["']\]?\)?\ ?(?:\|\||\?\?|or)\ | \ (?:\|\||\?\?|or)\ | \( | ["']?\]?\ ?[=!]==?\ ?
+      | ( (?: ["'`]?\ ?,\ ?|["']\]?\)?\ ?(?:\|\||\?\?|or)\ | \ (?:\|\||\?\?|or)\ | \( | ["']?\]?\ ?[=!]==?\ ?
             | \.equals\( | (?: :\ ?[&\w][\w\[\]<>.|?'\ ]{0,30}? | \ (?:string|\[\]byte|As\ String) | \[\d*+\] ) \ ?=\ ?
             | ["']?\ ?[:=]\ ?(?:\[\]byte|SecretStr|Secret|String|Some|Buffer\.from|String::from|new\ String)?[(\[]\s{0,40}
             | ["']?\ ?[:=]\r?\n\ ++ )
