@@ -66,11 +66,17 @@ static TmText word_around(TmText text, gsize at) {
 /* A quick first test: random text keeps turning to capitals, and to or from digits. */
 static gboolean is_odd(TmText word) {
     if (word.length < MIN_WORD_BYTES) return FALSE;
-    gsize turns = 0;
-    for (const char *at = word.data + 1; at < word.data + word.length; at++)
+    gsize turns = 0, length = MIN(word.length, MAX_BODY_BYTES);
+    for (const char *at = word.data + 1; at < word.data + length; at++)
         turns += (g_ascii_isupper(*at) & g_ascii_islower(at[-1])) |
                  (g_ascii_isdigit(*at) ^ g_ascii_isdigit(at[-1]));
-    return turns * 8 >= word.length;
+    return turns * 8 >= length;
+}
+
+static gboolean is_inside_base64(TmText text, TmText word) {
+    const char *end = word.data + word.length;
+    return word.data > text.data && end < text.data + text.length &&
+           tm_is_among(word.data[-1], "+/") && tm_is_among(*end, "+/");
 }
 
 typedef guint8 Bytes __attribute__((vector_size(16)));
@@ -96,7 +102,7 @@ TmText tm_secret_next_odd_word(TmText text, gsize from) {
         rare_before = rare[1];
         if (G_LIKELY(!suspect)) continue;
         TmText whole = word_around(text, at);
-        if (is_odd(whole)) return whole;
+        if (!is_inside_base64(text, whole) && is_odd(whole)) return whole;
         at = whole.data + whole.length - text.data - sizeof(Bytes);
         word_before = 0;
     }

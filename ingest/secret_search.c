@@ -2,7 +2,13 @@
 
 #include "ingest/secret_values.h"
 
-enum { MAX_MARK_BYTES = 64, ALLOW_CONTEXT_BYTES = 200, LOOK_BACK_BYTES = 1024 };
+enum {
+    MAX_MARK_BYTES = 64,
+    ALLOW_CONTEXT_BYTES = 200,
+    LOOK_BACK_BYTES = 1024,
+    PREFIX_BYTES = 40, /* how far an unmarked token may reach before its random word, */
+    TAIL_BYTES = 80,   /* and after it */
+};
 
 void tm_secret_search_init(TmSecretSearch *search, const TmSecretRules *rules) {
     *search = (TmSecretSearch){.rules = rules,
@@ -169,9 +175,12 @@ static void find_unmarked(TmSecretSearch *search) {
     TmText text = search->view.text, word;
     for (gsize end = 0; (word = tm_secret_next_odd_word(text, end)).data;) {
         end = end_of(word) - text.data;
-        for (guint i = search->rules->first_unmarked; i < search->rules->builtin->len; i++)
-            confirm(i, end, search);
-        search->rank = G_MAXUINT;
+        gsize start = word.data - text.data, from = start - MIN(start, PREFIX_BYTES);
+        gsize to = end + MIN(text.length - end, TAIL_BYTES);
+        const GArray *rules = search->rules->builtin;
+        for (search->rank = search->rules->first_unmarked; search->rank < rules->len;
+             search->rank++)
+            find_pattern(search, &g_array_index(rules, TmSecretRule, search->rank), from, to);
         tm_secret_find_prefixed(search, word);
     }
 }

@@ -28,7 +28,7 @@ void tm_secret_take_value(TmSecretSearch *search, TmSecretName name, TmText valu
 gboolean tm_looks_random(TmText text);
 
 static inline gboolean tm_is_word_byte(char byte) {
-    return g_ascii_isalnum(byte) || byte == '_' || byte == '-';
+    return (g_ascii_isalnum(byte) | (byte == '_') | (byte == '-')) != 0;
 }
 
 /* Whether `byte` is one of `set`; NUL never is. */
