@@ -3,7 +3,6 @@
 #include "report/html.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 
 enum { MEGABYTE = 1000 * 1000, DEFAULT_MEGABYTES = 8, MOST_MEGABYTES = 500 };
 
@@ -14,12 +13,6 @@ static const TmOption options[] = {
     TM_POOL_OPTION,
     TM_POOL_SUITES_OPTION,
     {0}};
-
-static gboolean is_same_file(const char *path, const char *other) {
-    struct stat a, b;
-    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
 
 static gboolean write_file(const char *path, const GString *content, GError **error) {
     g_autofree char *folder = g_path_get_dirname(path);
@@ -34,8 +27,7 @@ static gboolean write_page(TmCall *call, const TmScope *scope, const TmMorning *
     const char *path = tm_call_text(call, "out");
     double megabytes = DEFAULT_MEGABYTES;
     if (!tm_call_real(call, "max-size", 0, MOST_MEGABYTES, &megabytes, error)) return FALSE;
-    if (is_same_file(path, call->store_path))
-        return tm_fail(error, TM_ERROR_USAGE, "--out: %s is the store itself", path);
+    if (!tm_call_check_output(call, path, error)) return FALSE;
     g_autoptr(TmRunSet) history = tm_scope_history(call, scope, error);
     g_autoptr(GString) page = g_string_new(NULL);
     TmTimelineCount timelines = {0};
@@ -77,8 +69,11 @@ static gboolean run(TmCall *call, GError **error) {
                tm_fail(error, TM_ERROR_NOT_FOUND, "no page was written. %s",
                        g_array_index(call->result->parts, TmPart, 0).text);
 
-    TmMorningInput input = {call->store, scope.set, scope.sides ? &scope.sides->comparison : NULL,
-                            scope.choice, NULL};
+    TmMorningInput input = {.store = call->store, .set = scope.set, .choice = scope.choice};
+    const TmSides *sides = scope.sides;
+    if (sides) input.comparison = &sides->comparison;
+    if (sides && !sides->sides[TM_A].is_baseline && !sides->sides[TM_B].is_baseline)
+        input.sides = sides->set;
     g_autoptr(TmConfig) policy = NULL;
     if (tm_call_has(call, "policy") && !apply_policy(call, &input, &policy, error)) return FALSE;
     g_autoptr(TmMorning) morning = tm_morning_new(&input, error);

@@ -1,5 +1,6 @@
 #include "cli/report_scope.h"
 
+#include "report/morning.h"
 #include "stats/groups.h"
 #include "stats/prices.h"
 
@@ -141,11 +142,6 @@ static gboolean choose_sides(TmCall *call, TmScope *scope, GError **error) {
     return pair_batches(call, scope, error);
 }
 
-static int by_key(const void *left, const void *right) {
-    const TmRun *a = left, *b = right;
-    return (a->key > b->key) - (a->key < b->key);
-}
-
 /* Adds the sides' runs to the set. They may overlap it and each other. */
 static gboolean add_sides(TmCall *call, TmScope *scope, GError **error) {
     for (int i = 0; scope->sides && i < TM_SIDES; i++) {
@@ -154,7 +150,7 @@ static gboolean add_sides(TmCall *call, TmScope *scope, GError **error) {
             return FALSE;
     }
     GArray *runs = scope->set->runs;
-    g_array_sort(runs, by_key);
+    g_array_sort(runs, tm_compare_run_keys);
     guint kept = 0;
     for (guint i = 0; i < runs->len; i++)
         if (!kept || tm_run_at(scope->set, i)->key != tm_run_at(scope->set, kept - 1)->key)

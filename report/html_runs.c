@@ -110,7 +110,30 @@ static void queue_with_partner(const TmPage *page, GArray *queue, gboolean *queu
     }
 }
 
-/* The examples, then B's runs that did not pass, then A's, then the rest. */
+static int largest_fall_first(const void *left, const void *right) {
+    double a = (*(const TmPair *const *)left)->delta, b = (*(const TmPair *const *)right)->delta;
+    return (a > b) - (a < b);
+}
+
+/* One failing trial of B for each case that fell. The pairing has a set of its own. */
+static void queue_regressions(const TmPage *page, GArray *queue, gboolean *queued) {
+    const TmMorningInput *input = &page->morning->input;
+    const TmPairing *pairing = input->comparison->pairing;
+    g_autoptr(GPtrArray) fallen = g_ptr_array_new();
+    for (guint i = 0; i < pairing->paired; i++)
+        if (pairing->pairs[i].kind == TM_PAIR_REGRESSION)
+            g_ptr_array_add(fallen, &pairing->pairs[i]);
+    g_ptr_array_sort(fallen, largest_fall_first);
+    for (guint i = 0; i < fallen->len; i++) {
+        const TmRun *const *trial = ((const TmPair *)fallen->pdata[i])->sides[TM_B].trials.runs;
+        while ((*trial)->outcome != TM_OUTCOME_FAIL) trial++;
+        guint place = 0;
+        if (g_array_binary_search(input->set->runs, *trial, tm_compare_run_keys, &place))
+            queue_with_partner(page, queue, queued, place);
+    }
+}
+
+/* The examples, the regressions, B's other runs that did not pass, A's, and the rest. */
 static GArray *runs_by_use(const TmPage *page) {
     enum { FAILURES_OF_B, FAILURES, THE_REST, ROUNDS };
     const TmRunSet *set = page->morning->input.set;
@@ -118,6 +141,7 @@ static GArray *runs_by_use(const TmPage *page) {
     gboolean *queued = tm_arena_new0(page->arena, gboolean, set->runs->len);
     for (guint i = 0; i < page->wanted->len; i++)
         queue_with_partner(page, queue, queued, g_array_index(page->wanted, guint, i));
+    if (page->morning->input.comparison) queue_regressions(page, queue, queued);
     for (int round = FAILURES_OF_B; round < ROUNDS; round++)
         for (guint i = 0; i < set->runs->len; i++) {
             gboolean passed = tm_run_at(set, i)->outcome == TM_OUTCOME_PASS;

@@ -8,6 +8,11 @@
 
 enum { MOST_DRAFTS = 12, MOST_PATTERNS = 300 };
 
+int tm_compare_run_keys(const void *left, const void *right) {
+    const TmRun *a = left, *b = right;
+    return (a->key > b->key) - (a->key < b->key);
+}
+
 static void find_sides(TmMorning *morning) {
     const TmRunSet *set = morning->input.set;
     g_autoptr(GHashTable) by_key = g_hash_table_new(g_int64_hash, g_int64_equal);
@@ -87,6 +92,11 @@ TmMorning *tm_morning_new(const TmMorningInput *input, GError **error) {
     if (!add_rates(morning, all, error) || !add_mining(morning, error)) return NULL;
     if (input->comparison)
         tm_add_comparison(sections[TM_SECTION_COMPARE], input->comparison, G_MAXINT, FALSE);
+    if (input->comparison && input->sides &&
+        !tm_add_pattern_differences(sections[TM_SECTION_COMPARE], input->store, input->sides,
+                                    input->comparison->pairing->runs[TM_A].count, MOST_PATTERNS,
+                                    error))
+        return NULL;
     tm_answer_rates(morning);
     if (input->gate) {
         tm_add_gate(sections[TM_SECTION_GATE], input->comparison, input->gate);
@@ -148,7 +158,7 @@ static void add_fixes(TmResult *result, const TmMorning *morning) {
         tm_result_say(result, TM_PART_HINT, "%s%s; %s. Pattern %s.",
                       tm_format_count(arena, mined->runs, "run"),
                       mined->link ? tm_arena_printf(arena, ", %s link", link) : "", fix->gain,
-                      mined->id);
+                      tm_short_pattern_id(arena, mined->id));
         tm_table_add_row(table);
         tm_table_put_text(table, "pattern_id", mined->id);
         tm_table_put_text(table, "title", mined->pattern.title);

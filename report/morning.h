@@ -10,7 +10,11 @@ typedef struct {
     const TmComparison *comparison; /* or NULL */
     const char *choice;             /* why those sides, or why none; may be NULL */
     const TmGate *gate;             /* or NULL */
+    const TmRunSet *sides;          /* A's runs and then B's, if both are of the store; else NULL */
 } TmMorningInput;
+
+/* The order of that set, for two TmRun. */
+int tm_compare_run_keys(const void *left, const void *right);
 
 /* Each is the whole answer of the command that the name stands for. */
 typedef enum {

@@ -1,23 +1,13 @@
 #include "report/timeline.h"
 
 #include "base/error.h"
+#include "mine/evidence.h"
 #include "report/steps.h"
 
 enum { LINE_CHARACTERS = 160, ACTOR_CHARACTERS = 16 };
 
 static const char *kept(TmArena *arena, TmText text) {
     return text.data ? tm_arena_copy(arena, text.data, text.length) : NULL;
-}
-
-static const char *one_line(TmArena *arena, TmText text, gsize characters) {
-    TmText head = tm_text_head(text, characters);
-    g_autoptr(GString) line = g_string_new(NULL);
-    for (gsize i = 0; i < head.length; i++)
-        if (!g_ascii_isspace(head.data[i]))
-            g_string_append_c(line, head.data[i]);
-        else if (i && !g_ascii_isspace(head.data[i - 1]))
-            g_string_append_c(line, ' ');
-    return tm_arena_printf(arena, "%s%s", line->str, head.length < text.length ? "…" : "");
 }
 
 static void append_fact(GString *out, const char *before, const char *fact, const char *after) {
@@ -125,14 +115,14 @@ static void add_line(TmTable *table, const char *sequence, const char *sign, con
 static void add_step_lines(TmTable *table, const TmStep *step) {
     TmArena *arena = table->arena;
     add_line(table, tm_arena_printf(arena, "%" G_GINT64_FORMAT, step->sequence), sign_of(step),
-             one_line(arena, tm_text(step->actor), ACTOR_CHARACTERS),
-             one_line(arena, step->headline, LINE_CHARACTERS));
+             tm_one_line(arena, tm_text(step->actor), ACTOR_CHARACTERS),
+             tm_one_line(arena, step->headline, LINE_CHARACTERS));
     for (const TmMark *mark = step->marks; mark; mark = mark->next)
         add_line(table, "", "", "", tm_arena_printf(arena, "└ %s", mark->title));
     gboolean explains = step->failed || step->event->type == TM_EVENT_RUN_FINISHED;
     if (explains && !step->marks && step->body.length)
         add_line(table, "", "", "",
-                 tm_arena_printf(arena, "└ %s", one_line(arena, step->body, LINE_CHARACTERS)));
+                 tm_arena_printf(arena, "└ %s", tm_one_line(arena, step->body, LINE_CHARACTERS)));
 }
 
 /* Which steps people see: the ends and the evidence, then failures, then what is nearest an end. */

@@ -19,7 +19,7 @@ function intervalBar({ value, low, high }, { from, to, tone = "plain" }) {
     from < 0 && svg("line", { class: "zero", x1: at(0), x2: at(0), y1: -7, y2: 27 }),
     low !== null && high !== null &&
       svg("line", { class: "range", x1: at(low), x2: at(high), y1: "50%", y2: "50%" }),
-    svg("circle", { cx: at(value), cy: "50%", r: 4.5 }));
+    svg("circle", { cx: at(value), cy: "50%", r: from < 0 ? 4.5 : 2.5 }));
 }
 
 /**
@@ -107,7 +107,8 @@ function lineChart(title, labels, all, top = 1) {
       svg("path", { d: SHAPES[i], transform: `translate(${xAt(x)} ${yAt(y)})` }),
       flag && svg("text", { x: xAt(x), y: yAt(high) - 5, "text-anchor": "middle" }, flag)))));
   return html("figure", {},
-    svg("svg", { viewBox: `0 0 ${FRAME.width} ${FRAME.height}`, role: "group", "aria-label": title },
+    svg("svg",
+      { viewBox: `0 0 ${FRAME.width} ${FRAME.height}`, role: "group", "aria-label": title },
       axes(labels, top, xAt, yAt), lines),
     series.length > 1 && legend(series),
     series.length < all.length && note(`The last ${series.length} of ${all.length} groups.`));

@@ -16,15 +16,20 @@ function minedColumns(href) {
     { name: "title", kind: "wide", href },
     { name: "standing", cell: (row) => strengthBadge(row.text.standing) },
     { name: "excess_failures", heading: "excess failures", cell: (row) => row.text.excess },
-    { name: "runs", href }, "failed_runs", { name: "cases", kind: "optional" },
+    { name: "runs", href }, { name: "failed_runs", heading: "failed" },
+    { name: "cases", kind: "optional" },
     { name: "wasted_calls", heading: "wasted calls", kind: "optional" },
     badgeColumn("trend"), { name: "class", kind: "optional" }];
 }
 
+/** @param {Row} row */
+function patternAddress(row) {
+  return address("pattern", { id: row.value.pattern_id });
+}
+
 /** @param {Row[]} rows */
 function patternTable(rows) {
-  return tableView({ columns: patterns.columns, rows },
-    minedColumns(({ value }) => address("pattern", { id: value.pattern_id })), "pattern");
+  return tableView({ columns: patterns.columns, rows }, minedColumns(patternAddress), "pattern");
 }
 
 function classTable() {
@@ -51,8 +56,8 @@ function failuresSection() {
     block("Patterns", patternTable(patterns.rows),
       "Strong: failing trials meet it more than passing trials of the same case, allowing for " +
       "run length. Weak: it goes with failure, but may only mark the hard cases."),
-    block("Patterns that differ between A and B", plainTableView(unpack(report.compare, "patterns"), [
-      { name: "title", kind: "wide", href: ({ value }) => address("pattern", { id: value.pattern_id }) }])),
+    block("Patterns that differ between A and B", tableView(unpack(report.compare, "patterns"),
+      [{ name: "title", kind: "wide", href: patternAddress }, "a_rate", "b_rate", "q_value"])),
     block("Families", tableView({ columns: families.columns, rows: large },
       [title, "patterns", ...figures], "family"), "One fix often cures a whole family."),
     block("Suspected causes", classTable()),
@@ -70,7 +75,7 @@ function draftItem(place) {
       html("p", {}, draft.change)),
     html("div", { class: "stakes" },
       html("p", {}, draft.gain),
-      note(draft.link !== "none" && strengthBadge(draft.link), " ",
+      note(draft.link !== "none" && [strengthBadge(draft.link), " · "],
         link(href, counted(draft.runs.length, "run")), ` in ${counted(draft.cases, "case")}`,
         known && ` · ${known.text.proposal_id}, ${known.text.status}`)));
 }
@@ -96,7 +101,7 @@ function exampleItem({ run, sequence, call, quote }) {
     html("p", {}, link(runAddress(row, { at: sequence }), `${row.text.run}, step ${sequence}`), " ",
       badge(row.value.outcome),
       html("span", { class: "note" }, ` case ${row.text.case_id}, ${row.text.harness}`)),
-    html("pre", {}, call && html("span", { class: "note" }, `${call}\n`), quote));
+    html("pre", {}, call && call !== quote && html("span", { class: "note" }, `${call}\n`), quote));
 }
 
 /** @param {Mined} mined */

@@ -2,16 +2,30 @@
 
 /** @typedef {(query: URLSearchParams) => {title: string, content: Child[]} | undefined} View */
 
+/** The runs by outcome, as one bar whose parts lead to them. */
+function outcomeBar() {
+  const parts = ["pass", "fail", "invalid", "unjudged"].map((outcome) =>
+    ({ outcome, count: runs.rows.filter((run) => run.value.outcome === outcome).length }));
+  return html("p", { class: "outcomes" }, parts.map(({ outcome, count }) => {
+    const part = html("a", { class: toneOf(outcome), href: address("runs", { outcome }) },
+      `${count.toLocaleString("en-US")} ${outcome}`);
+    part.style.flexGrow = String(count);
+    return count > 0 && part;
+  }));
+}
+
 /** @param {Answer} answer */
 function answerCard({ section, question, verdict, tone, sentences }) {
   const [summary] = section === "compare" ? unpack(report.compare, "summary").rows : [];
   const signed = section !== "stats";
+  const words = sentences.join(" ").replace(`${verdict}: `, "");
   return html("div", { class: `answer ${signed ? tone : "plain"}` },
     html("h2", {}, question),
     html("p", { class: "verdict" }, link(`#${section === "soundness" ? "stats" : section}`,
       signed && html("span", { "aria-hidden": "true" }, SIGNS[tone]), verdict)),
     summary && differenceBar(summary, differenceScale([summary])),
-    html("p", {}, sentences.join(" ")));
+    section === "soundness" && outcomeBar(),
+    html("p", {}, words.replace(/^it /, "It ")));
 }
 
 function firstScreen() {
@@ -32,7 +46,8 @@ function themeButton() {
   const follow = () => (dataset.theme = systemIsDark.matches ? "dark" : "light");
   systemIsDark.addEventListener("change", follow);
   follow();
-  return button("Light / dark", () => (dataset.theme = dataset.theme === "dark" ? "light" : "dark"));
+  return button("Light / dark",
+    () => (dataset.theme = dataset.theme === "dark" ? "light" : "dark"));
 }
 
 function drawPage() {
@@ -50,7 +65,8 @@ function drawPage() {
   byId("nav").append(html("div", {}, link("#summary", html("b", {}, "tracemine")),
     sections.map(([id, title]) => link(`#${id}`, title)), themeButton()));
   byId("main").append(firstScreen(),
-    ...sections.map(([id, title, content]) => html("section", { id }, html("h2", {}, title), content)),
+    ...sections.map(([id, title, content]) =>
+      html("section", { id }, html("h2", {}, title), content)),
     html("footer", {}, note(`Made by tracemine ${report.version}. Texts from traces are redacted ` +
       "and cut short. Causes are suspected, and intervals are at 95%.")));
 }

@@ -87,8 +87,8 @@ function ratesSection() {
       { name: "low", heading: "95% interval", cell: (row) => row.text.interval },
       {
         name: "pass_at_1", heading: "0 to 100%", kind: "chart",
-        cell: ({ value }) => intervalBar({ value: value.pass_at_1, low: value.low, high: value.high },
-          { from: 0, to: 1 }),
+        cell: ({ value: { pass_at_1: value, low, high } }) =>
+          intervalBar({ value, low, high }, { from: 0, to: 1, tone: "rate" }),
       }], "group"),
     note("pass@1 is the mean over cases. Invalid and unjudged runs are in no rate."),
     html("div", { class: "columns" },
@@ -158,8 +158,7 @@ function comparisonSection() {
     block("Slices", forestPlot(),
       "q allows for the number of slices tested. A filled point differs beyond chance."),
     block("Exam and review scores", plainTableView(unpack(report.compare, "scores"))),
-    block("Cost and time", tableView(changes, [
-      "measure", "a_median", "b_median", "change", "p_value", "a_p95", "b_p95", "p95_change"])),
+    block("Cost and time", plainTableView(changes)),
     block("Cases left out", plainTableView(unpack(report.compare, "left_out"), [CASE_COLUMN])),
   ];
 }

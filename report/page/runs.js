@@ -66,7 +66,8 @@ function stepItem(step, sought) {
   const { marks = [] } = step;
   const evidence = sought || step.evidence;
   const whole = step.in.length > 50 || step.in.includes("\n");
-  return html("li", { class: evidence ? "evidence" : step.failed && "failed", id: sought && "sought" },
+  return html("li",
+    { class: `${evidence ? "evidence" : ""} ${step.failed ? "failed" : ""}`, id: sought && "sought" },
     html("details", { open: Boolean(evidence) },
       html("summary", {},
         html("span", { class: "at" }, String(step.at)),

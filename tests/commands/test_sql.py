@@ -113,6 +113,7 @@ class Queries(SqlTest):
             self.assertIn(cause, self.tracemine("sql", *words, status=2).stderr)
 
     def test_filters_on_the_views_scan_no_large_table(self):
+        large = "run|summary|event|request|answer|text|call|hit|pattern|verdict|borrowed_event"
         for query in ("runs WHERE run_id = 'a'", "runs WHERE batch = 'a'",
                       "runs WHERE date_ms > 5", "runs WHERE case_id = 'a'",
                       "trace_event WHERE run_id = 'a'", "tool_calls WHERE run_id = 'a'",
@@ -123,7 +124,7 @@ class Queries(SqlTest):
                       "pattern_runs JOIN runs USING (run_id) WHERE pattern_id = 'a'"):
             plan = [row["detail"] for row in
                     self.tables("sql", f"EXPLAIN QUERY PLAN SELECT * FROM {query}")]
-            scans = [step for step in plan if re.match(r"SCAN (?!cohort|eval_case)", step)]
+            scans = [step for step in plan if re.match(rf"SCAN ({large})\b", step)]
             with self.subTest(query):
                 self.assertEqual(scans, [], plan)
 
