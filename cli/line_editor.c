@@ -20,6 +20,7 @@ struct TmLineEditor {
     History *history;
     const GPtrArray *words;
     const char *prompt;
+    gboolean cancelled;
 };
 
 static TmLineEditor *editor_of(EditLine *line) {
@@ -67,6 +68,11 @@ static unsigned char complete(EditLine *line, G_GNUC_UNUSED int key) {
     return CC_REFRESH;
 }
 
+static unsigned char cancel(EditLine *line, G_GNUC_UNUSED int key) {
+    editor_of(line)->cancelled = TRUE;
+    return CC_EOF;
+}
+
 TmLineEditor *tm_line_editor_new(const GPtrArray *words, GError **error) {
     if (!tm_library_load("libedit.so.2", NEEDED(TM_LIBRARY_NAME), &edit, error)) return NULL;
     TmLineEditor *editor = g_new(TmLineEditor, 1);
@@ -82,6 +88,10 @@ TmLineEditor *tm_line_editor_new(const GPtrArray *words, GError **error) {
     edit.el_set(editor->line, EL_HIST, edit.history, editor->history);
     edit.el_set(editor->line, EL_ADDFN, "complete", "Complete a name", complete);
     edit.el_set(editor->line, EL_BIND, "^I", "complete", NULL);
+    /* While a line is edited Ctrl-C is a key: as a signal, it is lost if it comes between reads. */
+    edit.el_set(editor->line, EL_SETTY, "-d", "intr=", NULL);
+    edit.el_set(editor->line, EL_ADDFN, "cancel", "Drop the line", cancel);
+    edit.el_set(editor->line, EL_BIND, "^C", "cancel", NULL);
     edit.el_set(editor->line, EL_BIND, "^R", "em-inc-search-prev", NULL);
     return editor;
 }
@@ -93,10 +103,13 @@ void tm_line_editor_free(TmLineEditor *editor) {
     g_free(editor);
 }
 
-const char *tm_line_editor_read(TmLineEditor *editor, const char *prompt) {
+const char *tm_line_editor_read(TmLineEditor *editor, const char *prompt, gboolean *cancelled) {
     int count = 0;
     editor->prompt = prompt;
-    return edit.el_gets(editor->line, &count);
+    editor->cancelled = FALSE;
+    const char *line = edit.el_gets(editor->line, &count);
+    *cancelled = editor->cancelled;
+    return line;
 }
 
 void tm_line_editor_remember(TmLineEditor *editor, const char *line) {

@@ -10,6 +10,6 @@ TmLineEditor *tm_line_editor_new(const GPtrArray *words, GError **error);
 void tm_line_editor_free(TmLineEditor *editor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmLineEditor, tm_line_editor_free)
 
-/* The line lasts until the next call. NULL at the end of input, or if a signal came. */
-const char *tm_line_editor_read(TmLineEditor *editor, const char *prompt);
+/* The line lasts until the next call. NULL at the end of input, or if Ctrl-C cancelled it. */
+const char *tm_line_editor_read(TmLineEditor *editor, const char *prompt, gboolean *cancelled);
 void tm_line_editor_remember(TmLineEditor *editor, const char *line);

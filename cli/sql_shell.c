@@ -56,6 +56,7 @@ static gboolean run_dot_command(TmCall *call, const char *line, GError **error) 
 
 static void run_entry(TmCall *call, const char *entry, const TmJson *parameters) {
     g_autoptr(GError) error = NULL;
+    interrupted = FALSE;
     tm_terminal_describe(&call->output); /* the window may have changed */
     gboolean done = *entry == '.' ? run_dot_command(call, entry, &error)
                                   : tm_rows_stream(call->store, entry, parameters, &call->output,
@@ -67,12 +68,12 @@ static void run_entry(TmCall *call, const char *entry, const TmJson *parameters)
 static void read_entries(TmCall *call, TmLineEditor *editor, const TmJson *parameters) {
     g_autoptr(GString) pending = g_string_new(NULL);
     for (;;) {
-        interrupted = FALSE;
+        gboolean cancelled = FALSE;
         const char *line =
-            tm_line_editor_read(editor, pending->len ? "       ... " : "tracemine> ");
+            tm_line_editor_read(editor, pending->len ? "       ... " : "tracemine> ", &cancelled);
         if (!line) {
             tm_warn("%s", "");
-            if (!interrupted) return;
+            if (!cancelled) return;
             g_string_truncate(pending, 0);
             continue;
         }

@@ -78,6 +78,8 @@ static void add_step(TmArena *arena, TmJson *list, const TmStep *step, gsize cha
     if (step->body.length)
         tm_json_add_string(arena, packed, "out", excerpt(arena, step->body, characters));
     if (step->exit_code) tm_json_add_integer(arena, packed, "exit", step->exit_code);
+    if (step->event->type != TM_EVENT_TOOL_REQUESTED)
+        tm_json_add_boolean(arena, packed, "prose", TRUE);
     if (step->failed) tm_json_add_boolean(arena, packed, "failed", TRUE);
     if (step->is_evidence) tm_json_add_boolean(arena, packed, "evidence", TRUE);
     TmJson *marks = step->marks ? tm_json_add(arena, packed, "marks", TM_JSON_ARRAY) : NULL;

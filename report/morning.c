@@ -49,12 +49,6 @@ static gboolean add_rates(TmMorning *morning, TmRunList all, GError **error) {
     return TRUE;
 }
 
-static gboolean concerns_b(const TmMorning *morning, const TmMined *mined) {
-    for (guint i = 0; i < mined->meetings->len; i++)
-        if (g_strcmp0(morning->sides[tm_meeting_at(mined, i)->run], "A") != 0) return TRUE;
-    return FALSE;
-}
-
 static gboolean add_mining(TmMorning *morning, GError **error) {
     TmStore *store = morning->input.store;
     TmDraftLimits limits = TM_DRAFT_DEFAULTS;
@@ -66,7 +60,8 @@ static gboolean add_mining(TmMorning *morning, GError **error) {
         return FALSE;
     for (guint i = 0; i < morning->drafts->len && morning->fix_count < TM_FIXES; i++) {
         const TmDraft *draft = &g_array_index(morning->drafts, TmDraft, i);
-        if (concerns_b(morning, draft->mined)) morning->fixes[morning->fix_count++] = draft;
+        if (tm_morning_concerns_b(morning, draft->mined))
+            morning->fixes[morning->fix_count++] = draft;
     }
     return TRUE;
 }
@@ -87,7 +82,6 @@ TmMorning *tm_morning_new(const TmMorningInput *input, GError **error) {
                                         tm_describe_runs(arena, all));
     const TmSoundness *soundness = tm_soundness(arena, input->set, night);
     tm_add_soundness(sections[TM_SECTION_SOUNDNESS], soundness);
-    tm_answer_soundness(morning, soundness);
 
     if (!add_rates(morning, all, error) || !add_mining(morning, error)) return NULL;
     if (input->comparison)
@@ -97,6 +91,7 @@ TmMorning *tm_morning_new(const TmMorningInput *input, GError **error) {
                                     input->comparison->pairing->runs[TM_A].count, MOST_PATTERNS,
                                     error))
         return NULL;
+    tm_answer_soundness(morning, soundness);
     tm_answer_rates(morning);
     if (input->gate) {
         tm_add_gate(sections[TM_SECTION_GATE], input->comparison, input->gate);
@@ -155,10 +150,10 @@ static void add_fixes(TmResult *result, const TmMorning *morning) {
         const char *link = tm_link_names[mined->link];
         tm_result_say(result, TM_PART_HEADLINE, "Fix %u: %s", i + 1, mined->pattern.title);
         tm_result_say(result, TM_PART_SENTENCE, "%s", fix->change);
-        tm_result_say(result, TM_PART_HINT, "%s%s; %s. Pattern %s.",
+        tm_result_say(result, TM_PART_HINT, "%s%s, pattern %s. Gain: %s.",
                       tm_format_count(arena, mined->runs, "run"),
-                      mined->link ? tm_arena_printf(arena, ", %s link", link) : "", fix->gain,
-                      tm_short_pattern_id(arena, mined->id));
+                      mined->link ? tm_arena_printf(arena, ", %s link", link) : "",
+                      tm_short_pattern_id(arena, mined->id), fix->gain);
         tm_table_add_row(table);
         tm_table_put_text(table, "pattern_id", mined->id);
         tm_table_put_text(table, "title", mined->pattern.title);

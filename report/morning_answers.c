@@ -13,6 +13,12 @@ static void add(TmAnswer *answer, const char *sentence) {
     g_ptr_array_add(answer->sentences, (char *)sentence);
 }
 
+gboolean tm_morning_concerns_b(const TmMorning *morning, const TmMined *mined) {
+    for (guint i = 0; i < mined->meetings->len; i++)
+        if (g_strcmp0(morning->sides[tm_meeting_at(mined, i)->run], "A") != 0) return TRUE;
+    return FALSE;
+}
+
 void tm_answer_soundness(TmMorning *morning, const TmSoundness *soundness) {
     TmArena *arena = morning->arena;
     const TmNight *total = &soundness->total;
@@ -23,14 +29,24 @@ void tm_answer_soundness(TmMorning *morning, const TmSoundness *soundness) {
     gboolean unsound = lost > limit || soundness->mixed_count;
     gboolean flawless = lost == 0 && !soundness->changed_cases;
     TmAnswer *answer = begin(morning, TM_SECTION_SOUNDNESS, "Was the night sound?",
-                             unsound    ? "Not sound"
-                             : flawless ? "Sound"
-                                        : "Sound enough",
-                             unsound ? TM_TONE_BAD : TM_TONE_GOOD);
-    if (lost > 0)
+                             flawless ? "Sound" : "Sound enough", TM_TONE_GOOD);
+    const TmMined *broken = tm_ranking_broken_environment(morning->ranking);
+    if (broken && tm_morning_concerns_b(morning, broken)) {
+        answer->verdict = "Broken environment";
+        answer->tone = TM_TONE_OPEN;
         add(answer,
-            tm_arena_printf(arena, "%s: %s of the trials tell nothing (limit %.0f%%).",
-                            answer->verdict, tm_format(arena, TM_STYLE_RATE, lost), 100 * limit));
+            tm_arena_printf(arena, "%s: %u of %s met \"%s\".", answer->verdict, broken->runs,
+                            tm_format_count(arena, morning->input.set->runs->len, "run"),
+                            broken->pattern.title));
+        if (flawless && !unsound) return;
+    }
+    if (unsound) answer->verdict = "Not sound", answer->tone = TM_TONE_BAD;
+    const char *opening = answer->sentences->len ? "Also" : answer->verdict;
+    if (lost > 0)
+        add(answer, tm_arena_printf(arena, "%s: %s of the trials tell nothing (limit %.0f%%).",
+                                    opening, tm_format(arena, TM_STYLE_RATE, lost), 100 * limit));
+    else if (unsound)
+        add(answer, tm_arena_printf(arena, "%s: a harness changed during the night.", opening));
     add(answer, tm_soundness_words(arena, soundness));
 }
 

@@ -55,7 +55,7 @@ function shareBar(share) {
 
 const SHAPES = ["M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "M0-5.2 5.2 0 0 5.2-5.2 0z",
   "M-3.7-3.7h7.4v7.4h-7.4z", "M0-5 5 4H-5z", "M0 5 5-4H-5z", "M-5 0 4-5V5z"];
-const FRAME = { width: 460, height: 210, left: 40, right: 14, top: 16, bottom: 26 };
+const FRAME = { width: 380, height: 190, left: 40, right: 14, top: 16, bottom: 26 };
 
 /** @param {Series[]} series */
 function legend(series) {
@@ -71,8 +71,8 @@ function legend(series) {
  * @param {(y: number) => number} yAt
  */
 function axes(labels, top, xAt, yAt) {
-  const LETTERS_ACROSS = 60;
-  const short = labels.map((label) => (label.length > 18 ? `…${label.slice(-17)}` : label));
+  const LETTERS_ACROSS = 54;
+  const short = labels.map((label) => (label.length > 16 ? `…${label.slice(-15)}` : label));
   const widest = Math.max(...short.map((label) => label.length + 2));
   const every = Math.ceil((widest * labels.length) / LETTERS_ACROSS);
   return svg("g", { class: "axes" },

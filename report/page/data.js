@@ -33,6 +33,7 @@
  * @property {string} in
  * @property {string} [out]
  * @property {number} [exit]
+ * @property {boolean} [prose] it is no call
  * @property {boolean} [failed]
  * @property {boolean} [evidence]
  * @property {{id: string, title: string}[]} [marks]
@@ -126,6 +127,7 @@ function patternRow(id) {
   return patterns.rows.find((row) => row.value.pattern_id === id);
 }
 
+const OUTCOMES = ["pass", "fail", "invalid", "unjudged"];
 const GROUP_KEYS = ["suite", "harness", "model", "batch"];
 
 /**

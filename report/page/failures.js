@@ -74,7 +74,7 @@ function draftItem(place) {
       html("h3", {}, link(href, draft.title)),
       html("p", {}, draft.change)),
     html("div", { class: "stakes" },
-      html("p", {}, draft.gain),
+      html("p", {}, html("span", { class: "note" }, "Gain: "), draft.gain),
       note(draft.link !== "none" && [strengthBadge(draft.link), " · "],
         link(href, counted(draft.runs.length, "run")), ` in ${counted(draft.cases, "case")}`,
         known && ` · ${known.text.proposal_id}, ${known.text.status}`)));

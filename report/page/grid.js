@@ -17,6 +17,11 @@ function outcomeSign(outcome) {
   return outcome === "pass" ? "" : SIGNS[toneOf(outcome)];
 }
 
+/** @param {string} outcome */
+function outcomeMark(outcome) {
+  return html("span", { class: `mark ${toneOf(outcome)}` }, outcomeSign(outcome));
+}
+
 /**
  * The keyboard reaches a trial through its case, which saves thousands of stops.
  * @param {Row} run
@@ -75,7 +80,7 @@ function gridSection() {
       html("option", {}, name)));
   const list = html("ul", { class: "grid" });
   const lane = groupBy(runs.rows, (run) => laneOf(run) + caseKey(run))
-    .reduce((most, trials) => Math.max(most, trials.length), 2);
+    .reduce((most, trials) => Math.max(most, trials.length), 1);
   const name = cases.reduce((most, each) => Math.max(most, each.name.length), 0);
   list.style.setProperty("--trials", String(Math.min(lane, 10)));
   list.style.setProperty("--lanes", String(lanes.length));
@@ -90,8 +95,7 @@ function gridSection() {
   order.addEventListener("change", view.redraw);
   return [
     html("p", { class: "legend" },
-      ["pass", "fail", "invalid", "unjudged"].map((outcome) => html("span", {},
-        html("span", { class: `mark ${toneOf(outcome)}` }, outcomeSign(outcome)), outcome)),
+      OUTCOMES.map((outcome) => html("span", {}, outcomeMark(outcome), outcome)),
       lanes.length > 1 && html("span", {}, `Trials of ${lanes.join(", then ")}`),
       report.sides.length > 0 && html("span", {}, "▼ regression  ▲ win")),
     view.element,

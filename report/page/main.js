@@ -2,16 +2,24 @@
 
 /** @typedef {(query: URLSearchParams) => {title: string, content: Child[]} | undefined} View */
 
-/** The runs by outcome, as one bar whose parts lead to them. */
+/** The night's runs by outcome. With two batches as sides, the night is B's. */
 function outcomeBar() {
-  const parts = ["pass", "fail", "invalid", "unjudged"].map((outcome) =>
-    ({ outcome, count: runs.rows.filter((run) => run.value.outcome === outcome).length }));
-  return html("p", { class: "outcomes" }, parts.map(({ outcome, count }) => {
-    const part = html("a", { class: toneOf(outcome), href: address("runs", { outcome }) },
-      `${count.toLocaleString("en-US")} ${outcome}`);
-    part.style.flexGrow = String(count);
-    return count > 0 && part;
-  }));
+  const batches = new Set(unpack(report.soundness, "soundness").rows.map((row) => row.value.batch));
+  const night = runs.rows.filter((run) => batches.has(run.value.batch));
+  const batch = batches.size === 1 ? night[0].value.batch : undefined;
+  const parts = OUTCOMES.map((outcome) => ({
+    outcome,
+    count: night.filter((run) => run.value.outcome === outcome).length,
+  })).filter(({ count }) => count);
+  return [
+    html("div", { class: "outcomes" }, parts.map(({ outcome, count }) => {
+      const part = html("span", { class: toneOf(outcome) });
+      part.style.flexGrow = String(count);
+      return part;
+    })),
+    html("p", { class: "legend" }, parts.map(({ outcome, count }) => html("span", {},
+      outcomeMark(outcome),
+      link(address("runs", { batch, outcome }), `${count.toLocaleString("en-US")} ${outcome}`))))];
 }
 
 /** @param {Answer} answer */

@@ -72,7 +72,7 @@ function trendChart() {
       };
     }),
   }));
-  return lineChart("pass@1 by batch", labels, series);
+  return html("div", {}, lineChart("pass@1 by batch", labels, series), note(report.trend.words[1]));
 }
 
 function ratesSection() {
@@ -81,20 +81,21 @@ function ratesSection() {
   const keyColumns = (keys.length ? keys : ["harness"]).map((key) => runCountColumn(key));
   return [
     tableView(groups, [
-      ...keyColumns, "cases", runCountColumn("runs"), runCountColumn("passed", "pass"),
-      runCountColumn("failed", "fail"), runCountColumn("invalid", "invalid"),
-      runCountColumn("unjudged", "unjudged"), "pass_at_1",
+      ...keyColumns, "pass_at_1",
       { name: "low", heading: "95% interval", cell: (row) => row.text.interval },
       {
         name: "pass_at_1", heading: "0 to 100%", kind: "chart",
         cell: ({ value: { pass_at_1: value, low, high } }) =>
           intervalBar({ value, low, high }, { from: 0, to: 1, tone: "rate" }),
-      }], "group"),
+      },
+      "cases", runCountColumn("runs"), runCountColumn("passed", "pass"),
+      runCountColumn("failed", "fail"), runCountColumn("invalid", "invalid"),
+      runCountColumn("unjudged", "unjudged")], "group"),
     note("pass@1 is the mean over cases. Invalid and unjudged runs are in no rate."),
     html("div", { class: "columns" },
       block("pass@k", repeatChart(groups.rows, "pass_at"), "At least one of k trials passes."),
       block("pass^k", repeatChart(groups.rows, "pass_hat"), "All of k trials pass."),
-      block("pass@1 by batch", trendChart(), report.trend.words[1])),
+      block("Trend", trendChart(), "pass@1 of the last batches.")),
     block("Exam and review scores", plainTableView(unpack(report.stats, "scores"), keyColumns)),
     block("Effort", plainTableView(unpack(report.stats, "effort"), [...keyColumns,
       { name: "attempts_to_success", heading: "trials to first pass" },

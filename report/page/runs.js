@@ -65,16 +65,14 @@ function runsView(query) {
 function stepItem(step, sought) {
   const { marks = [] } = step;
   const evidence = sought || step.evidence;
-  const whole = step.in.length > 50 || step.in.includes("\n");
-  return html("li",
-    { class: `${evidence ? "evidence" : ""} ${step.failed ? "failed" : ""}`, id: sought && "sought" },
+  const classes = `${evidence ? "evidence" : ""} ${step.failed ? "failed" : ""}`;
+  return html("li", { class: classes, id: sought && "sought" },
     html("details", { open: Boolean(evidence) },
       html("summary", {},
         html("span", { class: "at" }, String(step.at)),
         html("span", { class: "by", title: step.by }, step.failed && "✕ ", step.by),
-        html("span", { class: "in" }, step.in.slice(0, 200)),
+        html("span", { class: step.prose ? "in prose" : "in" }, step.in),
         evidence && html("span", { class: "badge" }, "evidence")),
-      whole && html("pre", {}, step.in),
       (step.out || step.exit !== undefined) && html("pre", { class: "out" }, step.out,
         step.exit !== undefined && html("span", { class: "note" }, `\nexit ${step.exit}`))),
     marks.map(({ id, title }) => html("p", { class: "shows" }, "↳ ",
@@ -102,7 +100,8 @@ function timeline(run, heading, query) {
   const sought = steps && soughtStep(steps, query);
   return html("section", { class: "timeline" },
     html("h3", {}, heading, " ", badge(run.value.outcome), " ", html("span", { class: "note" },
-      link(runAddress(run), run.text.run), ` · ${run.text.harness} · trial ${run.text.trial}`)),
+      link(runAddress(run), run.text.run), ` · ${groupName(run, varyingKeys(runs.rows))}`,
+      run.value.trial !== null && ` · trial ${run.text.trial}`)),
     steps ? html("ol", {}, steps.map((step) => stepItem(step, step === sought)))
       : note("This timeline was left out to keep the page small. Read it with ",
         html("code", {}, `tracemine show ${run.text.run}`), "."));
@@ -120,8 +119,8 @@ function runView(query) {
       facts([["case", cellContent(CASE_COLUMN, run)],
       ["side", text.side], ["model", text.model], ["batch", text.batch],
       ["suspected cause", text.failure_class], ["calls", text.tool_calls],
-      ["errors", text.tool_errors], ["took", text.duration_ms], ["cost", text.cost_usd],
-      ["passing trial", !partner && value.outcome !== "pass" && "none of this case"]]),
+      ["errors", text.tool_errors], ["took", text.duration_ms], ["cost", text.cost_usd]]),
+      !partner && value.outcome !== "pass" && note("There is no passing trial to set beside it."),
       html("div", { class: "timelines" }, timeline(run, "This run", query),
         partner && timeline(partner, "A passing trial", new URLSearchParams())),
     ],

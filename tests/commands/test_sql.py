@@ -234,6 +234,9 @@ class Shell(SqlTest):
             self.ask(shell, "SELECT half a", "half a")
             shell.type("\x03")
             self.ask(shell, "SELECT 70 * 11;\n", "770")
+            self.ask(shell, f"{ENDLESS} SELECT i FROM n;\n", "\n1500")
+            shell.type("\x03")
+            shell.until("Interrupted")
 
     def test_an_idle_shell_holds_no_transaction_and_sees_new_runs(self):
         with self.shell() as shell:
