@@ -94,7 +94,8 @@ static gboolean begin(TmAgentRun *run, const TmJson *record) {
     return TRUE;
 }
 
-/* Logs that were copied out and renamed go together by name: CASE.jsonl and CASE.child.jsonl. */
+/* Logs that were copied out and renamed go together by name: CASE.jsonl and CASE.child.jsonl. That
+ * is no layout of the CLI's, so a file that is named alone is read alone. */
 static void adopt_namesakes(TmAgentRun *run) {
     g_autoptr(TmEntry) folder = tm_entry_find(run->entry, "..");
     g_auto(GStrv) names = folder ? tm_entry_names(folder, NULL) : NULL;
@@ -115,7 +116,7 @@ static void adopt_neighbour(TmAgentRun *run, const char *agent) {
         tm_entry_find(run->entry, tm_arena_printf(run->reader->arena, "../agent-%s.jsonl", agent));
     if (log)
         tm_agent_adopt(run, log, run->session);
-    else if (tm_agent_is_new(run, "search", "namesakes"))
+    else if (!run->reader->alone && tm_agent_is_new(run, "search", "namesakes"))
         adopt_namesakes(run);
 }
 

@@ -119,7 +119,6 @@ void tm_traces_finish(TmTraces *traces) {
            "traces with no GenAI or OpenInference span were passed over", traces->other_traces);
     report(traces, TM_PROBLEM_LOSS, "spans with no trace id were not read", traces->nameless_spans);
     report(traces, TM_PROBLEM_LOSS,
-           "spans that lie too far from the rest of their trace were not read; sort the file by "
-           "trace. Their number is",
+           "sort this file by trace; spans too far from the rest of theirs were not read",
            traces->late_spans);
 }

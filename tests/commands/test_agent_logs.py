@@ -220,7 +220,8 @@ class SubAgents(AgentLogTest):
         for name, files in self.families().items():
             parent, child = (self.write(f"{name}/{path}", json_lines(records))
                              for path, records in files.items())
-            for way, paths in enumerate([[parent], [parent.parent], [name], [child, parent]]):
+            ways = [[parent], [parent.parent], [name], [child, parent]]
+            for way, paths in enumerate(ways[1:] if name == "renamed claude" else ways):
                 with self.subTest(name, paths=paths):
                     self.db = self.folder / f"{name}{way}.db"
                     self.tracemine("ingest", *paths)
