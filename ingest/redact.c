@@ -11,6 +11,7 @@ enum {
     MAX_REMEMBERED_BYTES = 96,
     MEMORY_SLOTS = 4096,
     MAX_ROUNDS = 8,
+    MARK_REACH_BYTES = 1200, /* further than any built-in rule looks for context */
 };
 
 /* Most strings of a trace are a few short keys and values, over and over. Their hashes are
@@ -18,6 +19,7 @@ enum {
 struct TmRedactor {
     TmSecretSearch search;
     GString *result, *spare;
+    GArray *marks; /* of gsize: where the latest round put them in `result` */
     gint64 count;
     gsize shortest_bytes;
     guint64 seed;
@@ -29,6 +31,7 @@ TmRedactor *tm_redactor_new(const TmSecretRules *rules) {
     tm_secret_search_init(&redactor->search, rules);
     redactor->result = g_string_new(NULL);
     redactor->spare = g_string_new(NULL);
+    redactor->marks = g_array_new(FALSE, FALSE, sizeof(gsize));
     redactor->shortest_bytes = rules->team->len ? 1 : SHORTEST_SECRET_BYTES;
     redactor->seed = (guint64)g_random_int() << 32 | g_random_int();
     return redactor;
@@ -39,6 +42,7 @@ void tm_redactor_free(TmRedactor *redactor) {
     tm_secret_search_clear(&redactor->search);
     g_string_free(redactor->result, TRUE);
     g_string_free(redactor->spare, TRUE);
+    g_array_unref(redactor->marks);
     g_free(redactor);
 }
 
@@ -69,11 +73,13 @@ static TmText replace_whole(TmRedactor *redactor, const char *kind) {
 static TmText replace_spans(TmRedactor *redactor, TmText text, gsize from, gsize *to) {
     GString *out = g_string_truncate(redactor->spare, 0);
     const GArray *spans = redactor->search.spans;
+    g_array_set_size(redactor->marks, 0);
     for (guint i = 0; i < spans->len && g_array_index(spans, TmSpan, i).start < *to; i++) {
         const TmSpan *span = &g_array_index(spans, TmSpan, i);
         if (span->end <= from) continue;
         if (span->start > from)
             g_string_append_len(out, text.data + from, (gssize)(span->start - from));
+        g_array_append_val(redactor->marks, out->len);
         append_mark(out, span->kind);
         redactor->count++;
         from = span->end;
@@ -83,15 +89,38 @@ static TmText replace_spans(TmRedactor *redactor, TmText text, gsize from, gsize
     return publish(redactor);
 }
 
-/* A mark gives its neighbours new edges, which may bring out another secret. Going on until nothing
- * is found is what makes redaction idempotent. */
-static TmText redact_until_clean(TmRedactor *redactor, TmText text) {
-    for (int round = 0; round < MAX_ROUNDS; round++) {
-        tm_secret_search(&redactor->search, text);
-        if (!redactor->search.spans->len) return text;
+static gboolean finds_secret(TmRedactor *redactor, TmText text) {
+    tm_secret_search(&redactor->search, text);
+    return redactor->search.spans->len > 0;
+}
+
+/* Spares a long text a second search of the parts that have not changed. */
+static gboolean finds_secret_near_marks(TmRedactor *redactor, TmText text) {
+    const GArray *marks = redactor->marks;
+    for (guint i = 0; i < marks->len;) {
+        gsize first = g_array_index(marks, gsize, i), end = first;
+        for (; i < marks->len && g_array_index(marks, gsize, i) <= end + MARK_REACH_BYTES; i++)
+            end = MIN(text.length, g_array_index(marks, gsize, i) + MARK_REACH_BYTES);
+        gsize start = first - MIN(first, MARK_REACH_BYTES);
+        if (finds_secret(redactor, tm_text_of(text.data + start, end - start))) return TRUE;
+    }
+    return FALSE;
+}
+
+/* Replaces what the last search found. A mark gives its neighbours new edges, which may bring out
+ * another secret; going on until nothing is found is what makes redaction idempotent. */
+static TmText replace_until_clean(TmRedactor *redactor, TmText text, gsize from, gsize *to) {
+    text = replace_spans(redactor, text, from, to);
+    for (int round = 1; round < MAX_ROUNDS; round++) {
+        if (!finds_secret_near_marks(redactor, text) || !finds_secret(redactor, text)) return text;
         text = replace_spans(redactor, text, 0, &(gsize){text.length});
     }
     return replace_whole(redactor, "unchecked");
+}
+
+static TmText redact_afresh(TmRedactor *redactor, TmText text) {
+    if (!finds_secret(redactor, text)) return text;
+    return replace_until_clean(redactor, text, 0, &(gsize){text.length});
 }
 
 static guint64 hash_of(const TmRedactor *redactor, TmText text) {
@@ -100,19 +129,18 @@ static guint64 hash_of(const TmRedactor *redactor, TmText text) {
 
 TmText tm_redact(TmRedactor *redactor, TmText text) {
     if (text.length < redactor->shortest_bytes) return text;
-    if (text.length > MAX_REMEMBERED_BYTES) return redact_until_clean(redactor, text);
+    if (text.length > MAX_REMEMBERED_BYTES) return redact_afresh(redactor, text);
     guint64 hash = hash_of(redactor, text), *slot = &redactor->clean_texts[hash % MEMORY_SLOTS];
     if (*slot == hash) return text;
     gint64 before = redactor->count;
-    text = redact_until_clean(redactor, text);
+    text = redact_afresh(redactor, text);
     if (redactor->count == before) *slot = hash;
     return text;
 }
 
 TmText tm_redact_part(TmRedactor *redactor, TmText text, gsize from, gsize *to) {
-    tm_secret_search(&redactor->search, text);
-    if (!redactor->search.spans->len) return tm_text_of(text.data + from, *to - from);
-    return redact_until_clean(redactor, replace_spans(redactor, text, from, to));
+    if (!finds_secret(redactor, text)) return tm_text_of(text.data + from, *to - from);
+    return replace_until_clean(redactor, text, from, to);
 }
 
 gboolean tm_redactor_suspects_name(TmRedactor *redactor, TmText name) {
@@ -134,5 +162,5 @@ TmText tm_redact_named(TmRedactor *redactor, TmText name, TmText value) {
     tm_secret_take_value(search, meaning, value, TM_VALUE_LITERAL);
     tm_secret_search_settle(search);
     if (!search->spans->len) return value;
-    return redact_until_clean(redactor, replace_spans(redactor, value, 0, &(gsize){value.length}));
+    return replace_until_clean(redactor, value, 0, &(gsize){value.length});
 }

@@ -63,9 +63,7 @@ static TmText quoted_value(const Site *site, const char *quote, gboolean *closed
     gsize depth = escape_depth(site, quote);
     const char *at = quote + 1;
     for (; at < site->limit; at++)
-        if ((*at == *quote && escape_depth(site, at) <= depth) ||
-            (*at == '\n' && escape_depth(site, at) <= depth + (depth > 1) - (depth > 2)))
-            break;
+        if ((*at == *quote || *at == '\n') && escape_depth(site, at) <= depth) break;
     *closed = byte_at(site, at) == *quote;
     return tm_text_of(quote + 1, at - quote - 1);
 }

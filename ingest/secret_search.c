@@ -6,6 +6,7 @@ enum {
     MAX_MARK_BYTES = 64,
     ALLOW_CONTEXT_BYTES = 200,
     LOOK_BACK_BYTES = 1024,
+    ENCODED_CONTEXT_BYTES = 200,
     PREFIX_BYTES = 40, /* how far an unmarked token may reach before its random word, */
     TAIL_BYTES = 80,   /* and after it */
 };
@@ -13,6 +14,7 @@ enum {
 void tm_secret_search_init(TmSecretSearch *search, const TmSecretRules *rules) {
     *search = (TmSecretSearch){.rules = rules,
                                .spans = g_array_new(FALSE, FALSE, sizeof(TmSpan)),
+                               .encoded = g_array_new(FALSE, FALSE, sizeof(TmText)),
                                .looked = g_new0(gsize, rules->builtin->len)};
     tm_secret_view_init(&search->view);
 }
@@ -20,6 +22,7 @@ void tm_secret_search_init(TmSecretSearch *search, const TmSecretRules *rules) {
 void tm_secret_search_clear(TmSecretSearch *search) {
     tm_secret_view_clear(&search->view);
     g_array_unref(search->spans);
+    g_array_unref(search->encoded);
     g_free(search->looked);
 }
 
@@ -133,6 +136,25 @@ static gsize find_near(TmSecretSearch *search, const TmSecretRule *rule, gsize l
     return to;
 }
 
+/* Notes the words around a web escape, for a second search. */
+static void note_encoded(TmSecretSearch *search, gsize hit) {
+    if (search->view.web) return;
+    TmText source = search->view.source;
+    GArray *parts = search->encoded;
+    TmText *last = parts->len ? &g_array_index(parts, TmText, parts->len - 1) : NULL;
+    const char *at = tm_secret_view_origin(&search->view, hit - 1).data;
+    const char *noted = last ? end_of(*last) : source.data;
+    const char *start = at - MIN(at - source.data, ENCODED_CONTEXT_BYTES);
+    const char *end = MAX(noted, at + MIN(end_of(source) - at, ENCODED_CONTEXT_BYTES));
+    while (start > noted && !g_ascii_isspace(start[-1])) start--;
+    while (end < end_of(source) && !g_ascii_isspace(*end)) end++;
+    TmText part = tm_text_of(start, end - start);
+    if (last && start <= noted)
+        last->length = end - last->data;
+    else
+        g_array_append_val(parts, part);
+}
+
 static gboolean confirm(guint index, gsize hit, void *context) {
     TmSecretSearch *search = context;
     if (search->base + hit <= search->looked[index]) return TRUE;
@@ -145,7 +167,7 @@ static gboolean confirm(guint index, gsize hit, void *context) {
     case TM_FIND_KEY_BEFORE:
         looked = tm_secret_find_key_before(search, looked, hit, rule->kind);
         break;
-    case TM_FIND_ENCODED: search->encoded = TRUE; break;
+    case TM_FIND_ENCODED: note_encoded(search, hit); break;
     default: looked = find_near(search, rule, looked, hit);
     }
     search->looked[index] = search->base + looked;
@@ -194,6 +216,16 @@ static void search_view(TmSecretSearch *search, TmText text, gboolean web) {
     find_teams_own(search);
 }
 
+static void search_encoded(TmSecretSearch *search, TmText text, TmText part) {
+    guint known = search->spans->len;
+    search_view(search, part, TRUE);
+    for (; known < search->spans->len; known++) {
+        TmSpan *span = &g_array_index(search->spans, TmSpan, known);
+        span->start += part.data - text.data;
+        span->end += part.data - text.data;
+    }
+}
+
 static int compare_spans(const void *left, const void *right) {
     const TmSpan *a = left, *b = right;
     return (a->start > b->start) - (a->start < b->start);
@@ -224,10 +256,12 @@ void tm_secret_search_settle(TmSecretSearch *search) {
 
 void tm_secret_search(TmSecretSearch *search, TmText text) {
     if (search->spans->len) g_array_set_size(search->spans, 0);
-    search->encoded = search->gave_up = FALSE;
+    if (search->encoded->len) g_array_set_size(search->encoded, 0);
+    search->gave_up = FALSE;
     search_view(search, text, FALSE);
-    if (search->encoded) search_view(search, text, TRUE);
-    if (search->view.changes->len) {
+    for (guint i = 0; i < search->encoded->len; i++)
+        search_encoded(search, text, g_array_index(search->encoded, TmText, i));
+    if (search->view.text.data != text.data || search->encoded->len) {
         /* A team's pattern or value may itself hold a backslash. */
         tm_secret_view_set_verbatim(&search->view, text);
         find_teams_own(search);

@@ -18,11 +18,12 @@ typedef struct {
 typedef struct {
     const TmSecretRules *rules;
     TmSecretView view;
-    GArray *spans; /* of TmSpan */
-    guint rank;    /* of the rule at work */
-    gsize *looked; /* for each rule, how far; counted from the start of the first text */
-    gsize base;    /* where the present text begins in that count */
-    gboolean encoded, gave_up;
+    GArray *spans;   /* of TmSpan */
+    guint rank;      /* of the rule at work */
+    gsize *looked;   /* for each rule, how far; counted from the start of the first text */
+    gsize base;      /* where the present text begins in that count */
+    GArray *encoded; /* of TmText: the parts of the source that hold web escapes */
+    gboolean gave_up;
 } TmSecretSearch;
 
 void tm_secret_search_init(TmSecretSearch *search, const TmSecretRules *rules);

@@ -188,6 +188,7 @@ static void take_cookies(TmSecretSearch *search, TmText list) {
 
 void tm_secret_take_value(TmSecretSearch *search, TmSecretName name, TmText value,
                           TmValueForm form) {
+    value = tm_text_trim(value);
     if (name.is_cookie && memchr(value.data, '=', value.length - MIN(value.length, 2))) {
         take_cookies(search, value);
         return;

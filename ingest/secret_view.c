@@ -5,7 +5,7 @@ enum { ESCAPE = 0x1B, ANY_WIDE_CHARACTER = 0x80, LEFT_OUT = -1, MAX_COLOUR_BYTES
 /* From `offset` of the view on, the source goes on at `end`; or, if `shown`, the character at
  * `offset` is the source from `start` to `end`. */
 typedef struct {
-    gsize offset, start, end;
+    guint32 offset, start, end; /* Vectorscan refuses longer texts, and they are dropped */
     gboolean shown;
 } Change;
 
@@ -107,31 +107,36 @@ static const char *next_lead(const char *at, const char *limit, int count, const
 
 void tm_secret_view_set_verbatim(TmSecretView *view, TmText source) {
     view->source = view->text = source;
-    if (view->changes->len) g_array_set_size(view->changes, 0);
+    view->change_count = 0;
 }
 
 void tm_secret_view_set(TmSecretView *view, TmText source, gboolean web) {
     tm_secret_view_set_verbatim(view, source);
-    view->buffer->len = 0;
+    view->web = web;
+    char *out = NULL;
     const char *copied = source.data, *limit = source.data + source.length, *next[4] = {0};
     for (const char *at = copied; (at = next_lead(at, limit, web ? 4 : 2, next)) < limit;) {
         Decoded decoded = decode(at, limit);
         at = decoded.end;
         if (!decoded.start) continue;
-        g_string_append_len(view->buffer, copied, decoded.start - copied);
-        Change change = {view->buffer->len, decoded.start - source.data, at - source.data,
+        if (!out)
+            out = g_string_set_size(view->buffer, source.length)->str; /* a view is never longer */
+        out = mempcpy(out, copied, decoded.start - copied);
+        Change change = {out - view->buffer->str, decoded.start - source.data, at - source.data,
                          decoded.character != LEFT_OUT};
-        g_array_append_val(view->changes, change);
-        if (change.shown) g_string_append_c(view->buffer, (char)decoded.character);
+        if (view->change_count == view->changes->len)
+            g_array_set_size(view->changes, view->change_count * 2 + 64);
+        g_array_index(view->changes, Change, view->change_count++) = change;
+        if (change.shown) *out++ = (char)decoded.character;
         copied = at;
     }
-    if (!view->changes->len) return;
-    g_string_append_len(view->buffer, copied, limit - copied);
-    view->text = tm_text_in(view->buffer);
+    if (!out) return;
+    out = mempcpy(out, copied, limit - copied);
+    view->text = tm_text_of(view->buffer->str, out - view->buffer->str);
 }
 
 TmText tm_secret_view_origin(const TmSecretView *view, gsize offset) {
-    guint low = 0, high = view->changes->len;
+    guint low = 0, high = view->change_count;
     while (low < high) {
         guint middle = low + (high - low) / 2;
         if (g_array_index(view->changes, Change, middle).offset <= offset)

@@ -8,7 +8,9 @@
 typedef struct {
     TmText source, text;
     GString *buffer;
-    GArray *changes;
+    GArray *changes; /* the first `change_count` are in use */
+    guint change_count;
+    gboolean web;
 } TmSecretView;
 
 void tm_secret_view_init(TmSecretView *view);

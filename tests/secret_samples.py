@@ -203,6 +203,7 @@ SECRETS = [
     '{"h": "Cookie: id=<a32>", "password": "<w>"}',
     "<token><a9000></token>",
     'secret = "<a9000>"',
+    r"token = b'<a32>\n'",
     "AZURE_CLIENT_SECRET=<u40>",
     "export TWILIO_AUTH_TOKEN=<h32>",
     '"private_key_id": "x", "client_secret": "<u24>"',
