@@ -247,11 +247,14 @@ static gboolean derive_or_mark(TmOpenRuns *runs, TmOpenRun *run, gboolean closes
     if (closes && run->facts && !check(runs, run, error)) return FALSE;
     gboolean derives = closes && run->facts;
     if (!derives && !run->changed) return TRUE;
-    g_autoptr(TmQuery) query =
-        tm_query(runs->store, derives ? "ingest/mark_fresh" : "ingest/mark_stale");
-    tm_bind_integer(query, ":run", run->key);
-    if (!derives) tm_bind_integer(query, ":writer", runs->writer);
-    if (!tm_query_finish(query, error)) return FALSE;
+    if (!derives || run->marked_stale) {
+        g_autoptr(TmQuery) query =
+            tm_query(runs->store, derives ? "ingest/mark_fresh" : "ingest/mark_stale");
+        tm_bind_integer(query, ":run", run->key);
+        if (!derives) tm_bind_integer(query, ":writer", runs->writer);
+        if (!tm_query_finish(query, error)) return FALSE;
+        run->marked_stale = TRUE;
+    }
     if (!derives) return TRUE;
     TmFact *facts = (TmFact *)(void *)run->facts->data;
     guint sorted = 1;

@@ -30,7 +30,7 @@ typedef struct {
     gboolean changed;                   /* in this transaction */
     gboolean counted, counted_as_known; /* in the tally */
     gboolean finished;                  /* its run_finished has come */
-    gboolean needs_derivation;
+    gboolean needs_derivation, marked_stale;
 } TmOpenRun;
 
 typedef struct TmOpenRuns TmOpenRuns;

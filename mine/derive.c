@@ -11,7 +11,9 @@ struct TmDeriver {
     const TmRules *rules;
     TmArena *arena; /* for one run */
     TmBulk *calls, *hits;
-    GHashTable *patterns_written; /* keys, since the last flush */
+    /* Since the last flush: the keys of patterns, and the ids of cohorts and cases by their hashes.
+     */
+    GHashTable *patterns_written, *interned;
 };
 
 TmDeriver *tm_deriver_new(TmStore *store, const TmRules *rules) {
@@ -21,7 +23,8 @@ TmDeriver *tm_deriver_new(TmStore *store, const TmRules *rules) {
                            .arena = tm_arena_new(),
                            .calls = tm_bulk_new(store, "derive/add_calls", 4),
                            .hits = tm_bulk_new(store, "derive/add_hits", 6),
-                           .patterns_written = g_hash_table_new(NULL, NULL)};
+                           .patterns_written = g_hash_table_new(NULL, NULL),
+                           .interned = g_hash_table_new(NULL, NULL)};
     return deriver;
 }
 
@@ -31,11 +34,13 @@ void tm_deriver_free(TmDeriver *deriver) {
     tm_bulk_free(deriver->calls);
     tm_bulk_free(deriver->hits);
     g_hash_table_unref(deriver->patterns_written);
+    g_hash_table_unref(deriver->interned);
     g_free(deriver);
 }
 
 gboolean tm_deriver_flush(TmDeriver *deriver, GError **error) {
     g_hash_table_remove_all(deriver->patterns_written);
+    g_hash_table_remove_all(deriver->interned);
     return tm_bulk_flush(deriver->calls, error) && tm_bulk_flush(deriver->hits, error);
 }
 
@@ -119,15 +124,21 @@ static gboolean load_verdicts(TmDeriver *deriver, gint64 run, gint64 last_sequen
 static gboolean intern(TmDeriver *deriver, const char *find, const char *add, const TmJson *values,
                        gint64 *id, GError **error) {
     gint64 hash = (gint64)(tm_json_hash(values) >> 1);
+    void *remembered_as = GSIZE_TO_POINTER(hash ^ g_str_hash(find));
+    if ((*id = (gint64)GPOINTER_TO_SIZE(g_hash_table_lookup(deriver->interned, remembered_as))))
+        return TRUE;
     g_autoptr(TmQuery) finding = tm_query(deriver->store, find);
     tm_bind_integer(finding, ":hash", hash);
     if (!tm_query_integer(finding, id, error)) return FALSE;
-    if (*id != TM_UNKNOWN) return TRUE;
-    g_autoptr(TmQuery) adding = tm_query(deriver->store, add);
-    tm_bind_integer(adding, ":hash", hash);
-    TM_JSON_EACH (value, values)
-        tm_bind_string(adding, value->key, tm_json_as_string(deriver->arena, value, NULL));
-    return tm_query_insert(adding, id, error);
+    if (*id == TM_UNKNOWN) {
+        g_autoptr(TmQuery) adding = tm_query(deriver->store, add);
+        tm_bind_integer(adding, ":hash", hash);
+        TM_JSON_EACH (value, values)
+            tm_bind_string(adding, value->key, tm_json_as_string(deriver->arena, value, NULL));
+        if (!tm_query_insert(adding, id, error)) return FALSE;
+    }
+    g_hash_table_insert(deriver->interned, remembered_as, GSIZE_TO_POINTER(*id));
+    return TRUE;
 }
 
 static gboolean intern_cohort(TmDeriver *deriver, const TmCohort *cohort, gint64 *id,
@@ -237,9 +248,7 @@ static gboolean derive(TmDeriver *deriver, gint64 run, const TmRunRecord *record
                        const TmFact *facts, guint fact_count, GError **error) {
     g_autoptr(GArray) verdicts = g_array_new(FALSE, FALSE, sizeof(TmLaterVerdict));
     gint64 last_sequence = fact_count ? facts[fact_count - 1].sequence : -1;
-    if (!forget(deriver->store, run, error) ||
-        !load_verdicts(deriver, run, last_sequence, verdicts, error))
-        return FALSE;
+    if (!load_verdicts(deriver, run, last_sequence, verdicts, error)) return FALSE;
     TmTimeline timeline = {.facts = facts,
                            .fact_count = fact_count,
                            .verdicts = (const TmLaterVerdict *)(void *)verdicts->data,
@@ -267,8 +276,9 @@ static gboolean derive_stored(TmDeriver *deriver, gint64 run, GError **error) {
     g_autoptr(TmQuery) query = tm_query(deriver->store, "derive/record");
     tm_bind_integer(query, ":run", run);
     if (!tm_query_next(query)) return tm_query_finish(query, error);
+    if (!forget(deriver->store, run, error)) return FALSE;
     /* It may just have been joined to the run that it judges, which then stands for both. */
-    if (tm_column_integer(query, 4)) return forget(deriver->store, run, error);
+    if (tm_column_integer(query, 4)) return TRUE;
     TmRunRecord record = {.source = tm_arena_strdup(arena, tm_column_string(query, 0)),
                           .arrived_ms = tm_column_integer(query, 1),
                           .defaults = tm_column_json(query, 2, arena),

@@ -10,7 +10,7 @@ TmDeriver *tm_deriver_new(TmStore *store, const TmRules *rules);
 void tm_deriver_free(TmDeriver *deriver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmDeriver, tm_deriver_free)
 
-/* Derives a run whose facts are all at hand, by sequence. */
+/* Derives a run for the first time, from all its facts by sequence. */
 gboolean tm_derive(TmDeriver *deriver, gint64 run, const TmRunRecord *record, const TmFact *facts,
                    guint fact_count, GError **error);
 /* Writes out what tm_derive() has gathered. It must come before the commit. */

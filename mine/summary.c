@@ -199,7 +199,8 @@ void tm_summarise(const TmRunRecord *record, const TmTimeline *timeline, TmArena
     /* A verdict whose trajectory is missing belongs with the rest of its report. */
     const TmJson *adopted = tm_json_member(record->defaults, "adopted");
     if (adopted) labels = tm_json_overlay(arena, labels, adopted);
-    read_labels(record, tm_json_overlay(arena, labels, record->overrides), arena, summary);
+    if (record->overrides) labels = tm_json_overlay(arena, labels, record->overrides);
+    read_labels(record, labels, arena, summary);
 
     summary->finished = last_of_type(timeline->facts, timeline->fact_count, TM_EVENT_RUN_FINISHED);
     const TmJson *finished = summary->finished ? summary->finished->payload : NULL;

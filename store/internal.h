@@ -18,6 +18,8 @@ struct TmQuery {
     TmStore *store;
     char *name;
     sqlite3_stmt *statement;
+    char **parameters; /* their names, from 1 */
+    int parameter_count, last_bound;
     GError *fault;
     gboolean in_use, started, ended;
     gboolean shared; /* the store keeps it for the next use */

@@ -11,12 +11,18 @@ TmQuery *tm_query_from_text(TmStore *store, const char *name, const char *sql) {
         tm_store_fail(store, name, &query->fault);
     else if (tm_text_trim(tm_text(rest)).length)
         tm_fail(&query->fault, TM_ERROR_USAGE, "%s: more than one statement", name);
+    query->parameter_count = sqlite3_bind_parameter_count(query->statement);
+    query->parameters = g_new0(char *, query->parameter_count + 1);
+    for (int place = 1; place <= query->parameter_count; place++)
+        query->parameters[place] = g_strdup(sqlite3_bind_parameter_name(query->statement, place));
     return query;
 }
 
 void tm_query_destroy(TmQuery *query) {
     sqlite3_finalize(query->statement);
     g_clear_error(&query->fault);
+    while (query->parameter_count) g_free(query->parameters[query->parameter_count--]);
+    g_free(query->parameters);
     g_free(query->name);
     g_free(query);
 }
@@ -51,9 +57,13 @@ void tm_query_release(TmQuery *query) {
 /* 0 after a fault. */
 static int place_of(TmQuery *query, const char *parameter) {
     if (query->fault) return 0;
-    int place = sqlite3_bind_parameter_index(query->statement, parameter);
-    if (!place) g_error("%s has no parameter %s", query->name, parameter);
-    return place;
+    /* Parameters are mostly bound in their order, so the search starts after the last one. */
+    for (int tried = 0; tried < query->parameter_count; tried++) {
+        query->last_bound = query->last_bound == query->parameter_count ? 1 : query->last_bound + 1;
+        if (g_strcmp0(query->parameters[query->last_bound], parameter) == 0)
+            return query->last_bound;
+    }
+    g_error("%s has no parameter %s", query->name, parameter);
 }
 
 void tm_bind_integer(TmQuery *query, const char *parameter, gint64 integer) {
