@@ -91,7 +91,7 @@ const TmCommand tm_command_report = {
     .arguments = "[A B]",
     .max_arguments = 2,
     .flags = TM_READS_STORE | TM_SELECTS_RUNS,
-    .summary = "Was the night sound, is B better, and what should be fixed first?",
+    .summary = "Was the night sound, is B better, and what is to be fixed?",
     .description = "Answers these on one screen; with --out, also on a page that opens offline\n"
                    "and leads from every figure to its runs. Sides are as for `compare`. Without\n"
                    "them it takes the latest batch, and compares its two harnesses or models, or\n"

@@ -77,6 +77,7 @@ views:
       family: The title shared by patterns that differ only in their subject
       class: The suspected cause, which tells where to fix it
       subject: The module, command or check that it is about
+      ignored: 1 if a person muted it
   pattern_runs:
     about: One row for each pattern in each run
     columns:
@@ -101,6 +102,24 @@ views:
       proposal_id: Such as HP-017
       pattern_id: The pattern that it answers
       status: What was decided or found
+      failure_pattern: A readable name for what it answers
+      file: Where it was written
+      created_ms: When it was filed; ms since 1970
+      decided_ms: When its status last changed
+      note: What the person who decided said
+      body_json: The content of its file
+      verification_json: What `proposals verify` last saw
+  labels:
+    about: What people decided about runs and patterns
+    columns:
+      kind: run or pattern
+      target: Its run_id or pattern_id
+      class: The cause that they gave
+      second_class: Another cause, of a run
+      family: The family that they put a pattern in
+      ignored: 1 if they muted a pattern
+      note: What they said
+      decided_ms: When; ms since 1970
 
 functions:
   wilson_low(passed, total): The lower end of the 95% Wilson interval of a rate

@@ -22,6 +22,10 @@ class Manual(CommandTest):
                         self.tracemine("manual", "markdown").stdout,
                         "run: build/tracemine manual markdown > docs/commands.md")
 
+    def test_the_overview_fits_the_terminal(self):
+        self.assertEqual([line for line in self.tracemine("--help").stdout.splitlines()
+                          if len(line) > 80], [])
+
     def test_every_command_is_described_with_examples_that_use_its_own_options(self):
         for command in self.commands():
             text = self.tracemine(command, "--help").stdout
