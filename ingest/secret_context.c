@@ -8,6 +8,7 @@ enum {
     FIRST_LOOK_BYTES = 200,
     MIN_FAINT_VALUE_BYTES = 16,
     FAINT_REACH_BYTES = 48,
+    PAIR_REACH_BYTES = 100,
 };
 
 /* The groups of `syntax.link`. */
@@ -294,6 +295,23 @@ static const char *take_value_of_any_length(Site site, const char *value) {
     return take_value_at(&site, value);
 }
 
+/* A glance at what follows a name, which settles most of those in source code. */
+static gboolean may_have_link(const Site *site, const char *at) {
+    TmText rest = tm_text_of(at, MIN(site->limit - at, PAIR_REACH_BYTES));
+    switch (byte_at(site, at)) {
+    case '\r':
+    case '\n': return tm_text_find(rest, "alue") != NULL;
+    case '.': return tm_text_starts(rest, ".equals");
+    case '[': return tm_text_find(rest, "] =") || tm_text_find(rest, "]=");
+    case '(':
+    case ',':
+        for (int i = 1; i <= 3; i++) /* a quote, perhaps after a prefix, or "Value=" */
+            if (tm_is_among(byte_at(site, at + i), "\"'`\nvVP")) return TRUE;
+        return FALSE;
+    default: return tm_is_among(byte_at(site, at), " \t\"'`]=:><*?");
+    }
+}
+
 static gboolean find_link(Site *site) {
     TmSecretSearch *search = site->search;
     TmMatch match;
@@ -311,8 +329,7 @@ gsize tm_secret_find_named(TmSecretSearch *search, gsize hit) {
     const char *start = text.data + hit - 1, *end = start;
     while (tm_is_word_byte(byte_at(&site, end))) end++;
     gsize looked = MAX((gsize)(end - text.data), hit);
-    if (end - start > MAX_NAME_BYTES || !tm_is_among(byte_at(&site, end), " \t\r\n\"'`]=:><(,*[?."))
-        return looked;
+    if (end - start > MAX_NAME_BYTES || !may_have_link(&site, end)) return looked;
     while (end - start < MAX_NAME_BYTES &&
            (tm_is_word_byte(byte_before(&site, start)) || byte_before(&site, start) == '.'))
         start--;
