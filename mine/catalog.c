@@ -1,35 +1,9 @@
 #include "mine/catalog.h"
 
 #include "base/error.h"
+#include "mine/run_rows.h"
 
 const char *const tm_link_names[] = {"none", "weak", "strong"};
-
-/* Runs this close are read by one query: passing over a few rows is cheaper than a new search. */
-enum { MOST_RUNS_SKIPPED = 16 };
-
-typedef void (*RowReader)(TmQuery *row, guint run, void *data);
-
-/* Hands over the rows of sql/NAME.sql that belong to runs of the set. They are read by stretches of
- * keys, so the cost does not depend on what else the store holds. */
-static gboolean read_rows(TmStore *store, const char *name, const TmRunSet *set, RowReader read,
-                          void *data, GError **error) {
-    g_autoptr(TmQuery) query = tm_query(store, name);
-    for (guint first = 0, end = 1; first < set->runs->len; first = end++) {
-        for (; end < set->runs->len; end++) {
-            gint64 step = tm_run_at(set, end)->key - tm_run_at(set, end - 1)->key;
-            if (step < 1 || step > MOST_RUNS_SKIPPED) break;
-        }
-        tm_bind_integer(query, ":first", tm_run_at(set, first)->key);
-        tm_bind_integer(query, ":last", tm_run_at(set, end - 1)->key);
-        for (guint run = first; tm_query_next(query);) {
-            gint64 key = tm_column_integer(query, 0);
-            while (tm_run_at(set, run)->key < key) run++;
-            if (tm_run_at(set, run)->key == key) read(query, run, data);
-        }
-        if (!tm_query_finish(query, error)) return FALSE;
-    }
-    return TRUE;
-}
 
 static void mined_free(void *data) {
     TmMined *mined = data;
@@ -131,7 +105,7 @@ TmCatalog *tm_catalog_load(TmStore *store, const TmRunSet *set, GError **error) 
                            .arena = tm_arena_new()};
     g_autoptr(GHashTable) keys = g_hash_table_new(NULL, NULL);
     Loader loader = {catalog, keys};
-    if (!read_rows(store, "mine/hits", set, read_hit, &loader, error)) return NULL;
+    if (!tm_read_run_rows(store, "mine/hits", set, read_hit, &loader, error)) return NULL;
     g_ptr_array_sort(catalog->owned, by_key);
     for (guint i = 0; i < catalog->owned->len; i++) {
         if (!describe(store, catalog->arena, catalog->owned->pdata[i], error)) return NULL;
@@ -209,7 +183,7 @@ static void read_class(TmQuery *row, guint run, void *classes) {
 TmClass *tm_load_classes(TmStore *store, const TmRunSet *set, GError **error) {
     g_autofree TmClass *classes = g_new(TmClass, set->runs->len + 1);
     for (guint i = 0; i < set->runs->len; i++) classes[i] = TM_CLASSES;
-    if (!read_rows(store, "mine/classes", set, read_class, classes, error)) return NULL;
+    if (!tm_read_run_rows(store, "mine/classes", set, read_class, classes, error)) return NULL;
     return g_steal_pointer(&classes);
 }
 
@@ -231,4 +205,13 @@ const char *tm_find_pattern_id(TmStore *store, const char *typed, TmArena *arena
         tm_fail(error, TM_ERROR_NOT_FOUND,
                 "no pattern's id starts with '%s'; `tracemine mine` lists them", typed);
     return NULL;
+}
+
+gboolean tm_follow_pattern_id(TmStore *store, const char **id, TmArena *arena, GError **error) {
+    g_autoptr(GError) fault = NULL;
+    const char *current = tm_find_pattern_id(store, *id, arena, &fault);
+    if (current) *id = current;
+    if (!g_error_matches(fault, TM_ERROR, TM_ERROR_STORE)) return TRUE;
+    g_propagate_error(error, g_steal_pointer(&fault));
+    return FALSE;
 }

@@ -74,3 +74,5 @@ TmClass *tm_load_classes(TmStore *store, const TmRunSet *set, GError **error);
 /* Today's id of the one pattern whose id, or earlier id, starts with `typed`. The error is
  * TM_ERROR_NOT_FOUND if there is none, and TM_ERROR_USAGE if there are several. */
 const char *tm_find_pattern_id(TmStore *store, const char *typed, TmArena *arena, GError **error);
+/* The same for an id that was written down: if it names no one pattern, `*id` stays as it is. */
+gboolean tm_follow_pattern_id(TmStore *store, const char **id, TmArena *arena, GError **error);

@@ -163,10 +163,8 @@ TmProposal *tm_proposal_add(TmStore *store, const TmConfig *file, TmArena *arena
     if (!check_file(file, proposal, error)) return NULL;
     g_autoptr(GPtrArray) proposals = tm_proposals_load(store, arena, error);
     if (!proposals) return NULL;
-    if (proposal->pattern_id) {
-        const char *whole = tm_find_pattern_id(store, proposal->pattern_id, arena, NULL);
-        if (whole) proposal->pattern_id = whole;
-    }
+    if (proposal->pattern_id && !tm_follow_pattern_id(store, &proposal->pattern_id, arena, error))
+        return NULL;
     const TmProposal *earlier = earlier_version(proposals, proposal);
     if (earlier && !g_str_equal(earlier->slug, proposal->slug) &&
         (!earlier->pattern_id || g_strcmp0(earlier->pattern_id, proposal->pattern_id) != 0)) {
@@ -187,12 +185,10 @@ TmProposal *tm_proposal_add(TmStore *store, const TmConfig *file, TmArena *arena
 
 static gboolean add_pattern(TmStore *store, const TmJson *id, const TmCatalog *catalog,
                             GPtrArray *patterns, GError **error) {
-    g_autoptr(GError) fault = NULL;
-    const char *typed = tm_json_as_string(catalog->arena, id, NULL);
-    const char *current = typed ? tm_find_pattern_id(store, typed, catalog->arena, &fault) : NULL;
-    if (g_error_matches(fault, TM_ERROR, TM_ERROR_STORE))
-        return g_propagate_error(error, g_steal_pointer(&fault)), FALSE;
-    TmMined *mined = current ? tm_catalog_find(catalog, current) : NULL;
+    const char *current = tm_json_as_string(catalog->arena, id, NULL);
+    if (!current) return TRUE;
+    if (!tm_follow_pattern_id(store, &current, catalog->arena, error)) return FALSE;
+    TmMined *mined = tm_catalog_find(catalog, current);
     if (mined && !g_ptr_array_find(patterns, mined, NULL)) g_ptr_array_add(patterns, mined);
     return TRUE;
 }

@@ -34,6 +34,10 @@ static guint *group_runs(const TmRunSet *set, Comparison comparison) {
     return groups;
 }
 
+guint *tm_group_trials(const TmRunSet *set) {
+    return group_runs(set, WITHIN_CASES);
+}
+
 static TmStrata *trials_for(TmRanking *ranking, Comparison comparison, TmPopulation population) {
     TmStrata **trials = &ranking->trials[comparison][population];
     if (*trials) return *trials;

@@ -16,6 +16,9 @@ TmRanking *tm_rank(TmStore *store, const TmRunSet *set, GError **error);
 void tm_ranking_free(TmRanking *ranking);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmRanking, tm_ranking_free)
 
+/* A number for each run, the same for trials of one case version, harness and model. */
+guint *tm_group_trials(const TmRunSet *set);
+
 /* As tm_catalog_join(), for members whose links are strong, with the failures that they cost
  * together. */
 TmMined *tm_ranking_join_strong(TmRanking *ranking, GPtrArray *members, const char *title);

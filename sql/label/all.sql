@@ -1,5 +1,6 @@
 -- What have people labelled? The latest comes first.
-SELECT labels.kind, target, title, labels.class, second_class, labels.family, ignored, note, decided_ms
+SELECT labels.kind, target, title, labels.class, second_class, labels.family, note, ignored,
+       max(decided_ms)
 FROM labels LEFT JOIN pattern ON labels.kind = 'pattern' AND pattern_id = target
-WHERE :target IS NULL OR target = :target
-ORDER BY decided_ms DESC, target;
+GROUP BY labels.kind, target
+ORDER BY max(decided_ms) DESC, target;

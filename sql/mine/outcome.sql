@@ -1,0 +1,2 @@
+-- How did the run :run end?
+SELECT outcome FROM summary WHERE run = :run;
