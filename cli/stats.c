@@ -65,7 +65,7 @@ static gboolean run(TmCall *call, GError **error) {
 const TmCommand tm_command_stats = {
     .name = "stats",
     .flags = TM_READS_STORE | TM_SELECTS_RUNS,
-    .summary = "Pass rates with intervals, costs, trends, and whether the runs are sound",
+    .summary = "Pass rates with intervals, costs, trends and soundness",
     .description = "pass@1 is the mean over cases. Its interval allows for the trials of a case\n"
                    "being alike. pass@k is the chance that any of k trials passes, and pass^k\n"
                    "that all do. Invalid and unjudged runs are shown, and are in no rate.\n"

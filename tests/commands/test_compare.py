@@ -3,7 +3,7 @@
 import json
 import random
 
-from nights import NightTest, night, review
+from outcomes import NightTest, night, review
 from support import call
 
 

@@ -1,6 +1,6 @@
 """`gate`: each rule's three verdicts, the exit status, and the policy file."""
 
-from nights import NightTest, night, review
+from outcomes import NightTest, night, review
 
 STATUS = {"pass": 0, "fail": 1, "undecided": 3}
 

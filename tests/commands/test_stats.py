@@ -2,7 +2,7 @@
 
 import random
 
-from nights import NightTest, night, review
+from outcomes import NightTest, night, review
 from support import call
 
 
