@@ -152,15 +152,21 @@ gboolean tm_redactor_suspects_name(TmRedactor *redactor, TmText name) {
     return FALSE;
 }
 
-TmText tm_redact_named(TmRedactor *redactor, TmText name, TmText value) {
-    TmSecretSearch *search = &redactor->search;
-    if (!value.length) return value;
+static gboolean finds_named_secret(TmSecretSearch *search, TmSecretName name, TmText value) {
     tm_secret_search(search, value);
-    TmSecretName meaning = tm_secret_name(search->rules, name);
     search->rank = G_MAXUINT;
     tm_secret_view_set_verbatim(&search->view, value);
-    tm_secret_take_value(search, meaning, value, TM_VALUE_LITERAL);
+    tm_secret_take_value(search, name, value, TM_VALUE_LITERAL);
     tm_secret_search_settle(search);
-    if (!search->spans->len) return value;
-    return replace_until_clean(redactor, value, 0, &(gsize){value.length});
+    return search->spans->len > 0;
+}
+
+TmText tm_redact_named(TmRedactor *redactor, TmText name, TmText value) {
+    if (!value.length) return value;
+    TmSecretName meaning = tm_secret_name(redactor->search.rules, name);
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+        if (!finds_named_secret(&redactor->search, meaning, value)) return value;
+        value = replace_spans(redactor, value, 0, &(gsize){value.length});
+    }
+    return replace_whole(redactor, "unchecked");
 }

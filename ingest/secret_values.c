@@ -169,6 +169,8 @@ gboolean tm_secret_judge(TmSecretSearch *search, TmText value, TmSecretSign sign
     gsize shortest = sign == TM_SIGN_FAINT ? MIN_RANDOM_BYTES : MIN_PASSWORD_BYTES;
     if (sign == TM_SIGN_NONE || value.length < shortest) return FALSE;
     value.length = MIN(value.length, MAX_JUDGED_BYTES);
+    /* The capitals of a mark would make plain text around it look random. */
+    if (sign < TM_SIGN_PASSWORD && tm_text_find(value, TM_MARK_OPENING)) return FALSE;
     return is_secret(search, value, sign, form) && !has_syntax(search, TM_SYNTAX_STAND_IN, value);
 }
 

@@ -184,3 +184,13 @@ class Events(RedactTest):
             "apiKey": "[REDACTED:secret]", "Authorization": "Bearer [REDACTED:token]",
             "Cookie": "lang=en; sid=[REDACTED:cookie]", "argv": ["--token", "[REDACTED:token]"],
             "password": "[REDACTED:password]"})
+
+    def test_reindex_finds_nothing_new_in_named_values(self):
+        rng = random.Random(6)
+        inputs = [{name: fill(sample, rng)[0][:200] for name in ("key", "token", "password")}
+                  for sample in SECRETS]
+        self.ingest(run_events("r", steps=[step for given in inputs for step in call(given)]))
+        query = "SELECT payload_json FROM trace_event ORDER BY sequence"
+        stored = self.sql(query)
+        self.tracemine("reindex")
+        self.assertEqual(self.sql(query), stored)
