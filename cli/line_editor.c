@@ -89,7 +89,7 @@ TmLineEditor *tm_line_editor_new(const GPtrArray *words, GError **error) {
     edit.el_set(editor->line, EL_ADDFN, "complete", "Complete a name", complete);
     edit.el_set(editor->line, EL_BIND, "^I", "complete", NULL);
     /* While a line is edited Ctrl-C is a key: as a signal, it is lost if it comes between reads. */
-    edit.el_set(editor->line, EL_SETTY, "-d", "intr=", NULL);
+    edit.el_set(editor->line, EL_SETTY, "-d", "-isig", NULL);
     edit.el_set(editor->line, EL_ADDFN, "cancel", "Drop the line", cancel);
     edit.el_set(editor->line, EL_BIND, "^C", "cancel", NULL);
     edit.el_set(editor->line, EL_BIND, "^R", "em-inc-search-prev", NULL);

@@ -64,11 +64,12 @@ static gboolean bind_parameters(TmQuery *query, const TmJson *parameters, GError
         if (!tm_json_has(parameters, name + 1))
             return tm_fail(error, TM_ERROR_USAGE, "the query needs --param %s=VALUE", name + 1);
         if (tm_json_is(value, TM_JSON_INTEGER))
-            tm_bind_integer(query, name, value->as.integer);
+            sqlite3_bind_int64(query->statement, place, value->as.integer);
         else if (tm_json_is(value, TM_JSON_REAL))
-            tm_bind_real(query, name, value->as.real);
+            sqlite3_bind_double(query->statement, place, value->as.real);
         else
-            tm_bind_string(query, name, tm_json_string(value, NULL));
+            sqlite3_bind_text(query->statement, place, tm_json_string(value, NULL), -1,
+                              SQLITE_TRANSIENT);
     }
     return TRUE;
 }
