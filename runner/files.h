@@ -1,0 +1,64 @@
+/* Trees of files: listed, copied, hashed and removed. An agent may have shaped them, so nothing
+ * here follows a link below the folder that it was given. */
+#pragma once
+#include "base/text.h"
+
+#include <sys/stat.h>
+
+typedef struct {
+    char *path;   /* within its tree, without a leading slash */
+    char *source; /* where it is on disk; NULL for a folder that is only implied */
+    mode_t mode;
+    gint64 size;
+    struct timespec modified;
+} TmFile;
+
+typedef struct {
+    GPtrArray *list; /* of TmFile; a folder comes before what it holds, and names are sorted */
+    GHashTable *by_path;
+} TmFiles;
+
+typedef enum {
+    TM_LIST_ALL = 0,
+    TM_LIST_NO_GIT = 1 << 0, /* leaves out .git at the top */
+    TM_LIST_UNLOCK = 1 << 1, /* gives the owner back any rights that were taken away */
+} TmListFlags;
+
+TmFiles *tm_files_new(void);
+void tm_files_free(TmFiles *files);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmFiles, tm_files_free)
+
+/* Adds the file or folder `source` under the path `at`, which is "" for the top. What is added
+ * later wins. A path too long for the system is TM_ERROR_LIMIT. */
+gboolean tm_files_add(TmFiles *files, const char *source, const char *at, TmListFlags flags,
+                      GError **error);
+/* Adds one file of another tree, and the folders above it. */
+void tm_files_add_one(TmFiles *files, const TmFile *file);
+/* A new tree of all that `folder` holds. */
+TmFiles *tm_files_list(const char *folder, TmListFlags flags, GError **error);
+const TmFile *tm_files_find(const TmFiles *files, const char *path);
+
+typedef enum { TM_KEEP_TIMES, TM_NEW_TIMES } TmLayTimes;
+
+/* Copies the files into `folder`, which is made if need be, replacing whatever is in their way. */
+gboolean tm_files_lay(const TmFiles *files, const char *folder, TmLayTimes times, GError **error);
+
+/* Mixes names, contents and the right to execute into `hash`; never times or owners. */
+gboolean tm_files_hash(const TmFiles *files, guint64 *hash, GError **error);
+/* The same for the file or folder at `path`, less its .git. */
+gboolean tm_path_hash(const char *path, guint64 *hash, GError **error);
+
+/* A file's bytes, a link's target, and nothing for any other kind. */
+GBytes *tm_file_content(const TmFile *file, GError **error);
+/* Of NULL, no text. */
+TmText tm_bytes_text(GBytes *bytes);
+
+/* Removes all that it can of a file or a tree, whatever its rights. */
+void tm_remove_tree(const char *path);
+
+/* Whether `path` is `folder` or lies below it. Both are absolute and have no "..". */
+gboolean tm_path_within(const char *path, const char *folder);
+/* The absolute path with links resolved, or NULL with errno set. `base` may be NULL. */
+char *tm_path_resolve(const char *base, const char *path);
+/* `path` without "." and needless slashes, or NULL if it is absolute or leaves its folder. */
+char *tm_path_tidy(const char *path);
