@@ -15,5 +15,6 @@ endforeach
 install_subdir(
   '.', install_dir: data / 'doc/tracemine/docs', exclude_files: 'meson.build', strip_directory: true,
 )
+install_subdir('../examples', install_dir: data / 'doc/tracemine')
 install_data('../README.md', install_dir: data / 'doc/tracemine')
 install_data('../LICENSE', install_dir: data / 'doc/tracemine', rename: 'copyright')
