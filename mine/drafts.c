@@ -100,6 +100,19 @@ static void add_scope(const TmCatalog *catalog, TmJson *body, const TmMined *min
     tm_json_add_node(arena, body, "affectedCases", impact->cases);
 }
 
+static const char *cause_of(const TmCatalog *catalog, const TmMined *mined, const TmJson *remedy,
+                            const TmExample *example) {
+    const char *cause =
+        tm_remedy_fill(tm_json_string(remedy, "cause"), mined, example, catalog->arena);
+    guint shared = 0;
+    const TmMined *companion =
+        mined->pattern.kind == TM_PATTERN_VERDICT ? tm_companion_of(catalog, mined, &shared) : NULL;
+    if (!companion) return cause;
+    return tm_arena_printf(catalog->arena,
+                           "%s %u of its %u runs also show \"%s\", which may lie behind it.", cause,
+                           shared, mined->runs, companion->pattern.title);
+}
+
 static TmDraft draft_of(const TmCatalog *catalog, const TmMined *mined, const TmJson *remedy,
                         const GArray *examples) {
     TmArena *arena = catalog->arena;
@@ -109,8 +122,7 @@ static TmDraft draft_of(const TmCatalog *catalog, const TmMined *mined, const Tm
     TmDraft draft = {
         .mined = mined, .slug = slug_of(mined, arena), .gain = impact.in_words, .body = body};
     add_identity(arena, body, &draft);
-    tm_json_add_string(arena, body, "rootCause",
-                       tm_remedy_fill(tm_json_string(remedy, "cause"), mined, example, arena));
+    tm_json_add_string(arena, body, "rootCause", cause_of(catalog, mined, remedy, example));
     TmJson *change = tm_json_add(arena, body, "change", TM_JSON_OBJECT);
     TM_JSON_EACH (entry, remedy)
         if (g_strv_contains(change_kinds, entry->key))
@@ -137,7 +149,8 @@ GArray *tm_draft_proposals(TmStore *store, TmRanking *ranking, TmDraftLimits lim
             tm_examples(store, catalog->set, mined, EXAMPLES, catalog->arena, error);
         if (!examples) return NULL;
         const TmJson *remedy =
-            tm_json_copy(catalog->arena, tm_remedy_for(remedies, &mined->pattern));
+            tm_json_copy(catalog->arena, tm_remedy_for(remedies, &mined->pattern,
+                                                       &g_array_index(examples, TmExample, 0)));
         TmDraft draft = draft_of(catalog, mined, remedy, examples);
         g_array_append_val(drafts, draft);
     }

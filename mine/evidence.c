@@ -5,6 +5,8 @@
 
 enum { LINE_CHARACTERS = 200, LEAST_WORD_BYTES = 3 };
 
+static const char PYTEST_MARGIN[] = "E  ";
+
 const char *tm_one_line(TmArena *arena, TmText text, gsize characters) {
     g_autoptr(GString) line = g_string_new(NULL);
     text = tm_text_trim(text);
@@ -38,7 +40,8 @@ static TmText line_showing(const TmPattern *pattern, TmText text) {
 static const TmJson *request_for(const GArray *events, guint at) {
     const TmEvent *event = &g_array_index(events, TmStoredEvent, at).event;
     if (event->type == TM_EVENT_TOOL_REQUESTED) return event->payload;
-    if (event->type != TM_EVENT_TOOL_COMPLETED && event->type != TM_EVENT_POLICY_DENIED) return NULL;
+    if (event->type != TM_EVENT_TOOL_COMPLETED && event->type != TM_EVENT_POLICY_DENIED)
+        return NULL;
     const TmJson *id = tm_json_member(event->payload, "call_id");
     while (at--) {
         const TmEvent *earlier = &g_array_index(events, TmStoredEvent, at).event;
@@ -93,11 +96,13 @@ static gboolean quote(TmStore *store, const TmPattern *pattern, TmExample *examp
         if (event->sequence != example->sequence) continue;
         const TmJson *request = request_for(events, i);
         if (request) example->call = short_line(arena, tm_request_in_words(request, texts));
+        example->is_command = tm_request_command(request, texts).length > 0;
         example->tool = short_line(arena, tm_json_string(request, "tool"));
         example->check = short_line(arena, tm_json_string(event->payload, "check"));
         if (!example->check)
             example->check = short_line(arena, tm_json_string(event->payload, "judge"));
         TmText line = line_showing(pattern, words_of(event, texts));
+        if (tm_text_starts(line, PYTEST_MARGIN)) line = tm_text_of(line.data + 1, line.length - 1);
         if (line.length) example->quote = tm_one_line(arena, line, LINE_CHARACTERS);
     }
     if (!example->quote) example->quote = example->call ? example->call : pattern->title;
@@ -118,8 +123,8 @@ static const TmMeeting *best_meeting(const TmRunSet *set, const TmMined *mined,
             new_run &= other != run;
             new_case &= other->eval_case->number != run->eval_case->number;
         }
-        TmOutcome telling = mined->pattern.kind == TM_PATTERN_OUTAGE ? TM_OUTCOME_INVALID
-                                                                     : TM_OUTCOME_FAIL;
+        TmOutcome telling =
+            mined->pattern.kind == TM_PATTERN_OUTAGE ? TM_OUTCOME_INVALID : TM_OUTCOME_FAIL;
         int score = 2 * (run->outcome == telling) + new_case;
         if (new_run && (score > best_score ||
                         (score == best_score && run->date_ms > tm_run_at(set, best->run)->date_ms)))

@@ -9,8 +9,9 @@ typedef struct {
     gint64 sequence;
     const char *call; /* the tool call that it is, or answers */
     const char *tool;
-    const char *check; /* the check or the judge that spoke */
-    const char *quote; /* the line that shows the pattern; never NULL */
+    gboolean is_command; /* that call is a command line */
+    const char *check;   /* the check or the judge that spoke */
+    const char *quote;   /* the line that shows the pattern; never NULL */
 } TmExample;
 
 /* At most `most` of TmExample, whose texts are kept in `arena`: runs that did not pass first, the

@@ -1,5 +1,6 @@
 #include "mine/impact.h"
 
+#include "mine/behaviour.h"
 #include "mine/naming.h"
 #include "stats/cases.h"
 
@@ -119,17 +120,16 @@ static const char *how_to_settle(const TmMined *mined, TmArena *arena) {
                            mined->cases, TRIALS_TO_SETTLE);
 }
 
-static const char *gain_in_words(const TmMined *mined, double scale, TmArena *arena) {
+static const char *gain_in_words(const TmMined *mined, TmArena *arena) {
     guint failed = mined->outcomes[TM_OUTCOME_FAIL];
-    if (isfinite(mined->excess_failures * scale))
-        return tm_arena_printf(
-            arena, "%+.1f pts (%.1f to %.1f)", 100 * mined->excess_failures * scale,
-            100 * mined->excess_interval.low * scale, 100 * mined->excess_interval.high * scale);
+    if (mined->link == TM_LINK_STRONG && !isnan(mined->excess_failures))
+        return tm_arena_printf(arena, "%.0f more passes (%.0f to %.0f)", mined->excess_failures,
+                               mined->excess_interval.low, mined->excess_interval.high);
     if (mined->pattern.kind == TM_PATTERN_OUTAGE)
         return tm_arena_printf(arena, "saves %u invalid runs", mined->runs);
     if (mined->wasted_calls)
         return tm_arena_printf(arena, "saves %" G_GINT64_FORMAT " calls", mined->wasted_calls);
-    return failed ? tm_arena_printf(arena, "up to %u failures", failed) : "not known";
+    return failed ? tm_arena_printf(arena, "at most %u more passes", failed) : "not known";
 }
 
 TmImpact tm_impact_of(const TmCatalog *catalog, const TmMined *mined) {
@@ -164,7 +164,35 @@ TmImpact tm_impact_of(const TmCatalog *catalog, const TmMined *mined) {
         tm_json_add_integer(arena, expected, "wastedCallsSaved", mined->wasted_calls);
     if (!proven) tm_json_add_string(arena, expected, "settleBy", how_to_settle(mined, arena));
     impact.expected = expected;
-    impact.in_words = gain_in_words(mined, share / judged, arena);
+    impact.in_words = gain_in_words(mined, arena);
     impact.share_of_passes = met[TM_OUTCOME_PASS] / passed;
     return impact;
+}
+
+const TmMined *tm_companion_of(const TmCatalog *catalog, const TmMined *mined, guint *shared) {
+    const double least_share = 0.6, least_lift = 3;
+    g_autofree guint8 *has_it = g_new0(guint8, catalog->set->runs->len + 1);
+    for (guint i = 0; i < mined->runs; i++) has_it[tm_meeting_at(mined, i)->run] = TRUE;
+    guint other_failures = 0;
+    for (guint i = 0; i < catalog->set->runs->len; i++)
+        other_failures += !has_it[i] && tm_run_at(catalog->set, i)->outcome == TM_OUTCOME_FAIL;
+    const TmMined *best = NULL;
+    *shared = 0;
+    for (guint i = 0; i < catalog->patterns->len; i++) {
+        const TmMined *other = catalog->patterns->pdata[i];
+        if (other->runs < least_share * mined->runs || !tm_mined_recurs(other) ||
+            tm_pattern_shown_by(&other->pattern) == TM_SHOWN_BY_VERDICT)
+            continue;
+        guint both = 0, elsewhere = 0;
+        for (guint j = 0; j < other->runs; j++) {
+            gboolean here = has_it[tm_meeting_at(other, j)->run];
+            both += here;
+            elsewhere += !here && run_of(catalog, other, j)->outcome == TM_OUTCOME_FAIL;
+        }
+        double share = (double)both / mined->runs;
+        if (both > *shared && share >= least_share &&
+            share * other_failures >= least_lift * elsewhere)
+            best = other, *shared = both;
+    }
+    return best;
 }

@@ -1,6 +1,8 @@
 # What to change, for each sort of pattern. The first entry that fits a pattern is its remedy.
 #
-#   kind, rule, class   what it fits; * in a rule stands for anything
+#   kind, rule, class, title
+#                       what it fits; * stands for anything
+#   command             true: it fits only where the first example is a command line
 #   family              true: one change cures every pattern of the family
 #   cause               the suspected root cause
 #   guide, sensor, tool, policy
@@ -8,8 +10,8 @@
 #                       it is one line; a sensor is an automatic check. The first is the main one
 #   risk                what the change could make worse
 #
-# Words in braces come from the data: {title}, {subjects} (of the family, the commonest first), and
-# from the first example {call}, {tool}, {check} and {quote}.
+# Words in braces come from the data: {subjects} (of the family, the commonest first); from the first
+# example {call}, {tool}, {check} and {quote}; and {title}, which is the quote if the title is masked.
 
 - kind: outage
   rule: no-reason
@@ -18,12 +20,12 @@
 - kind: outage
   rule: service-overloaded
   cause: 'A service turned runs away: "{quote}". They say nothing of the agent, and their cost is lost.'
-  policy: Retry "{title}" with exponential back-off, and run fewer trials at once while it lasts.
+  policy: Retry errors like "{title}" with exponential back-off, and run fewer trials at once while it lasts.
   risk: Retries make the night longer, and can hide a service that is getting worse.
 - kind: outage
   cause: 'The infrastructure or the judge broke: "{quote}". These runs say nothing of the agent.'
-  sensor: Test for "{title}" in a pre-check, so that a trial does not start where it cannot be judged.
-  policy: Run a trial again when it ends with that error, and count only the last attempt.
+  policy: Run a trial again when it ends with an error like "{title}", and count only the last attempt.
+  sensor: Test for that fault in a pre-check, so that no trial starts where it cannot be judged.
   risk: Retries make the night longer, and can hide a service that is getting worse.
 
 - rule: missing-python-name
@@ -35,16 +37,16 @@
 - rule: missing-python-module
   class: tool_gap
   family: true
-  cause: 'The Python that was started cannot import {subjects}: "{quote}". They are not installed, or the project''s environment is not the active one.'
-  tool: Activate the project's environment in the agent's shell, or install in the image {subjects}.
-  sensor: Before the agent starts, import these modules with the `python` on its PATH, and mark the trial invalid if that fails.
+  cause: 'The Python that was started cannot import {subjects} ("{quote}"). Either the image lacks what the project needs, or the project''s environment is not the active one.'
+  tool: Activate the project's environment in the agent's shell, or install {subjects} in the image.
+  sensor: Before the agent starts, import the project and its test runner with the `python` on the agent's PATH, and mark the trial invalid if that fails.
   risk: If a case is meant to test that the agent installs its own dependencies, leave that case as it is.
 - rule: missing-*command
   class: tool_gap
   family: true
   cause: 'The agent reaches for {subjects}, which the environment lacks: "{quote}".'
-  tool: Install {subjects} in the agent's image, and put it on the PATH.
-  sensor: Look each up with `command -v` before the agent starts, and mark the trial invalid if one is missing.
+  tool: Install {subjects} in the agent's image, on its PATH.
+  sensor: Before the agent starts, look for {subjects} with `command -v`, and mark the trial invalid if that fails.
   risk: A new program gives the agent new powers; check it against the sandbox's policy.
 - rule: missing-dependency
   class: tool_gap
@@ -111,14 +113,14 @@
   tool: Compact the history before it is full, and cut long tool outputs to their start and end.
   risk: A summary can drop what the agent still needs.
 - rule: limit
-  cause: Runs are stopped at the limit on {subjects} before they have handed in their work.
+  cause: Runs are stopped at the limit on {subjects} while the agent is still at work.
   policy: Rerun these cases once with twice the limit on {subjects}. If they then pass, raise it; if not, warn the agent at four fifths of it, so that it hands in what it has.
   risk: A higher limit raises the cost of the runs that would fail anyway.
 - rule: escaped
   cause: The tests that the agent runs pass, and the judge's then fail, so they do not cover what is asked.
-  sensor: Add a visible check for the sort of fault that the judge finds in these cases; start from the evidence below.
+  sensor: Before the agent may finish, run the project's existing tests for the files that it changed, not only those that it wrote or chose, and hand it any failure.
   guide: Before you finish, test each requirement of the task, not only the code that you changed.
-  risk: A visible copy of a hidden check would let the agent fit its work to the test.
+  risk: If only the judge's own tests can see the fault, this will not catch it.
 
 - rule: improvement-eval
   cause: Judges keep saying that the case itself should change.
@@ -144,20 +146,41 @@
   cause: The check `{check}` fails without saying why.
   tool: Record the output of `{check}`, so that its failures can be told apart.
 - kind: verdict
-  rule: action-*
-  cause: 'The agent ends the conversation without having done what was asked: "{quote}".'
-  sensor: 'Before a conversation ends or is handed over, check each request of the user against the calls that were made. What goes wrong here is "{title}".'
-  guide: Before you call {subjects}, read its arguments back against the policy and the request; and do not end while such a call is owed.
+  rule: action-missing
+  cause: The conversation ends without the call of {subjects} that the request and the policy ask for.
+  sensor: Before a conversation is closed or handed over, list the user's requests, and ask the agent of each whether {subjects} is still owed.
+  guide: Before you refuse or hand over a request for {subjects}, check it against each condition of the policy.
+  risk: Pressing the agent to act can make it act where it should refuse.
+- kind: verdict
+  rule: action-wrong
+  cause: The agent calls {subjects} with other arguments than the request and the policy ask for.
+  sensor: Before {subjects} is sent, check each argument against what the user confirmed and the tools returned, and hand back any that differs.
+  guide: Read the arguments of {subjects} back to the user before you call it.
+- kind: verdict
+  rule: action-unwanted
+  cause: The agent calls {subjects} where the request or the policy does not allow it.
+  policy: Let {subjects} through only when the agent names the clause of the policy that allows it, and the user has confirmed.
+  guide: Call {subjects} only if every condition of the policy is met, however the user insists.
+  risk: A stricter gate can make the agent refuse where it should act.
+- kind: verdict
+  title: Missing information in the replies*
+  cause: The agent leaves out of its replies a figure or a fact that the user asked for.
+  guide: Before you close, answer each question that the user asked, with the exact figure.
+- kind: verdict
+  title: '*[Ff]ile*@(does not exist|not found|No such file)*'
+  cause: 'The check `{check}` finds that a file which the task asks for was never written: "{quote}".'
+  sensor: Before the agent may finish, test that every output path which the task names exists, and tell it which does not.
+  guide: Write a first version of each required file early, and improve it in place.
 - kind: verdict
   class: implementation_failure
   cause: 'The check `{check}` rejects different cases for the same reason, such as "{quote}", and nothing tells the agent before it finishes.'
-  sensor: Before the agent may finish, check its work for "{title}" against what the task states, and hand it the failure.
+  sensor: Before the agent may finish, check its work against what the task states for faults like "{title}", and hand it the failure.
   risk: A visible copy of a hidden check would let the agent fit its work to the test.
 
 - kind: error
   class: implementation_failure
   cause: The agent's code fails with "{quote}", which it learns only by running `{call}`.
-  sensor: Compile or lint each file as it is edited, and report "{title}" in the edit's result.
+  sensor: Compile or lint each file as it is edited, and report faults like "{title}" in the edit's result.
   risk: Each edit takes longer, and work in progress may rightly not compile.
 
 # By class alone, which a person's label can set.
@@ -194,8 +217,18 @@
   tool: Repeat the task and the plan after each compaction, and hand long searches to a sub-agent.
 
 - kind: error
-  cause: Calls of `{tool}` fail with "{quote}". The evidence does not say whose fault that is.
-  tool: Make `{tool}` answer "{title}" with what would be accepted, so that the next call can be right.
+  title: '*No such file or directory*'
+  cause: 'The agent guesses at paths: `{call}` gets "{quote}".'
+  tool: When a path does not exist, add the nearest ones that do to the error.
+  guide: List or search for a file before you open it.
+- kind: error
+  command: true
+  cause: Commands like `{call}` fail with "{quote}". The evidence does not say whose fault that is.
+  tool: Where an output holds an error like "{title}", add a line that says what works here instead.
+  risk: The cause is unclassified; read the evidence, and label the pattern, before you build on this.
+- kind: error
+  cause: The agent sends `{tool}` what it refuses, with "{quote}", and each try costs a call.
+  sensor: Check the arguments of `{tool}` against what earlier calls returned before it is sent, to catch faults like "{title}", and tell the agent what would be accepted.
   risk: The cause is unclassified; read the evidence, and label the pattern, before you build on this.
 - cause: 'Runs of different cases share "{title}". The evidence does not say why.'
   sensor: Add a check for "{title}" that runs before the agent may finish.

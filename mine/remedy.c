@@ -8,13 +8,15 @@ enum { MOST_SUBJECTS = 12, CALL_CHARACTERS = 90 };
 
 static gboolean allows(const TmJson *remedy, const char *key, const char *value) {
     const char *wanted = tm_json_string(remedy, key);
-    return !wanted || fnmatch(wanted, value, 0) == 0;
+    return !wanted || fnmatch(wanted, value, FNM_EXTMATCH) == 0;
 }
 
-const TmJson *tm_remedy_for(const TmConfig *remedies, const TmPattern *pattern) {
+const TmJson *tm_remedy_for(const TmConfig *remedies, const TmPattern *pattern,
+                            const TmExample *example) {
     TM_JSON_EACH (remedy, remedies->root)
         if (allows(remedy, "kind", tm_pattern_kind_names[pattern->kind]) &&
-            allows(remedy, "rule", pattern->rule) &&
+            allows(remedy, "rule", pattern->rule) && allows(remedy, "title", pattern->title) &&
+            (!tm_json_true(remedy, "command") || (example && example->is_command)) &&
             allows(remedy, "class", tm_class_names[pattern->class]))
             return remedy;
     g_return_val_if_reached(NULL);
@@ -36,24 +38,29 @@ static void append_subjects(GString *out, const TmMined *mined) {
     g_ptr_array_extend(members, mined->members, NULL, NULL);
     g_ptr_array_sort(members, by_runs);
     g_autoptr(GPtrArray) subjects = g_ptr_array_new();
-    for (guint i = 0; i < members->len && subjects->len <= MOST_SUBJECTS; i++) {
-        const TmPattern *pattern = &((const TmMined *)members->pdata[i])->pattern;
-        const char *subject = pattern->subject ? pattern->subject : pattern->title;
+    guint named = 0;
+    for (; named < members->len && subjects->len < MOST_SUBJECTS; named++) {
+        const TmMined *member = members->pdata[named];
+        /* Beside what recurs, what one run asked for once is likely a slip. */
+        if (member->runs == 1 && ((const TmMined *)members->pdata[0])->runs > 1) break;
+        const char *subject =
+            member->pattern.subject ? member->pattern.subject : member->pattern.title;
         if (!g_ptr_array_find_with_equal_func(subjects, subject, g_str_equal, NULL))
             g_ptr_array_add(subjects, (char *)subject);
     }
-    for (guint i = 0; i < subjects->len; i++) {
-        if (i) g_string_append(out, i + 1 < subjects->len ? ", " : " and ");
-        if (i == MOST_SUBJECTS)
-            g_string_append_printf(out, "%u more", members->len - MOST_SUBJECTS);
-        else
-            g_string_append(out, subjects->pdata[i]);
-    }
+    for (guint i = 0; i < subjects->len; i++)
+        g_string_append_printf(out, "%s%s",
+                               !i                      ? ""
+                               : i + 1 < subjects->len ? ", "
+                                                       : " and ",
+                               (const char *)subjects->pdata[i]);
+    if (named < members->len) g_string_append_printf(out, " (and %u rarer)", members->len - named);
 }
 
 static const char *word_for(TmText name, const TmMined *mined, const TmExample *example,
                             TmArena *arena) {
-    if (tm_text_is(name, "title")) return mined->pattern.title;
+    if (tm_text_is(name, "title"))
+        return strchr(mined->pattern.title, '*') ? example->quote : mined->pattern.title;
     if (tm_text_is(name, "tool")) return example->tool ? example->tool : "the tool";
     if (tm_text_is(name, "check")) return example->check ? example->check : "of the judge";
     if (tm_text_is(name, "quote")) return example->quote;

@@ -1,6 +1,7 @@
 #include "mine/topics.h"
 
 #include "mine/behaviour.h"
+#include "mine/impact.h"
 #include "mine/naming.h"
 #include "mine/remedy.h"
 #include "mine/similar.h"
@@ -9,7 +10,14 @@
  */
 static const double LEAST_SHARE_OF_CALLS = 0.01;
 
-typedef enum { BROKEN_ENVIRONMENT, COSTS_PASSES, COSTS_RUNS, MAY_COST_PASSES, COSTS_WORK } Tier;
+typedef enum {
+    BROKEN_ENVIRONMENT,
+    COSTS_PASSES,
+    REJECTED,
+    COSTS_RUNS,
+    MAY_COST_PASSES,
+    COSTS_WORK
+} Tier;
 
 typedef struct {
     TmMined *mined;
@@ -21,7 +29,7 @@ typedef struct {
     TmRanking *ranking;
     TmDraftLimits limits;
     GArray *topics;
-    double calls, pass_rate;
+    double calls;
 } Picker;
 
 /* With its particulars masked, a verdict says little more than that some test failed. */
@@ -42,8 +50,8 @@ static Topic weigh(const Picker *picker, TmMined *mined) {
     if (tm_pattern_shown_by(pattern) != TM_SHOWN_BY_VERDICT)
         return (Topic){mined, COSTS_WORK, (double)mined->wasted_calls};
     gboolean pointed = pattern->kind == TM_PATTERN_VERDICT && failed && !is_vague(pattern);
-    /* Freed of this fault, its runs would still pass only as often as others do. */
-    return (Topic){mined, pointed ? COSTS_PASSES : MAY_COST_PASSES, failed * picker->pass_rate};
+
+    return (Topic){mined, pointed ? REJECTED : MAY_COST_PASSES, failed};
 }
 
 static gboolean is_just_work(const Picker *picker, const TmMined *mined) {
@@ -54,9 +62,19 @@ static gboolean is_just_work(const Picker *picker, const TmMined *mined) {
     return (double)mined->wasted_calls < LEAST_SHARE_OF_CALLS * picker->calls;
 }
 
+/* What is missing from runs that were all stopped at a limit is that limit's doing. */
+static gboolean is_work_cut_short(const Picker *picker, const TmMined *mined) {
+    if (mined->pattern.kind != TM_PATTERN_VERDICT) return FALSE;
+    guint shared = 0;
+    const TmMined *companion = tm_companion_of(picker->ranking->catalog, mined, &shared);
+    return companion && shared == mined->runs &&
+           tm_pattern_shown_by(&companion->pattern) == TM_SHOWN_BY_ENDING;
+}
+
 static gboolean offer(Picker *picker, TmMined *mined) {
     if (mined->runs < picker->limits.least_runs || mined->cases < picker->limits.least_cases ||
-        mined->trend == TM_TREND_GONE || is_just_work(picker, mined))
+        mined->trend == TM_TREND_GONE || is_just_work(picker, mined) ||
+        is_work_cut_short(picker, mined))
         return FALSE;
     Topic topic = weigh(picker, mined);
     g_array_append_val(picker->topics, topic);
@@ -113,19 +131,13 @@ GPtrArray *tm_topics(TmRanking *ranking, const TmConfig *remedies, TmDraftLimits
     const TmCatalog *catalog = ranking->catalog;
     g_autoptr(GArray) topics = g_array_new(FALSE, FALSE, sizeof(Topic));
     Picker picker = {.ranking = ranking, .limits = limits, .topics = topics};
-    double passed = 0, judged = 0;
-    for (guint i = 0; i < catalog->set->runs->len; i++) {
-        const TmRun *run = tm_run_at(catalog->set, i);
-        picker.calls += (double)MAX(run->tool_calls, 0);
-        passed += run->outcome == TM_OUTCOME_PASS;
-        judged += tm_run_judged(run);
-    }
-    picker.pass_rate = (passed + 1) / (judged + 2);
+    for (guint i = 0; i < catalog->set->runs->len; i++)
+        picker.calls += (double)MAX(tm_run_at(catalog->set, i)->tool_calls, 0);
     for (guint i = 0; i < catalog->families->len; i++) {
         TmMined *family = catalog->families->pdata[i];
         if (family->runs < limits.least_runs) continue;
         if (family->family_by_person ||
-            tm_json_true(tm_remedy_for(remedies, &family->pattern), "family"))
+            tm_json_true(tm_remedy_for(remedies, &family->pattern, NULL), "family"))
             offer_family(&picker, family);
         else if (tm_pattern_is_remark(&family->pattern))
             offer_remarks(&picker, family);

@@ -152,7 +152,7 @@ static void add_classes(TmResult *result, const TmRunSet *set, const TmClass *cl
 
 const char *tm_coverage_in_words(TmArena *arena, const TmRanking *ranking) {
     const TmRunSet *set = ranking->catalog->set;
-    return tm_arena_printf(arena, "%s of %s in %s", tm_format_count(arena, set->runs->len, "run"),
+    return tm_arena_printf(arena, "%s of %s and %s", tm_format_count(arena, set->runs->len, "run"),
                            tm_format_count(arena, set->case_count, "case"),
                            tm_format_count(arena, tm_periods_count(ranking->batches), "batch"));
 }
@@ -203,12 +203,13 @@ gboolean tm_add_mining(TmResult *result, TmStore *store, const TmRanking *rankin
     add_classes(result, catalog->set, classes);
     if (!catalog->set->runs->len) return TRUE;
     guint ignored = catalog->ignored->len;
-    tm_result_say(result, TM_PART_HINT, "%u of %s%s; %s.%s", shown,
+    tm_result_say(result, TM_PART_HINT, "%u of %s%s, in %s.", shown,
                   tm_format_count(arena, catalog->patterns->len, "pattern"),
                   ignored ? tm_arena_printf(arena, " (%u more ignored)", ignored) : "",
-                  tm_coverage_in_words(arena, ranking),
-                  shown ? " Next: `tracemine mine PATTERN` or `tracemine propose`."
-                        : " `tracemine runs` shows whether their steps were recorded.");
+                  tm_coverage_in_words(arena, ranking));
+    tm_result_say(result, TM_PART_HINT, "%s",
+                  shown ? "Next: `tracemine mine PATTERN`, or `tracemine propose`."
+                        : "`tracemine runs` shows whether their steps were recorded.");
     return TRUE;
 }
 
