@@ -52,3 +52,8 @@ const char *tm_form_inner_path(const TmForm *form, const char *key, const char *
 const char **tm_list_join(TmArena *arena, const char *const *first, const char *const *second);
 /* Adds a list as a JSON array, unless it is empty. */
 void tm_json_add_list(TmArena *arena, TmJson *parent, const char *key, const char *const *list);
+
+/* A hash as ids and versions show it. */
+static inline const char *tm_hash_text(TmArena *arena, guint64 hash) {
+    return tm_arena_printf(arena, "%016" G_GINT64_MODIFIER "x", hash);
+}

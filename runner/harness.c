@@ -48,14 +48,29 @@ static void read_overlay(const TmForm *form, TmOverlay *overlay) {
     overlay->to = tm_form_inner_path(form, "to", whole);
 }
 
+static void list_guides(TmHarness *harness, const TmOverlay *overlay) {
+    TmArena *arena = harness->config->arena;
+    g_autoptr(TmFiles) files = tm_files_new();
+    if (overlay->to) tm_files_add(files, overlay->from, overlay->to, TM_LIST_NO_GIT, NULL);
+    for (guint i = 0; i < files->list->len; i++) {
+        const TmFile *file = files->list->pdata[i];
+        g_autofree char *name = g_utf8_make_valid(file->path, -1);
+        if (!S_ISDIR(file->mode))
+            tm_json_add_string(arena, harness->guides, NULL,
+                               tm_arena_printf(arena, "%s%s", overlay->in_home ? "~/" : "", name));
+    }
+}
+
 static void read_overlays(const TmForm *form, TmHarness *harness, guint64 *hash) {
     const TmJson *list = tm_form_array(form, "files");
     harness->overlays = tm_arena_new0(form->config->arena, TmOverlay, list ? list->count : 1);
+    harness->guides = tm_json_new(form->config->arena, TM_JSON_ARRAY);
     TM_JSON_EACH (entry, list) {
         TmOverlay *overlay = &harness->overlays[harness->overlay_count++];
         TmForm inner = tm_form_within(form, "files", entry, harness->overlay_count);
         read_overlay(&inner, overlay);
         hash_path(&inner, "from", overlay->from, hash);
+        list_guides(harness, overlay);
     }
 }
 
@@ -158,7 +173,7 @@ static void read_harness(const TmForm *form, TmHarness *harness) {
     read_overlays(form, harness, &hash);
     for (const char **source = tm_form_paths(form, "sources"); *source; source++)
         hash_path(form, "sources", *source, &hash);
-    harness->version = tm_arena_printf(arena, "%016" G_GINT64_MODIFIER "x", hash);
+    harness->version = tm_hash_text(arena, hash);
     g_autofree char *commit = tm_process_ask(
         (const char *[]){"git", "rev-parse", "--verify", "HEAD", NULL}, form->base, NULL);
     harness->commit = tm_arena_strdup(arena, commit);
@@ -177,10 +192,18 @@ TmHarness *tm_harness_load(const char *path, GPtrArray *faults) {
     form.base = tm_arena_strdup(config->arena, real);
     TmHarness *harness = tm_arena_new0(config->arena, TmHarness, 1);
     harness->config = g_steal_pointer(&config);
+    harness->folder = form.base;
     read_harness(&form, harness);
     return harness;
 }
 
 void tm_harness_free(TmHarness *harness) {
     if (harness) tm_config_free(harness->config);
+}
+
+TmJson *tm_harness_names(TmArena *arena, const GPtrArray *harnesses) {
+    TmJson *names = tm_json_new(arena, TM_JSON_ARRAY);
+    for (guint i = 0; i < harnesses->len; i++)
+        tm_json_add_string(arena, names, NULL, ((const TmHarness *)harnesses->pdata[i])->name);
+    return names;
 }

@@ -15,7 +15,8 @@ typedef struct {
 
 /* Lists end in NULL. */
 typedef struct {
-    TmConfig *config; /* its arena holds the rest */
+    TmConfig *config;   /* its arena holds the rest */
+    const char *folder; /* real */
     const char *name, *model;
     const TmAdapter *adapter; /* NULL for a `command` agent */
     const char **command;     /* files that it names have their real paths */
@@ -25,6 +26,7 @@ typedef struct {
     const char **path;    /* folders that the program needs on PATH */
     TmOverlay *overlays;
     guint overlay_count;
+    TmJson *guides; /* the names of all files that they can lay, as context_loaded has them */
     const TmJson *labels;
     const char *version;       /* a hash of the file, `files`, `sources` and the command's files */
     const char *commit;        /* of the repository that holds the file, or NULL */
@@ -34,6 +36,9 @@ typedef struct {
 /* Notes every fault in `faults`. NULL if the file cannot be read at all. */
 TmHarness *tm_harness_load(const char *path, GPtrArray *faults);
 void tm_harness_free(TmHarness *harness);
+
+/* A JSON list of the names of these TmHarness. */
+TmJson *tm_harness_names(TmArena *arena, const GPtrArray *harnesses);
 
 gboolean tm_overlay_applies(const TmOverlay *overlay, const TmItem *item);
 

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-enum { BYTES_PER_TOKEN = 4, MAX_CONTEXT_EVENTS = 1000 };
+enum { BYTES_PER_TOKEN = 4 };
 
 /* The same on every shard and after every resume. */
 static const char *run_id_of(const TmTrial *trial) {
@@ -13,7 +13,7 @@ static const char *run_id_of(const TmTrial *trial) {
                            trial->harness->name};
     guint64 hash = (guint64)trial->number << 32 | (guint64)trial->attempt;
     for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) hash = tm_hash(tm_text(parts[i]), hash);
-    return tm_arena_printf(trial->arena, "%016" G_GINT64_MODIFIER "x", hash);
+    return tm_hash_text(trial->arena, hash);
 }
 
 static void describe_conditions(const TmTrial *trial, TmJson *started) {
@@ -30,29 +30,24 @@ static void describe_conditions(const TmTrial *trial, TmJson *started) {
     tm_json_add_real(arena, budget, "timeout_seconds", (double)trial->item->timeout_ms / 1000);
     if (trial->item->max_iterations)
         tm_json_add_integer(arena, budget, "max_iterations", trial->item->max_iterations);
-    TmJson *guides = tm_json_add(arena, started, "guides", TM_JSON_ARRAY);
-    for (guint i = 0; i < harness->overlay_count; i++)
-        if (tm_overlay_applies(&harness->overlays[i], trial->item))
-            tm_json_add_string(arena, guides, NULL,
-                               *harness->overlays[i].to ? harness->overlays[i].to : ".");
+    if (harness->guides->count) tm_json_add_node(arena, started, "guides", harness->guides);
 }
 
 static void record_start(TmTrial *trial) {
     TmArena *arena = trial->arena;
     const TmItem *item = trial->item;
     const TmHarness *harness = trial->harness;
-    const char *labels[][2] = {
-        {"suite", trial->night->suite->name},
-        {"case_id", item->id},
-        {"case_version", tm_arena_printf(arena, "%016" G_GINT64_MODIFIER "x", item->version)},
-        {"harness", harness->name},
-        {"harness_version", harness->version},
-        {"workflow_rev", harness->commit},
-        {"model", harness->model},
-        {"batch", trial->night->batch},
-        {"category", item->category},
-        {"difficulty", item->difficulty},
-        {"task", item->task}};
+    const char *labels[][2] = {{"suite", trial->night->suite->name},
+                               {"case_id", item->id},
+                               {"case_version", tm_hash_text(arena, item->version)},
+                               {"harness", harness->name},
+                               {"harness_version", harness->version},
+                               {"workflow_rev", harness->commit},
+                               {"model", harness->model},
+                               {"batch", trial->night->batch},
+                               {"category", item->category},
+                               {"difficulty", item->difficulty},
+                               {"task", item->task}};
     TmJson *started = tm_json_new(arena, TM_JSON_OBJECT);
     for (gsize i = 0; i < G_N_ELEMENTS(labels); i++)
         tm_json_add_string(arena, started, labels[i][0], labels[i][1]);
@@ -67,7 +62,7 @@ static void record_start(TmTrial *trial) {
 }
 
 static void record_context(TmTrial *trial, const TmFiles *files, const char *prefix) {
-    for (guint i = 0; i < MIN(files->list->len, MAX_CONTEXT_EVENTS); i++) {
+    for (guint i = 0; i < files->list->len; i++) {
         const TmFile *file = files->list->pdata[i];
         if (S_ISDIR(file->mode) || tm_files_find(files, file->path) != file) continue;
         g_autofree char *name = g_strconcat(prefix, file->path, NULL);
