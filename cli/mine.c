@@ -14,10 +14,11 @@ static gboolean review(TmCall *call, const TmRunSet *set, guint limit, GError **
 }
 
 static void group_similar(TmCall *call, const TmCatalog *catalog, guint limit) {
-    const char **texts = tm_pattern_texts(catalog->patterns, call->result->arena);
-    g_auto(TmLikeness) likeness = tm_likeness_by_words(texts);
-    g_autoptr(GArray) groups = tm_group_similar(catalog->patterns, &likeness);
-    tm_add_similar(call->result, groups, catalog->patterns->len, limit);
+    g_autoptr(GPtrArray) things = tm_things_to_compare(catalog);
+    g_auto(TmLikeness) likeness =
+        tm_likeness_by_words(tm_pattern_texts(things, call->result->arena));
+    g_autoptr(GArray) groups = tm_group_similar(things, &likeness);
+    tm_add_similar(call->result, groups, things->len, limit);
 }
 
 static const TmMined *family_named(const TmCatalog *catalog, const char *typed) {

@@ -14,7 +14,8 @@ static void take(GArray *rows, Side *a, Side *b) {
     g_array_append_val(rows, row);
 }
 
-/* Aligns the next window of both, until either window is used up. */
+/* Aligns the next window of both, until either is used up. Where it makes no difference they take
+ * turns, so that what each run did instead stands side by side. */
 static void align_window(GArray *rows, Side *a, Side *b) {
     gsize height = MIN(a->count - a->at, TM_ALIGNMENT_WINDOW) + 1;
     gsize width = MIN(b->count - b->at, TM_ALIGNMENT_WINDOW) + 1;
@@ -28,7 +29,7 @@ static void align_window(GArray *rows, Side *a, Side *b) {
     for (gsize i = 0, j = 0; i < height - 1 && j < width - 1;)
         if (x[i] == y[j])
             take(rows, a, b), i++, j++;
-        else if (common[(i + 1) * width + j] >= common[i * width + j + 1])
+        else if (common[(i + 1) * width + j] + (i <= j) > common[i * width + j + 1])
             take(rows, a, NULL), i++;
         else
             take(rows, NULL, b), j++;

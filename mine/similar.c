@@ -13,6 +13,19 @@ void tm_likeness_clear(TmLikeness *likeness) {
     *likeness = (TmLikeness){0};
 }
 
+GPtrArray *tm_things_to_compare(const TmCatalog *catalog) {
+    GPtrArray *things = g_ptr_array_new();
+    for (guint i = 0; i < catalog->families->len; i++) {
+        TmMined *family = catalog->families->pdata[i];
+        if (family->members->len == 1 ||
+            (tm_pattern_is_remark(&family->pattern) && !family->family_by_person))
+            g_ptr_array_extend(things, family->members, NULL, NULL);
+        else
+            g_ptr_array_add(things, family);
+    }
+    return things;
+}
+
 const char **tm_pattern_texts(const GPtrArray *patterns, TmArena *arena) {
     guint count = MIN(patterns->len, TM_MOST_COMPARED);
     const char **texts = tm_arena_new0(arena, const char *, count + 1);

@@ -16,6 +16,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TmLikeness, tm_likeness_clear)
 /* Comparing all with all takes the square of their number, so only this many are looked at. */
 enum { TM_MOST_COMPARED = 2000 };
 
+/* Of TmMined, in the order of a ranked catalog: each family, but each of a judge's remarks by
+ * itself, as those share a family by their category alone. */
+GPtrArray *tm_things_to_compare(const TmCatalog *catalog);
+
 /* What the first of `patterns` (TmMined) say, then NULL. The list is kept in `arena`. */
 const char **tm_pattern_texts(const GPtrArray *patterns, TmArena *arena);
 

@@ -1,6 +1,5 @@
 #include "report/review_tables.h"
 
-#include "mine/naming.h"
 #include "report/coverage.h"
 #include "report/pattern_tables.h"
 
@@ -145,18 +144,6 @@ void tm_add_harness_review(TmResult *result, const TmRunSet *set, const TmHarnes
                   tm_describe_runs(arena, tm_run_list(arena, set, 0, set->runs->len)));
 }
 
-/* Remarks share a family by their category, which does not say that they are the same. */
-static gboolean is_news(const TmSimilar *group) {
-    const TmMined *first = group->members->pdata[0];
-    for (guint i = 1; i < group->members->len; i++) {
-        const TmMined *member = group->members->pdata[i];
-        if (!g_str_equal(member->pattern.family, first->pattern.family) ||
-            (tm_pattern_is_remark(&member->pattern) && !member->family_by_person))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 static void add_similar_row(TmTable *table, guint number, const TmSimilar *group,
                             const TmMined *mined) {
     tm_table_add_row(table);
@@ -181,15 +168,16 @@ void tm_add_similar(TmResult *result, const GArray *groups, guint patterns, guin
         {0}};
     TmArena *arena = result->arena;
     guint found = 0;
-    for (guint i = 0; i < groups->len; i++) found += is_news(&g_array_index(groups, TmSimilar, i));
+    for (guint i = 0; i < groups->len; i++)
+        found += g_array_index(groups, TmSimilar, i).members->len > 1;
     tm_result_say(result, TM_PART_HEADLINE, "%s may say the same in other words, among %s%s.",
                   found ? tm_format_count(arena, found, "group") : "No two",
                   patterns > TM_MOST_COMPARED ? "the first " : "",
-                  tm_format_count(arena, MIN(patterns, TM_MOST_COMPARED), "pattern"));
+                  tm_format_count(arena, MIN(patterns, TM_MOST_COMPARED), "title"));
     TmTable *table = tm_result_add_table(result, "similar", NULL, columns);
     for (guint i = 0, number = 0; i < groups->len && number < limit; i++) {
         const TmSimilar *group = &g_array_index(groups, TmSimilar, i);
-        if (!is_news(group)) continue;
+        if (group->members->len == 1) continue;
         number++;
         for (guint j = 0; j < group->members->len; j++)
             add_similar_row(table, number, group, group->members->pdata[j]);

@@ -9,6 +9,6 @@
 void tm_add_harness_review(TmResult *result, const TmRunSet *set, const TmHarnessReview *review,
                            guint limit);
 
-/* The table `similar`, of those of `groups` (TmSimilar) that are not one family already. `limit`
+/* The table `similar`, of those of `groups` (TmSimilar) that have several members. `limit`
  * counts groups, and `patterns` is how many there were to group. */
 void tm_add_similar(TmResult *result, const GArray *groups, guint patterns, guint limit);
