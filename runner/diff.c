@@ -5,6 +5,7 @@
 #include "base/error.h"
 
 enum { MAX_FILE_BYTES = 4 << 20, MAX_STAGED_BYTES = 64 << 20, SNIFFED_BYTES = 8000 };
+enum { MAX_SHOWN_BYTES = 64 << 10 }; /* of one file, so that it hides no others */
 
 gboolean tm_looks_binary(TmText content) {
     return memchr(content.data, '\0', MIN(content.length, SNIFFED_BYTES)) != NULL;
@@ -80,14 +81,15 @@ static void write_hunks(GString *out, TmChange *change, guint number, const char
     g_string_append_printf(out, "--- %s%s\n+++ %s%s\n", change->was ? "a/" : "",
                            change->was ? name : "/dev/null", change->is ? "b/" : "",
                            change->is ? name : "/dev/null");
-    const char *start = rest->data, *end = start;
-    for (gsize left = rest->length;
-         !tm_text_starts(*rest, "diff ") && tm_text_next_line(rest, &line);) {
+    const char *start = rest->data;
+    gsize left = rest->length, shown = 0;
+    while (!tm_text_starts(*rest, "diff ") && tm_text_next_line(rest, &line)) {
         change->added += tm_text_starts(line, "+");
         change->removed += tm_text_starts(line, "-");
-        end = start + left - rest->length;
+        if (left - rest->length <= MAX_SHOWN_BYTES) shown = left - rest->length;
     }
-    g_string_append_len(out, start, end - start);
+    g_string_append_len(out, start, (gssize)shown);
+    if (left - rest->length > shown) tm_append_cut_mark(out, left - rest->length - shown);
 }
 
 char *tm_diff(GArray *changes, const char *scratch, GError **error) {

@@ -7,10 +7,6 @@ void tm_journal_add(TmJournal *journal, const TmEvent *given) {
     event.sequence = journal->sequence++;
     if (event.timestamp_ms == TM_UNKNOWN) event.timestamp_ms = tm_time_now();
     tm_recorder_put(journal->recorder, journal->run_id, &event, journal->keep);
-    if (!journal->events) return;
-    event.other_type = tm_arena_strdup(journal->arena, event.other_type);
-    event.payload = tm_json_copy(journal->arena, event.payload);
-    g_array_append_val(journal->events, event);
 }
 
 void tm_journal_put_other(TmJournal *journal, const char *type, const TmJson *payload) {

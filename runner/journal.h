@@ -8,7 +8,6 @@ typedef struct {
     TmKeep keep;
     TmArena *arena;
     gint64 sequence;
-    GArray *events; /* if not NULL, gets a copy of each TmEvent, not redacted, kept in `arena` */
 } TmJournal;
 
 /* Its sequence is not looked at; without a time it happened now. Text must be valid UTF-8. */

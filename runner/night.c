@@ -153,6 +153,7 @@ static gboolean run_in(TmNight *night, const TmNightOptions *options, TmArena *a
         mounts = tm_list_join(arena, mounts, harness->mounts);
     }
     night->stock = tm_stock_new(&night->isolation, mounts);
+    night->store = options->store;
     night->batch = options->plan->batch;
     night->labels = night_labels(options, arena);
     return tm_workers_run(night, options, result, error);

@@ -40,6 +40,7 @@ struct TmItem {
     gint64 setup_timeout_ms;
     const char **mounts, *image;
     const char **env;           /* names of variables for set-up and checks */
+    gboolean is_dialogue;       /* the runner plays the user, so the agent cannot speak for one */
     gboolean shares_a_loopback; /* it has services */
     gint64 timeout_ms;          /* for the agent, over all its turns */
     gint64 max_iterations;      /* likewise; 0 for no limit */

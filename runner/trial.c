@@ -184,14 +184,13 @@ static void record_finish(TmTrial *trial, const char *error) {
                    tm_json_overlay(arena, finished, trial->finished));
 }
 
-static void begin(TmTrial *trial, TmArena *arena, GArray *events, const TmFiles *laid) {
+static void begin(TmTrial *trial, TmArena *arena, const TmFiles *laid) {
     trial->arena = arena;
     TmKeep keep = MAX(trial->night->keep, trial->item->keep);
     trial->journal = (TmJournal){.recorder = trial->night->recorder,
                                  .run_id = run_id_of(trial),
                                  .keep = keep,
-                                 .arena = arena,
-                                 .events = keep == TM_KEEP_FULL ? events : NULL};
+                                 .arena = arena};
     trial->folder =
         tm_arena_printf(arena, "%s/%s", trial->night->isolation.scratch, trial->journal.run_id);
     trial->workspace = (TmWorkspace){
@@ -207,10 +206,9 @@ static void begin(TmTrial *trial, TmArena *arena, GArray *events, const TmFiles 
 
 TmTrialResult tm_trial_run(TmTrial *trial) {
     g_autoptr(TmArena) arena = tm_arena_new();
-    g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(TmEvent));
     g_autoptr(TmFiles) laid = tm_files_new();
     g_autoptr(GError) error = NULL;
-    begin(trial, arena, events, laid);
+    begin(trial, arena, laid);
     record_start(trial);
     const TmAgent *agent = &trial->agent;
     gboolean played = play(trial, laid, &error);

@@ -10,6 +10,7 @@ typedef struct {
     const TmSuite *suite;
     const char *batch;
     TmIsolation isolation;
+    const TmStore *store; /* the recorder's; read it through tm_store_open_again() */
     TmRecorder *recorder;
     TmStock *stock;
     TmGuards *guards;
@@ -20,7 +21,8 @@ typedef struct {
      * the trial's outcome and score set; it may change both. An error makes the run invalid. */
     gboolean (*review)(TmTrial *trial, const char *const *rubric, gboolean high_risk,
                        GError **error);
-    void *models; /* whatever `review` and other kinds of item need to reach their models */
+    const struct TmModels
+        *models; /* whatever `review` and other kinds of item need to reach their models */
 } TmNight;
 
 struct TmTrial {
@@ -31,8 +33,8 @@ struct TmTrial {
     guint tries;            /* of this trial by this process, this one included */
     gboolean last_try;      /* so a crashed agent's work is judged as it stands */
 
-    TmArena *arena;     /* lasts for the attempt */
-    TmJournal journal;  /* it has `events` if all text is kept */
+    TmArena *arena; /* lasts for the attempt */
+    TmJournal journal;
     const char *folder; /* scratch, removed afterwards */
     TmWorkspace workspace;
     TmSandbox *sandbox; /* the agent's, in `prepare` and `play`; services run in it too */

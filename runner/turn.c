@@ -48,7 +48,12 @@ gboolean tm_turn_has_room(TmTurn *turn, const TmEvent *event) {
     return FALSE;
 }
 
-static gboolean is_the_runners(TmEventType type) {
+static gboolean is_the_runners(const TmAgent *agent, const TmEvent *event) {
+    TmEventType type = event->type;
+    gboolean from_a_person = type == TM_EVENT_HUMAN_INTERVENED ||
+                             (type == TM_EVENT_MESSAGE && !is_assistant_message(event) &&
+                              !tm_json_equals(event->payload, "role", "reasoning"));
+    if (from_a_person) return agent->item->is_dialogue && !agent->harness->adapter;
     return type == TM_EVENT_RUN_STARTED || type == TM_EVENT_RUN_FINISHED ||
            type == TM_EVENT_FILE_CHANGED || type == TM_EVENT_SEMANTIC_REVIEWED ||
            (type >= TM_EVENT_VERIFICATION_STARTED && type <= TM_EVENT_VERIFICATION_FAILED);
@@ -61,7 +66,7 @@ void tm_turn_record(TmTurn *turn, const TmEvent *event) {
     if (!tm_turn_has_room(turn, event)) return;
     if (is_assistant_message(event) && !tm_json_member(event->payload, "agent"))
         turn->last_said = tm_arena_strdup(turn->arena, tm_json_string(event->payload, "text"));
-    if (!is_the_runners(event->type)) {
+    if (!is_the_runners(agent, event)) {
         tm_journal_add(agent->journal, event);
         return;
     }
