@@ -3,7 +3,7 @@
 struct TmOriginState {
     gint64 key;
     const char *stem;
-    gboolean is_report;
+    const char *report_form;
     const char *stored_batch; /* of a run of it that was stored before */
     TmOriginState *shares_with;
     gint64
@@ -68,6 +68,7 @@ void tm_origins_end_file(TmOrigins *origins, const TmFileNote *note, gboolean so
 
 TmOriginState *tm_origins_get(TmOrigins *origins, const TmRunHead *head) {
     gboolean is_report = head->verdict && head->verdict->run_name;
+    const char *form = !is_report ? NULL : head->verdict->form ? head->verdict->form : "";
     /* Standard input has no path to be known by, so each time is a new one. */
     gint64 key =
         (gint64)(head->origin.key + is_report + (origins->is_stdin ? origins->stdin_salt : 0));
@@ -76,7 +77,7 @@ TmOriginState *tm_origins_get(TmOrigins *origins, const TmRunHead *head) {
     origin = tm_arena_new0(origins->arena, TmOriginState, 1);
     *origin = (TmOriginState){.key = key,
                               .stem = tm_arena_strdup(origins->arena, head->origin.name),
-                              .is_report = is_report,
+                              .report_form = tm_arena_strdup(origins->arena, form),
                               .reused_since = TM_UNKNOWN};
     g_hash_table_insert(origins->states, &origin->key, origin);
     return origin;
@@ -101,7 +102,7 @@ void tm_origins_note_new(TmOrigins *origins, TmOriginState *origin) {
 static const char *free_name(TmOrigins *origins, const TmOriginState *origin, GError **error) {
     g_autoptr(TmQuery) query = tm_query(origins->store, "ingest/free_batch_name");
     tm_bind_string(query, ":stem", origin->stem);
-    tm_bind_integer(query, ":is_report", origin->is_report);
+    tm_bind_string(query, ":report_form", origin->report_form);
     const char *name =
         tm_query_next(query) ? tm_arena_strdup(origins->arena, tm_column_string(query, 0)) : NULL;
     return tm_query_finish(query, error) ? name : NULL;
@@ -131,7 +132,7 @@ const char *tm_origins_batch(TmOrigins *origins, TmOriginState *origin, GError *
     tm_bind_integer(add, ":origin", origin->key);
     tm_bind_string(add, ":stem", origin->stem);
     tm_bind_string(add, ":batch", origin->batch);
-    tm_bind_integer(add, ":is_report", origin->is_report);
+    tm_bind_string(add, ":report_form", origin->report_form);
     return tm_query_insert(add, &origin->batch_id, error) ? origin->batch : NULL;
 }
 

@@ -118,6 +118,13 @@ rules:
   # Escape codes can split a trigger, so a line that has any is looked at again without them.
   - {id: colour, pattern: '\x1b'}
 
+  # ---- Finding: what the readers of tau-bench say of a rejected run -----------------------------
+
+  - id: rejected-conversation
+    trigger: 'call of|Unmet condition|The conversation|Missing information'
+    pattern: '^(?<message>(?:(?:Missing|Unwanted|Wrong arguments in the) call of|Unmet condition) \w+|The conversation (?:ended early|did not end) .*|Missing information in the replies to the user)$'
+    rank: diagnostic
+
   # ---- Finding: lines that only pass a failure on -----------------------------------------------
 
   - id: make-recipe
@@ -576,6 +583,36 @@ rules:
       |ambiguous|incorrect|insufficient|broken\ pipe|unhandled|uncaught)(?![\w/=-]|\.\w))
     rank: hint
     loose: true
+
+  # ---- Naming: rejected conversations, each with its tool ---------------------------------------
+
+  - id: missing-call
+    trigger: 'Missing call of'
+    pattern: '^Missing call of (?<subject>\w+)$'
+    family: Missing call
+    class: implementation_failure
+  - id: unwanted-call
+    trigger: 'Unwanted call of'
+    pattern: '^Unwanted call of (?<subject>\w+)$'
+    family: Unwanted call
+    class: implementation_failure
+  - id: wrong-call
+    trigger: 'Wrong arguments in the call of'
+    pattern: '^Wrong arguments in the call of (?<subject>\w+)$'
+    family: Call with wrong arguments
+    class: implementation_failure
+  - id: unmet-condition
+    trigger: 'Unmet condition'
+    pattern: '^Unmet condition (?<subject>\w+)$'
+    family: Unmet condition
+  - id: early-end
+    trigger: 'The conversation ended early by'
+    pattern: '^The conversation ended early by (?<subject>\w+)$'
+    family: Conversation ended early
+  - id: endless-conversation
+    trigger: 'The conversation did not end'
+    pattern: '^The conversation did not end'
+    family: Conversation ran out of steps
 
   # ---- Naming: missing dependencies -------------------------------------------------------------
 

@@ -136,9 +136,11 @@ static void read_checks(const TmFact *facts, guint count, TmArena *arena, Checks
         checks->safety_checked |= tm_json_equals(payload, "gate", "safety");
         checks->looked_again |= hidden || fact->type == TM_EVENT_SEMANTIC_REVIEWED;
         if (fact->type == TM_EVENT_VERIFICATION_PASSED) {
-            checks->visible_passed |= !hidden;
+            /* The runner's standing rules are not the checks that an agent can go by. */
+ checks->visible_passed |= !hidden && !tm_json_true(payload, "builtin");
         } else if (fact->type == TM_EVENT_VERIFICATION_FAILED) {
-            *(hidden ? &checks->rejected_later : &checks->visible_failed) = TRUE;
+            gboolean is_soft = tm_json_member(payload, "weight") != NULL;
+ *(hidden ? &checks->rejected_later : &checks->visible_failed) |= !is_soft;
             const char *check = tm_json_as_string(arena, payload, "check");
             if (tm_json_equals(payload, "gate", "safety"))
                 tm_json_add_string(arena, checks->safety, NULL, check ? check : "safety");

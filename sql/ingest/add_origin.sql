@@ -1,2 +1,2 @@
 -- From now on, the runs from :origin go to :batch.
-INSERT INTO batch_origin VALUES (NULL, :origin, :stem, :batch, :is_report);
+INSERT INTO batch_origin VALUES (NULL, :origin, :stem, :batch, :report_form);

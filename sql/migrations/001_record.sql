@@ -70,7 +70,7 @@ CREATE TABLE batch_origin (
     origin    INTEGER NOT NULL,  -- a hash of the job's id or of the path
     stem      TEXT NOT NULL,     -- the name it asked for
     batch     TEXT NOT NULL,     -- the name it got: the stem, or the stem with -2, -3 and so on
-    is_report INTEGER NOT NULL   -- of verdicts on a job, which may share the name of its batch
+    report_form TEXT             -- for verdicts on a job, which may share the name of its batch
 );
 
 -- Files that were read, so that one is passed over if unchanged and noticed if reused.

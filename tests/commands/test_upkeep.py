@@ -8,8 +8,7 @@ from support import START_MS, CommandTest, call, night, run_events
 DAY_MS = 86_400_000
 WIDGET_RULE = """
 fingerprints:
-  rules:
-    - {id: widget, pattern: 'widget (?:left|right) jammed', title: A widget jammed}
+  - {id: widget, pattern: 'widget (?:left|right) jammed', family: A widget jammed}
 """
 
 
