@@ -49,11 +49,17 @@ static gboolean apply_policy(TmCall *call, TmMorningInput *input, TmConfig **con
     if (!(*config = tm_config_load(tm_call_text(call, "policy"), error)) ||
         !tm_policy_read(*config, &policy, error))
         return FALSE;
-    if (input->comparison)
-        input->gate = tm_gate(call->result->arena, input->comparison->pairing, &policy);
-    else
+    TmArena *arena = call->result->arena;
+    if (input->comparison) {
+        input->gate = tm_gate(arena, input->comparison->pairing, &policy);
+    } else if (tm_policy_compares(&policy)) {
         input->choice =
-            tm_arena_printf(call->result->arena, "%s The gate needs two sides too.", input->choice);
+            tm_arena_printf(arena, "%s The gate's policy needs two sides.", input->choice);
+    } else {
+        TmRunList all = tm_run_list(arena, input->set, 0, input->set->runs->len);
+        input->gate =
+            tm_gate(arena, tm_pair(arena, tm_run_list(arena, input->set, 0, 0), all), &policy);
+    }
     return TRUE;
 }
 

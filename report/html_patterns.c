@@ -41,9 +41,18 @@ static gboolean add_examples(Packer *packer, TmJson *packed, const TmMined *mine
     return TRUE;
 }
 
+static const TmMined *find_in(const TmCatalog *catalog, const TmMined *mined) {
+    if (!mined->members) return tm_catalog_find(catalog, mined->id);
+    for (guint i = 0; i < catalog->families->len; i++) {
+        const TmMined *family = catalog->families->pdata[i];
+        if (g_str_equal(family->pattern.title, mined->pattern.title)) return family;
+    }
+    return NULL;
+}
+
 static void add_history(const Packer *packer, TmJson *packed, const TmMined *mined) {
     TmArena *arena = packer->page->arena;
-    const TmMined *past = packer->past ? tm_catalog_find(packer->past->catalog, mined->id) : NULL;
+    const TmMined *past = packer->past ? find_in(packer->past->catalog, mined) : NULL;
     if (!past) return;
     tm_json_add_string(arena, packed, "trend", tm_trend_name(past->trend));
     const TmPeriodCount *counts = tm_periods_tally(packer->past->batches, past, arena);
@@ -66,7 +75,8 @@ static gboolean add_list(Packer *packer, const char *name, const GPtrArray *list
         const TmMined *mined = list->pdata[i];
         TmJson *packed = tm_json_add(page->arena, entries, NULL, TM_JSON_OBJECT);
         add_meetings(page->arena, packed, mined);
-        if (mined->members) continue;
+        if (mined->members && mined->members->len == 1)
+            continue; /* the page shows no such family */
         add_history(packer, packed, mined);
         if (i < PATTERNS_WITH_EXAMPLES && !add_examples(packer, packed, mined, error)) return FALSE;
     }
@@ -91,6 +101,7 @@ static gboolean add_drafts(Packer *packer, GError **error) {
         tm_json_add_string(arena, packed, "gain", draft->gain);
         tm_json_add_string(arena, packed, "yaml", tm_arena_strdup(arena, yaml->str));
         add_meetings(arena, packed, draft->mined);
+        add_history(packer, packed, draft->mined);
         if (!add_examples(packer, packed, draft->mined, error)) return FALSE;
     }
     TmJson *fixes = tm_json_add(arena, packer->page->root, "fixes", TM_JSON_ARRAY);
@@ -130,6 +141,7 @@ gboolean tm_page_add_patterns(TmPage *page, const TmRunSet *history, GError **er
     if (tm_periods_count(batches) > 1 &&
         !(past = tm_rank(page->morning->input.store, history, error)))
         return FALSE;
+    tm_json_add_integer(page->arena, page->root, "patternCount", catalog->patterns->len);
     Packer packer = {page, past, {0}};
     for (int i = 0; i < EXAMPLES; i++)
         packer.examples[i] = g_array_new(FALSE, FALSE, sizeof(guint));

@@ -94,7 +94,10 @@ TmMorning *tm_morning_new(const TmMorningInput *input, GError **error) {
     tm_answer_soundness(morning, soundness);
     tm_answer_rates(morning);
     if (input->gate) {
-        tm_add_gate(sections[TM_SECTION_GATE], input->comparison, input->gate);
+        tm_add_gate(sections[TM_SECTION_GATE],
+                    input->comparison ? input->comparison
+                                      : &(TmComparison){.pairing = input->gate->pairing},
+                    input->gate);
         tm_answer_gate(morning);
     }
     return g_steal_pointer(&morning);

@@ -112,7 +112,7 @@ void tm_answer_gate(TmMorning *morning) {
                                    [TM_GATE_UNDECIDED] = TM_TONE_OPEN,
                                    [TM_GATE_FAIL] = TM_TONE_BAD};
     const TmGate *gate = morning->input.gate;
-    add(begin(morning, TM_SECTION_GATE, "Does B pass the gate?", verdicts[gate->verdict],
+    add(begin(morning, TM_SECTION_GATE, "What does the gate say?", verdicts[gate->verdict],
               tones[gate->verdict]),
         tm_gate_headline(morning->arena, gate));
 }

@@ -96,10 +96,10 @@ void tm_render_csv_cell(GString *out, const TmJson *cell) {
     if ((first && strchr("=+-@", first)) || text->str[0] == '\t') g_string_prepend_c(text, '\'');
     gboolean quoted = strpbrk(text->str, "\",;\t\n") != NULL;
     if (quoted) g_string_append_c(out, '"');
-    for (const char *at = text->str; *at; at++) {
-        if (*at == '"') g_string_append_c(out, '"');
-        g_string_append_c(out, *at);
-    }
+    const char *at = text->str;
+    for (const char *quote; (quote = strchr(at, '"')); at = quote + 1)
+        g_string_append_c(g_string_append_len(out, at, quote + 1 - at), '"');
+    g_string_append(out, at);
     if (quoted) g_string_append_c(out, '"');
 }
 

@@ -42,9 +42,9 @@ static const char *call_words(TmArena *arena, const TmJson *input) {
 }
 
 static const char *with_detail(TmArena *arena, const char *words, const TmJson *payload,
-                               const char *name, const char *unit) {
+                               const char *name) {
     const char *detail = field(arena, payload, name, NULL);
-    return detail ? tm_arena_printf(arena, "%s (%s%s)", words, detail, unit) : words;
+    return detail ? tm_arena_printf(arena, "%s (%s: %s)", words, name, detail) : words;
 }
 
 static const char *file_words(TmArena *arena, const TmJson *payload) {
@@ -56,7 +56,7 @@ static const char *file_words(TmArena *arena, const TmJson *payload) {
 
 static const char *check_words(TmArena *arena, const TmJson *payload, const char *verb) {
     const char *check = field(arena, payload, "check", "verification");
-    return with_detail(arena, tm_arena_printf(arena, "%s %s", check, verb), payload, "gate", "");
+    return with_detail(arena, tm_arena_printf(arena, "%s %s", check, verb), payload, "gate");
 }
 
 static TmText review_words(TmArena *arena, const TmJson *payload) {
@@ -76,7 +76,7 @@ static const char *headline_of(const TmEvent *event, TmArena *arena) {
     switch (event->type) {
     case TM_EVENT_RUN_STARTED: return field(arena, payload, "task", "");
     case TM_EVENT_CONTEXT_LOADED:
-        return with_detail(arena, field(arena, payload, "name", ""), payload, "tokens", " tokens");
+        return with_detail(arena, field(arena, payload, "name", ""), payload, "tokens");
     case TM_EVENT_PLAN_CREATED: return items(arena, tm_json_member(payload, "steps"), ";\n");
     case TM_EVENT_MESSAGE: return field(arena, payload, "text", "");
     case TM_EVENT_TOOL_REQUESTED: return call_words(arena, tm_json_member(payload, "input"));
@@ -88,12 +88,11 @@ static const char *headline_of(const TmEvent *event, TmArena *arena) {
     case TM_EVENT_VERIFICATION_FAILED: return check_words(arena, payload, "failed");
     case TM_EVENT_SEMANTIC_REVIEWED:
         return with_detail(arena, field(arena, payload, "decision", "no decision"), payload,
-                           "judge", "");
+                           "judge");
     case TM_EVENT_HUMAN_INTERVENED:
-        return with_detail(arena, field(arena, payload, "reason", ""), payload, "minutes", " min");
+        return with_detail(arena, field(arena, payload, "reason", ""), payload, "minutes");
     case TM_EVENT_RUN_FINISHED:
-        return with_detail(arena, field(arena, payload, "outcome", "finished"), payload, "score",
-                           " scored");
+        return with_detail(arena, field(arena, payload, "outcome", "finished"), payload, "score");
     default: return items(arena, payload, "\n");
     }
 }

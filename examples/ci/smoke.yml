@@ -43,7 +43,7 @@ jobs:
             tee -a "$GITHUB_STEP_SUMMARY"
 
       - if: ${{ !cancelled() }}
-        run: tracemine report --out report.html
+        run: tracemine report --policy evals/smoke-gate.yaml --out report.html
 
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4

@@ -42,7 +42,7 @@
  * @typedef {"soundness" | "stats" | "compare" | "gate" | "mine" | "trend" | "runs" | "filed"} Part
  * @typedef {Record<Part, Result> & {version: string, title: string, coverage: string,
  *   choice?: string, sides: string[], answers: Answer[], patterns: Mined[], families: Mined[],
- *   drafts: Draft[], fixes: number[]}} Report
+ *   patternCount: number, drafts: Draft[], fixes: number[]}} Report
  */
 /** @typedef {{place: number, value: Record<string, any>, text: Record<string, string>}} Row */
 /** @typedef {{columns: PackedColumn[], rows: Row[]}} Table */

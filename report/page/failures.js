@@ -2,10 +2,20 @@
 
 const filed = unpack(report.filed, "proposals");
 
-for (const row of patterns.rows) {
-  const { trend } = report.patterns[row.place];
-  if (trend) row.value.trend = row.text.trend = trend;
+/**
+ * A trend is taken from the history, which has more batches than the tables.
+ * @param {Table} table
+ * @param {Mined[]} list
+ */
+function takeTrends(table, list) {
+  for (const row of table.rows) {
+    const { trend } = list[row.place];
+    if (trend) row.value.trend = row.text.trend = trend;
+  }
 }
+
+takeTrends(patterns, report.patterns);
+takeTrends(families, report.families);
 
 /**
  * @param {(row: Row) => string} href
@@ -56,6 +66,9 @@ function failuresSection() {
     block("Patterns", patternTable(patterns.rows),
       "Strong: failing trials meet it more than passing trials of the same case, allowing for " +
       "run length. Weak: it goes with failure, but may only mark the hard cases."),
+    report.patternCount > patterns.rows.length &&
+      note(`These are the first of ${counted(report.patternCount, "pattern")}; `,
+        html("code", {}, "tracemine mine --limit 0"), " lists all."),
     block("Patterns that differ between A and B", tableView(unpack(report.compare, "patterns"),
       [{ name: "title", kind: "wide", href: patternAddress }, "a_rate", "b_rate", "q_value"])),
     block("Families", tableView({ columns: families.columns, rows: large },
@@ -88,7 +101,7 @@ function draftList(places) {
 
 function proposalsSection() {
   return [
-    note("Drafts, best first. ", html("code", {}, "tracemine propose"), " writes them as files."),
+    note("The best drafts. ", html("code", {}, "tracemine propose"), " writes them all as files."),
     draftList(report.drafts.map((_, place) => place)),
     block("Filed proposals", plainTableView(filed, [badgeColumn("status")])),
   ];

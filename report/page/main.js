@@ -36,12 +36,21 @@ function answerCard({ section, question, verdict, tone, sentences }) {
     html("p", {}, words.replace(/^it /, "It ")));
 }
 
+/**
+ * @param {string} side
+ * @param {string} words
+ */
+function sideLabel(side, words) {
+  const inPage = runs.rows.some((run) => run.value.side === side);
+  return html("span", {}, html("b", {}, side),
+    inPage ? link(address("runs", { side }), words) : `${words} (no runs here)`);
+}
+
 function firstScreen() {
   return html("header", { id: "summary" },
     html("h1", {}, report.title || "Report"),
     note(`${report.coverage}. `, report.choice),
-    html("p", { class: "sides" }, report.sides.map((words, i) =>
-      html("span", {}, html("b", {}, "AB"[i]), link(address("runs", { side: "AB"[i] }), words)))),
+    html("p", { class: "sides" }, report.sides.map((words, i) => sideLabel("AB"[i], words))),
     html("div", { class: "answers" }, report.answers.map(answerCard)),
     html("h2", {}, "What to fix first"),
     draftList(report.fixes));

@@ -130,13 +130,13 @@ function forestPlot() {
       name: "value",
       href: ({ value }) => address("runs", { [value.key]: value.value, paired: "yes" }),
     },
-    { name: "key", heading: "of", kind: "optional" }, "cases",
-    { name: "a_rate", kind: "optional" }, { name: "b_rate", kind: "optional" }, "delta",
+    { name: "key", heading: "of", kind: "optional" }, { name: "cases", kind: "optional" },
+    { name: "a_rate", kind: "optional" }, { name: "b_rate", kind: "optional" },
     {
       name: "delta", heading: "← worse · better →", kind: "chart",
       cell: (row) => differenceBar(row, scale),
     },
-    { name: "low", heading: "95% interval", cell: (row) => row.text.interval },
+    "delta", { name: "low", heading: "95% interval", cell: (row) => row.text.interval },
     "q_value", badgeColumn("verdict")], "slice");
 }
 

@@ -15,13 +15,14 @@ function facts(pairs) {
 }
 
 /**
- * The runs that can be read here come first, and of those the ones that did not pass.
+ * The runs that can be read here come first, and of those B's that did not pass.
  * @param {Row[]} list
  * @param {Query} [focus]
  */
 function runTable(list, focus) {
   /** @param {Row} run */
-  const rank = (run) => (timelines[run.place] ? 0 : 2) + Number(run.value.outcome === "pass");
+  const rank = ({ place, value }) =>
+    (timelines[place] ? 0 : 4) + (value.outcome === "pass" ? 2 : 0) + Number(value.side === "A");
   const rows = [...list].sort((a, b) => rank(a) - rank(b));
   const someLeftOut = list.some((run) => !timelines[run.place]);
   return tableView({ columns: runs.columns, rows }, [

@@ -63,9 +63,10 @@ class Manual(CommandTest):
     def test_fish_completes(self):
         script = self.script("fish", "completion.fish")
         for line, expected in self.COMPLETIONS:
-            done = subprocess.run(["fish", "--no-config", "-c", "source $argv[1]; complete -C $argv[2]",
-                                   script, line], capture_output=True, text=True, cwd=self.folder,
-                                  env={"PATH": os.environ["PATH"], "HOME": str(self.folder)})
+            done = subprocess.run(
+                ["fish", "-N", "-c", "source $argv[1]; complete -C $argv[2]", script, line],
+                capture_output=True, text=True, cwd=self.folder,
+                env={"PATH": os.environ["PATH"], "HOME": str(self.folder)})
             offered = [row.split("\t")[0] for row in done.stdout.splitlines()]
             self.assertEqual((offered, done.stderr), ([expected], ""), line)
 

@@ -96,6 +96,13 @@ class FirstScreen(ReportTest):
         policy = self.write("gate.yaml", "releaseGate: {quality: {overallSuccessDeltaMin: -0.05}}")
         self.assertEqual(self.verdicts("--policy", policy)[1:], ["B is worse", "Fails"])
 
+    def test_a_floor_needs_no_side_a_and_other_rules_say_that_they_do(self):
+        self.ingest(night())
+        floor = self.write("floor.yaml", "releaseGate: {quality: {passRateMin: 0.25}}")
+        self.assertEqual(self.verdicts("--policy", floor), ["Sound", "50.0%", "Passes"])
+        hard = self.write("hard.yaml", "releaseGate: {hard: {safetyRegression: 0}}")
+        self.assertIn("needs two sides", self.tracemine("report", "--policy", hard).stdout)
+
     def test_runs_without_labels_or_verdicts(self):
         self.ingest(run_events("bare", None))
         self.assertEqual(self.verdicts("--out", "r.html"), ["Not sound", "No verdicts"])

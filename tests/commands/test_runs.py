@@ -33,8 +33,7 @@ class Runs(CommandTest):
 
     def test_only_runs_that_wait_for_a_person_need_review(self):
         self.assertIn("No run waits", self.tracemine("runs", "--needs-review").stdout)
-        self.ingest(run_events("unsure", None, [("semantic_reviewed", {"decision": "needs_review"})],
-                               {"needs_review": True}))
+        self.ingest(run_events("unsure", None, finished={"needs_review": True}))
         self.assertEqual(self.ids("--needs-review"), ["unsure"])
 
     def test_a_shortened_id_still_names_one_run(self):

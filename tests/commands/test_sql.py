@@ -1,7 +1,6 @@
 """`sql`: what it answers, what it refuses, its functions, named queries and shell."""
 
 import json
-import math
 import random
 import re
 import sqlite3
@@ -17,7 +16,7 @@ ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
 
 def night():
     failing = [*call("python app.py", MISSING, 1, duration_ms=900),
-               ("policy_denied", {"call_id": "net", "tool": "bash", "reason": "no network", "rule": "net"}),
+               ("policy_denied", {"call_id": "net", "tool": "bash", "reason": "no network"}),
                ("file_changed", {"path": "app.py"}),
                ("verification_failed", {"check": "unit", "output": "AssertionError: total"})]
     runs = [("a1", "pass", "old", "007", call("ls", "app.py", duration_ms=100), 1.0),
@@ -40,7 +39,7 @@ class SqlTest(CommandTest):
 class Queries(SqlTest):
     def test_json_is_what_sqlite3_prints(self):
         query = "SELECT run_id, score, cost_usd, 'a\"é' AS t, 1 << 62 AS n FROM runs ORDER BY 1"
-        stock = subprocess.run(["sqlite3", "-json", self.db, query], capture_output=True, check=True)
+        stock = subprocess.run(["sqlite3", "-json", self.db, query], capture_output=True)
         self.assertEqual(self.tables("sql", query), json.loads(stock.stdout))
 
     def test_no_rows_in_each_format(self):
@@ -133,7 +132,7 @@ class Functions(SqlTest):
     def test_published_values(self):
         for expression, expected in (("wilson_low(8, 10)", 0.4902), ("wilson_high(8, 10)", 0.9433),
                                      ("pass_hat_k(5, 4, 3)", 0.4), ("mcnemar_p(3, 0)", 0.25),
-                                     ("pass_at_k(10, 3, 2)", 1 - math.comb(7, 2) / math.comb(10, 2))):
+                                     ("pass_at_k(10, 3, 2)", 1 - 21 / 45)):
             self.assertAlmostEqual(self.one(expression), expected, 4, expression)
 
     def test_what_is_undefined_is_null(self):
@@ -146,9 +145,8 @@ class Functions(SqlTest):
         chance = random.Random(9)
         for size in (2, 7, 100):
             values = [chance.randint(-50, 50) for _ in range(size)]
-            (row,) = self.tables("sql", "SELECT median(value) AS m, percentile(value, 95) AS p "
-                                        "FROM json_each(:v)", "--param", f"v={values + [None]}"
-                                 .replace("None", "null"))
+            query = "SELECT median(value) AS m, percentile(value, 95) AS p FROM json_each(:v)"
+            (row,) = self.tables("sql", query, "--param", f"v={json.dumps([*values, None])}")
             self.assertEqual(row["m"], statistics.median(values))
             self.assertAlmostEqual(row["p"], statistics.quantiles(values, n=20,
                                                                   method="inclusive")[-1])
