@@ -79,7 +79,9 @@ void tm_help(GString *out, const TmCommand *command) {
     }
     g_autofree char *usage = tm_help_usage(command);
     g_autoptr(GPtrArray) taken = tm_command_options(command);
-    g_string_append_printf(out, "Usage: %s\n\n%s\n", usage, command->description);
+    g_autoptr(GString) line = g_string_append(g_string_new("Usage: "), usage);
+    if (line->len > LINE_WIDTH) g_string_replace(line, "...] ", "...]\n         ", 1);
+    g_string_append_printf(out, "%s\n\n%s\n", line->str, command->description);
     append_options(out, "Options", command->options, NULL);
     append_options(out, "Selection", tm_selection_options, taken);
     append_options(out, "Options of every command", tm_common_options, taken);

@@ -49,6 +49,43 @@ static gboolean add_rates(TmMorning *morning, TmRunList all, GError **error) {
     return TRUE;
 }
 
+guint tm_morning_runs_of_b(const TmMorning *morning, const TmMined *mined) {
+    guint count = 0;
+    for (guint i = 0; i < mined->meetings->len; i++)
+        count += g_strcmp0(morning->sides[tm_meeting_at(mined, i)->run], "A") != 0;
+    return count;
+}
+
+static double cost_to_b(const TmMorning *morning, const TmDraft *draft) {
+    const TmMined *mined = draft->mined;
+    return mined->excess_failures * tm_morning_runs_of_b(morning, mined) / mined->runs;
+}
+
+static int costliest_to_b_first(const void *left, const void *right, void *morning) {
+    double a = cost_to_b(morning, *(const TmDraft *const *)left);
+    double b = cost_to_b(morning, *(const TmDraft *const *)right);
+    return (a < b) - (a > b);
+}
+
+/* The drafts are ranked over both sides, but it is B that will be mended. So what B has cured goes,
+ * and the strong links change places among themselves by the failures that they cost B. */
+static void choose_fixes(TmMorning *morning) {
+    g_autoptr(GPtrArray) open = g_ptr_array_new(), strong = g_ptr_array_new();
+    for (guint i = 0; i < morning->drafts->len; i++) {
+        TmDraft *draft = &g_array_index(morning->drafts, TmDraft, i);
+        if (!tm_morning_runs_of_b(morning, draft->mined)) continue;
+        g_ptr_array_add(open, draft);
+        if (draft->mined->link == TM_LINK_STRONG) g_ptr_array_add(strong, draft);
+    }
+    if (morning->input.comparison)
+        g_ptr_array_sort_with_data(strong, costliest_to_b_first, morning);
+    morning->fix_count = MIN(open->len, TM_FIXES);
+    for (guint i = 0, taken = 0; i < morning->fix_count; i++) {
+        const TmDraft *draft = open->pdata[i];
+        morning->fixes[i] = draft->mined->link == TM_LINK_STRONG ? strong->pdata[taken++] : draft;
+    }
+}
+
 static gboolean add_mining(TmMorning *morning, GError **error) {
     TmStore *store = morning->input.store;
     TmDraftLimits limits = TM_DRAFT_DEFAULTS;
@@ -58,11 +95,7 @@ static gboolean add_mining(TmMorning *morning, GError **error) {
                        error) ||
         !(morning->drafts = tm_draft_proposals(store, morning->ranking, limits, error)))
         return FALSE;
-    for (guint i = 0; i < morning->drafts->len && morning->fix_count < TM_FIXES; i++) {
-        const TmDraft *draft = &g_array_index(morning->drafts, TmDraft, i);
-        if (tm_morning_concerns_b(morning, draft->mined))
-            morning->fixes[morning->fix_count++] = draft;
-    }
+    choose_fixes(morning);
     return TRUE;
 }
 
@@ -153,10 +186,13 @@ static void add_fixes(TmResult *result, const TmMorning *morning) {
         const char *link = tm_link_names[mined->link];
         tm_result_say(result, TM_PART_HEADLINE, "Fix %u: %s", i + 1, mined->pattern.title);
         tm_result_say(result, TM_PART_SENTENCE, "%s", fix->change);
-        tm_result_say(result, TM_PART_HINT, "%s%s, pattern %s. Gain: %s.",
+        tm_result_say(result, TM_PART_HINT, "%s, %s%s%s. Gain: %s.",
+                      tm_short_pattern_id(arena, mined->id),
                       tm_format_count(arena, mined->runs, "run"),
-                      mined->link ? tm_arena_printf(arena, ", %s link", link) : "",
-                      tm_short_pattern_id(arena, mined->id), fix->gain);
+                      morning->input.comparison
+                          ? tm_arena_printf(arena, " (B: %u)", tm_morning_runs_of_b(morning, mined))
+                          : "",
+                      mined->link ? tm_arena_printf(arena, ", %s", link) : "", fix->gain);
         tm_table_add_row(table);
         tm_table_put_text(table, "pattern_id", mined->id);
         tm_table_put_text(table, "title", mined->pattern.title);

@@ -54,6 +54,9 @@ TmMorning *tm_morning_new(const TmMorningInput *input, GError **error);
 void tm_morning_free(TmMorning *morning);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmMorning, tm_morning_free)
 
+/* How many of its runs are not A's: all of them, if nothing is compared. */
+guint tm_morning_runs_of_b(const TmMorning *morning, const TmMined *mined);
+
 /* Adds the first screen, and for scripts the tables `answers`, `fixes`, `groups`, `soundness`, and
  * where they apply `summary` and `rules`. */
 void tm_add_first_screen(TmResult *result, const TmMorning *morning);

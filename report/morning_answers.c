@@ -13,12 +13,6 @@ static void add(TmAnswer *answer, const char *sentence) {
     g_ptr_array_add(answer->sentences, (char *)sentence);
 }
 
-gboolean tm_morning_concerns_b(const TmMorning *morning, const TmMined *mined) {
-    for (guint i = 0; i < mined->meetings->len; i++)
-        if (g_strcmp0(morning->sides[tm_meeting_at(mined, i)->run], "A") != 0) return TRUE;
-    return FALSE;
-}
-
 void tm_answer_soundness(TmMorning *morning, const TmSoundness *soundness) {
     TmArena *arena = morning->arena;
     const TmNight *total = &soundness->total;
@@ -31,7 +25,7 @@ void tm_answer_soundness(TmMorning *morning, const TmSoundness *soundness) {
     TmAnswer *answer = begin(morning, TM_SECTION_SOUNDNESS, "Was the night sound?",
                              flawless ? "Sound" : "Sound enough", TM_TONE_GOOD);
     const TmMined *broken = tm_ranking_broken_environment(morning->ranking);
-    if (broken && tm_morning_concerns_b(morning, broken)) {
+    if (broken && tm_morning_runs_of_b(morning, broken)) {
         answer->verdict = "Broken environment";
         answer->tone = TM_TONE_OPEN;
         add(answer,
@@ -67,6 +61,20 @@ static void add_fallen_slices(TmAnswer *answer, TmArena *arena, const TmTable *s
                                     tm_format_names(arena, (const char *const *)fallen->pdata)));
 }
 
+/* Of the patterns that differ, the largest rise: a change can bring a fault of its own. */
+static void add_risen_pattern(TmAnswer *answer, TmArena *arena, const TmTable *patterns) {
+    for (guint row = 0; patterns && row < patterns->rows->len; row++) {
+        double in_a = tm_json_real(tm_table_get(patterns, row, "a_rate"), NULL);
+        double in_b = tm_json_real(tm_table_get(patterns, row, "b_rate"), NULL);
+        if (!(in_b > in_a)) continue;
+        add(answer, tm_arena_printf(arena, "B meets \"%s\" more: in %s of runs, A in %s.",
+                                    tm_json_string(tm_table_get(patterns, row, "title"), NULL),
+                                    tm_format(arena, TM_STYLE_RATE, in_b),
+                                    tm_format(arena, TM_STYLE_RATE, in_a)));
+        return;
+    }
+}
+
 static void answer_comparison(TmMorning *morning) {
     static const struct {
         const char *verdict;
@@ -87,6 +95,7 @@ static void answer_comparison(TmMorning *morning) {
             add(answer, part->text);
     }
     add_fallen_slices(answer, morning->arena, tm_result_table(section, "slices"));
+    add_risen_pattern(answer, morning->arena, tm_result_table(section, "patterns"));
 }
 
 void tm_answer_rates(TmMorning *morning) {

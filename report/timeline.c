@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "mine/evidence.h"
+#include "report/pattern_tables.h"
 #include "report/steps.h"
 
 enum { LINE_CHARACTERS = 160, ACTOR_CHARACTERS = 16 };
@@ -118,7 +119,9 @@ static void add_step_lines(TmTable *table, const TmStep *step) {
              tm_one_line(arena, tm_text(step->actor), ACTOR_CHARACTERS),
              tm_one_line(arena, step->headline, LINE_CHARACTERS));
     for (const TmMark *mark = step->marks; mark; mark = mark->next)
-        add_line(table, "", "", "", tm_arena_printf(arena, "└ %s", mark->title));
+        add_line(table, "", "", "",
+                 tm_arena_printf(arena, "└ %s %s", tm_short_pattern_id(arena, mark->pattern_id),
+                                 mark->title));
     gboolean explains = step->failed || step->event->type == TM_EVENT_RUN_FINISHED;
     if (explains && !step->marks && step->body.length)
         add_line(table, "", "", "",
@@ -178,14 +181,15 @@ static void add_whole_step(TmResult *result, const TmStep *step) {
 }
 
 static void add_patterns(TmResult *result, const TmSteps *steps) {
-    static const TmColumn columns[] = {{"sequence", "#", TM_STYLE_PLAIN_NUMBER, 0},
-                                       {"pattern_id", "pattern", TM_STYLE_TEXT, TM_NEVER_CUT},
-                                       {"kind", NULL, TM_STYLE_TEXT, TM_IF_ROOM},
-                                       {"times", NULL, TM_STYLE_NUMBER, 0},
-                                       {"wasted_calls", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
-                                       {"title", NULL, TM_STYLE_TEXT, 0},
+    static const TmColumn columns[] = {{.name = "sequence"},
+                                       {.name = "pattern_id"},
+                                       {.name = "kind"},
+                                       {.name = "times"},
+                                       {.name = "wasted_calls"},
+                                       {.name = "title"},
                                        {0}};
     TmTable *table = tm_result_add_table(result, "patterns", NULL, columns);
+    table->flags = TM_FOR_SCRIPTS;
     for (guint i = 0; i < steps->patterns->len; i++) {
         const TmRunPattern *pattern = &g_array_index(steps->patterns, TmRunPattern, i);
         tm_table_add_row(table);

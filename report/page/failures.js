@@ -82,6 +82,7 @@ function draftItem(place) {
   const draft = report.drafts[place];
   const known = filed.rows.find((row) => row.value.slug === draft.slug);
   const href = address("proposal", { id: draft.slug });
+  const ofB = draft.runs.filter((run) => runs.rows[run].value.side === "B").length;
   return html("li", {},
     html("div", {},
       html("h3", {}, link(href, draft.title)),
@@ -89,7 +90,8 @@ function draftItem(place) {
     html("div", { class: "stakes" },
       html("p", {}, html("span", { class: "note" }, "Gain: "), draft.gain),
       note(draft.link !== "none" && [strengthBadge(draft.link), " · "],
-        link(href, counted(draft.runs.length, "run")), ` in ${counted(draft.cases, "case")}`,
+        link(href, counted(draft.runs.length, "run")), report.sides.length > 0 && ` (B: ${ofB})`,
+        ` in ${counted(draft.cases, "case")}`,
         known && ` · ${known.text.proposal_id}, ${known.text.status}`)));
 }
 

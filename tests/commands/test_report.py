@@ -91,6 +91,20 @@ class FirstScreen(ReportTest):
         self.assertNotIn("cured", titles)
         self.assertIn("Python module", titles)
 
+    def test_strong_links_are_ordered_by_what_they_cost_b(self):
+        def lacks(harness, case, trial):
+            if trial > 1:
+                return None
+            return "old_fault" if harness == "a" or case < 6 else trial and "new_fault"
+        self.ingest([event for harness in "ab" for case in range(40) for trial in range(4)
+                     for fault in [lacks(harness, case, trial)] for event in run_events(
+                         f"{harness}{case}-{trial}", "fail" if fault else "pass",
+                         call("go", f"Error: {fault} happened", 1) if fault else call("go"),
+                         harness=harness, case_id=f"c{case}", trial=trial)])
+        self.assertIn("old_fault", self.tables("mine")["patterns"][0]["title"])
+        self.assertIn("new_fault", self.tables("report")["fixes"][0]["title"])
+        self.assertRegex(self.tracemine("report").stdout, 'B meets ".*new_fault.*" more: in 21.2%')
+
     def test_a_failing_gate_is_shown_and_is_no_error(self):
         self.ingest(night(passes=3) + night(harness="v2", passes=0))
         policy = self.write("gate.yaml", "releaseGate: {quality: {overallSuccessDeltaMin: -0.05}}")

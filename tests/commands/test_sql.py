@@ -204,8 +204,11 @@ class Catalog(SqlTest):
 
 class Shell(SqlTest):
     def shell(self):
+        # libedit never frees the names of the editing functions that are added to it.
+        leaks = self.write("known-leaks", "leak:wcsdup\n")
         return Terminal([program(), "sql", "--format", "csv"], cwd=self.folder,
-                        env=self.environment(TERM="xterm", HOME=str(self.folder)))
+                        env=self.environment(TERM="xterm", HOME=str(self.folder),
+                                             LSAN_OPTIONS=f"suppressions={leaks}"))
 
     def ask(self, shell, keys, answer):
         shell.until("tracemine> ")
@@ -222,7 +225,8 @@ class Shell(SqlTest):
             self.ask(shell, "\x04", "\n")
             shell.rest()
             self.assertEqual(shell.process.returncode, 0)
-        self.assertEqual([path.name for path in self.folder.iterdir()], ["traces.db"])
+        self.assertEqual(sorted(path.name for path in self.folder.iterdir()),
+                         ["known-leaks", "traces.db"])
 
     def test_ctrl_c_ends_a_query_or_a_line_but_not_the_shell(self):
         with self.shell() as shell:
