@@ -2,6 +2,8 @@
 
 #include "base/config.h"
 
+#include <sys/mman.h>
+
 const char *const tm_outcome_names[] = {"pass", "fail", "invalid", "unjudged", NULL};
 
 const char *const tm_class_names[] = {"unclassified",
@@ -67,6 +69,19 @@ void tm_run_set_free(TmRunSet *set) {
     g_hash_table_unref(set->case_numbers);
     tm_arena_free(set->arena);
     g_free(set);
+}
+
+void tm_run_set_expect(TmRunSet *set, guint count) {
+    enum { HUGE_PAGE_BYTES = 2 << 20 };
+    guint length = set->runs->len;
+    gsize bytes = count * sizeof(TmRun);
+    if (bytes < HUGE_PAGE_BYTES) return;
+    g_array_set_size(g_array_set_size(set->runs, length + count + HUGE_PAGE_BYTES / sizeof(TmRun)),
+                     length);
+    /* Faulting the memory in by small pages would take a fifth of all the time of `stats`. */
+    char *start = set->runs->data + length * sizeof(TmRun);
+    start += -(guintptr)start % HUGE_PAGE_BYTES;
+    madvise(start, bytes, MADV_HUGEPAGE);
 }
 
 const TmCohort *tm_run_set_add_cohort(TmRunSet *set, const TmCohort *cohort) {

@@ -86,6 +86,9 @@ TmRunSet *tm_run_set_new(void);
 void tm_run_set_free(TmRunSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmRunSet, tm_run_set_free)
 
+/* Makes room for this many more runs, which is faster than growing. */
+void tm_run_set_expect(TmRunSet *set, guint count);
+
 /* Both copy their argument into the set, and number the copy. */
 const TmCohort *tm_run_set_add_cohort(TmRunSet *set, const TmCohort *cohort);
 const TmCase *tm_run_set_add_case(TmRunSet *set, const TmCase *eval_case);

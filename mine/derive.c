@@ -3,6 +3,7 @@
 #include "mine/pruned.h"
 #include "store/bulk.h"
 #include "store/events.h"
+#include "store/figures.h"
 
 enum { RUNS_PER_COMMIT = 500 };
 
@@ -179,6 +180,9 @@ static gboolean write_summary(TmDeriver *deriver, gint64 key, const TmSummary *s
     const TmRun *run = &summary->run;
     g_autoptr(TmQuery) query = tm_query(deriver->store, "derive/add_summary");
     tm_bind_integer(query, ":run", key);
+    tm_bind_figures(query, ":figures", run, cohort, eval_case);
+    tm_bind_real(query, ":cost_usd", run->cost_usd);
+    tm_bind_json(query, ":detail", run->detail);
     tm_bind_integer(query, ":cohort", cohort);
     tm_bind_integer(query, ":eval_case", eval_case);
     tm_bind_integer(query, ":trial", run->trial);
@@ -191,14 +195,15 @@ static gboolean write_summary(TmDeriver *deriver, gint64 key, const TmSummary *s
     tm_bind_integer(query, ":input_tokens", run->input_tokens);
     tm_bind_integer(query, ":cached_tokens", run->cached_tokens);
     tm_bind_integer(query, ":output_tokens", run->output_tokens);
-    tm_bind_real(query, ":cost_usd", run->cost_usd);
+
     tm_bind_integer(query, ":content", run->content);
-    tm_bind_json(query, ":detail", run->detail);
+
     tm_bind_integer(query, ":attempt", summary->attempt);
-    tm_bind_integer(query, ":awaits_verdict", summary->awaits_verdict);
+
     tm_bind_string(query, ":class", findings->class);
     tm_bind_string(query, ":second_class", findings->second_class);
     tm_bind_json(query, ":class_evidence", findings->class_evidence);
+    tm_bind_integer(query, ":awaits_verdict", summary->awaits_verdict);
     return tm_query_finish(query, error) &&
            (summary->attempt == TM_UNKNOWN ||
             run_for(deriver->store, "derive/settle_attempts", key, error));

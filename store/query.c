@@ -85,6 +85,13 @@ void tm_bind_string(TmQuery *query, const char *parameter, const char *string) {
         tm_store_fail(query->store, query->name, &query->fault);
 }
 
+void tm_bind_bytes(TmQuery *query, const char *parameter, TmText bytes) {
+    int place = place_of(query, parameter);
+    if (place &&
+        sqlite3_bind_blob64(query->statement, place, bytes.data, bytes.length, SQLITE_TRANSIENT))
+        tm_store_fail(query->store, query->name, &query->fault);
+}
+
 void tm_bind_json(TmQuery *query, const char *parameter, const TmJson *node) {
     g_autoptr(GString) written = node ? g_string_new(NULL) : NULL;
     if (node) tm_json_write(written, node);

@@ -3,48 +3,29 @@
 #include "base/error.h"
 #include "base/json_parse.h"
 #include "store/condition.h"
+#include "store/figures.h"
 #include "store/internal.h"
 
 /* The arguments of collect_run(), as sql/select/summaries.sql passes them. */
-enum {
-    KEY,
-    COHORT,
-    EVAL_CASE,
-    TRIAL,
-    OUTCOME,
-    SCORE,
-    DATE_MS,
-    DURATION_MS,
-    TOOL_CALLS,
-    TOOL_ERRORS,
-    INPUT_TOKENS,
-    CACHED_TOKENS,
-    OUTPUT_TOKENS,
-    COST_USD,
-    CONTENT,
-    DETAIL,
-    ARGUMENTS
-};
+enum { KEY, FIGURES, COST_USD, DETAIL, ARGUMENTS };
 
 typedef struct TmLoader {
     TmRunSet *set;
     TmQuery *cohort_query, *case_query;
-    GHashTable *cohorts, *cases; /* by id */
-    GHashTable *details;         /* by their text: most runs have one of a few */
+    GPtrArray *cohorts, *cases; /* by id */
+    GHashTable *details;        /* by their text: most runs have one of a few */
 } Loader;
 
-static gint64 integer_in(sqlite3_value *value) {
-    gint64 integer = sqlite3_value_int64(value);
-    return integer || sqlite3_value_type(value) != SQLITE_NULL ? integer : TM_UNKNOWN;
-}
-
-static double real_in(sqlite3_value *value) {
-    return sqlite3_value_type(value) == SQLITE_NULL ? NAN : sqlite3_value_double(value);
+/* Ids are small and dense, so a list serves. NULL for one that no store would have. */
+static const void **place_for(GPtrArray *by_id, gint64 id) {
+    if (id < 0 || id > G_MAXINT / 16) return NULL;
+    if (id >= by_id->len) g_ptr_array_set_size(by_id, (int)id * 2 + 1);
+    return (const void **)&by_id->pdata[id];
 }
 
 static const TmCohort *cohort_for(Loader *loader, gint64 id) {
-    const TmCohort *cohort = g_hash_table_lookup(loader->cohorts, GSIZE_TO_POINTER(id));
-    if (cohort) return cohort;
+    const void **known = place_for(loader->cohorts, id);
+    if (!known || *known) return known ? *known : NULL;
     TmQuery *query = loader->cohort_query;
     tm_bind_integer(query, ":id", id);
     if (!tm_query_next(query)) return NULL;
@@ -57,13 +38,14 @@ static const TmCohort *cohort_for(Loader *loader, gint64 id) {
                     .source = tm_column_string(query, 6),
                     .labels = tm_column_json(query, 7, loader->set->arena),
                     .setup = tm_column_json(query, 8, loader->set->arena)};
-    cohort = tm_run_set_add_cohort(loader->set, &row);
-    g_hash_table_insert(loader->cohorts, GSIZE_TO_POINTER(id), (void *)cohort);
-    return tm_query_finish(query, NULL) ? cohort : NULL;
+    *known = tm_run_set_add_cohort(loader->set, &row);
+    return tm_query_finish(query, NULL) ? *known : NULL;
 }
 
 static const TmCase *case_for(Loader *loader, gint64 id) {
-    const TmCase *eval_case = g_hash_table_lookup(loader->cases, GSIZE_TO_POINTER(id));
+    const void **known = place_for(loader->cases, id);
+    if (!known) return NULL;
+    const TmCase *eval_case = *known;
     if (eval_case)
         return eval_case->case_id ? eval_case : tm_run_set_add_case(loader->set, eval_case);
     TmQuery *query = loader->case_query;
@@ -75,9 +57,8 @@ static const TmCase *case_for(Loader *loader, gint64 id) {
                   .category = tm_column_string(query, 3),
                   .difficulty = tm_column_string(query, 4),
                   .budget = tm_column_json(query, 5, loader->set->arena)};
-    eval_case = tm_run_set_add_case(loader->set, &row);
-    g_hash_table_insert(loader->cases, GSIZE_TO_POINTER(id), (void *)eval_case);
-    return tm_query_finish(query, NULL) ? eval_case : NULL;
+    *known = tm_run_set_add_case(loader->set, &row);
+    return tm_query_finish(query, NULL) ? *known : NULL;
 }
 
 static const TmJson *detail_for(Loader *loader, sqlite3_value *value) {
@@ -93,26 +74,21 @@ static void collect_run(sqlite3_context *context, G_GNUC_UNUSED int count, sqlit
     Loader *loader = ((TmStore *)sqlite3_user_data(context))->loader;
     if (!loader) return;
 
-    TmRun run = {.key = sqlite3_value_int64(values[KEY]),
-                 .cohort = cohort_for(loader, sqlite3_value_int64(values[COHORT])),
-                 .eval_case = case_for(loader, sqlite3_value_int64(values[EVAL_CASE])),
-                 .trial = integer_in(values[TRIAL]),
-                 .outcome = sqlite3_value_int(values[OUTCOME]),
-                 .score = real_in(values[SCORE]),
-                 .date_ms = sqlite3_value_int64(values[DATE_MS]),
-                 .duration_ms = integer_in(values[DURATION_MS]),
-                 .tool_calls = integer_in(values[TOOL_CALLS]),
-                 .tool_errors = integer_in(values[TOOL_ERRORS]),
-                 .input_tokens = integer_in(values[INPUT_TOKENS]),
-                 .cached_tokens = integer_in(values[CACHED_TOKENS]),
-                 .output_tokens = integer_in(values[OUTPUT_TOKENS]),
-                 .cost_usd = real_in(values[COST_USD]),
-                 .content = sqlite3_value_int64(values[CONTENT]),
-                 .detail = detail_for(loader, values[DETAIL])};
-    if (run.cohort && run.eval_case && run.outcome < TM_OUTCOMES)
-        g_array_append_val(loader->set->runs, run);
-    else
+    TmText figures = {sqlite3_value_blob(values[FIGURES]), sqlite3_value_bytes(values[FIGURES])};
+    TmRun run;
+    gint64 cohort = 0, eval_case = 0;
+    if (!tm_unpack_figures(figures, &run, &cohort, &eval_case) ||
+        !(run.cohort = cohort_for(loader, cohort)) ||
+        !(run.eval_case = case_for(loader, eval_case))) {
         sqlite3_result_error_code(context, SQLITE_CORRUPT);
+        return;
+    }
+    run.key = sqlite3_value_int64(values[KEY]);
+    run.cost_usd = sqlite3_value_type(values[COST_USD]) == SQLITE_NULL
+                       ? NAN
+                       : sqlite3_value_double(values[COST_USD]);
+    run.detail = detail_for(loader, values[DETAIL]);
+    g_array_append_val(loader->set->runs, run);
 }
 
 static void collected(G_GNUC_UNUSED sqlite3_context *context) {}
@@ -127,10 +103,13 @@ gboolean tm_select(TmStore *store, const TmSelection *selection, TmRunSet *set, 
         tm_selection_is_everything(selection) ? "select/all_summaries" : "select/summaries";
     g_autoptr(TmQuery) query = tm_query_selected(store, name, selection, NULL, error);
     if (!query) return FALSE;
+    g_autoptr(TmQuery) count =
+        tm_selection_is_everything(selection) ? tm_query(store, "select/count") : NULL;
+    if (count && tm_query_next(count)) tm_run_set_expect(set, tm_column_integer(count, 0));
     g_autoptr(TmQuery) cohort_query = tm_query(store, "select/cohort");
     g_autoptr(TmQuery) case_query = tm_query(store, "select/case");
-    g_autoptr(GHashTable) cohorts = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) cases = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) cohorts = g_ptr_array_new();
+    g_autoptr(GPtrArray) cases = g_ptr_array_new();
     g_autoptr(GHashTable) details = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     store->loader = &(Loader){set, cohort_query, case_query, cohorts, cases, details};
     gboolean loaded = tm_query_finish(query, error);

@@ -49,6 +49,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmQuery, tm_query_release)
 void tm_bind_integer(TmQuery *query, const char *parameter, gint64 integer);
 void tm_bind_real(TmQuery *query, const char *parameter, double real);
 void tm_bind_string(TmQuery *query, const char *parameter, const char *string);
+void tm_bind_bytes(TmQuery *query, const char *parameter, TmText bytes);
 void tm_bind_json(TmQuery *query, const char *parameter, const TmJson *node);
 
 gboolean tm_query_next(TmQuery *query);

@@ -1,5 +1,6 @@
 -- Adds the summary of :run.
 INSERT OR FAIL INTO summary
-VALUES (:run, 0, :cohort, :eval_case, :trial, :outcome, :score, :date_ms, :duration_ms, :tool_calls,
-        :tool_errors, :input_tokens, :cached_tokens, :output_tokens, :cost_usd, :content, :detail,
-        :attempt, :cost_usd, :class, :second_class, :class_evidence, :awaits_verdict);
+VALUES (:run, 0, :figures, :cost_usd, :detail, :cohort, :eval_case, :trial, :outcome, :score,
+        :date_ms, :duration_ms, :tool_calls, :tool_errors, :input_tokens, :cached_tokens,
+        :output_tokens, :content, :attempt, :cost_usd, :class, :second_class, :class_evidence,
+        :awaits_verdict);

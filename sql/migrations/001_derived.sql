@@ -33,6 +33,9 @@ CREATE INDEX eval_case_by_id ON eval_case (case_id);
 CREATE TABLE summary (
     run              INTEGER PRIMARY KEY,
     superseded       INTEGER NOT NULL DEFAULT 0,  -- its trial has a later attempt
+    figures          BLOB NOT NULL,     -- `cohort` to `content` again; see store/figures.h
+    cost_usd         REAL,              -- earlier attempts included
+    detail           TEXT,              -- JSON; see mine/summary.h
     cohort           INTEGER NOT NULL,
     eval_case        INTEGER NOT NULL,
     trial            INTEGER,
@@ -45,9 +48,7 @@ CREATE TABLE summary (
     input_tokens     INTEGER,
     cached_tokens    INTEGER,
     output_tokens    INTEGER,
-    cost_usd         REAL,              -- earlier attempts included
     content          INTEGER NOT NULL,  -- equal for runs that did and said the same
-    detail           TEXT,              -- JSON; see mine/summary.h
     attempt          INTEGER,
     attempt_cost_usd REAL,
     class            TEXT,              -- the suspected cause of a failed or invalid run

@@ -1,4 +1,3 @@
 -- Hands every run to store/select.c.
-SELECT collect_run(run, cohort, eval_case, trial, outcome, score, date_ms, duration_ms, tool_calls,
-                   tool_errors, input_tokens, cached_tokens, output_tokens, cost_usd, content, detail)
+SELECT collect_run(run, figures, cost_usd, detail)
 FROM summary WHERE NOT superseded;

@@ -1,0 +1,2 @@
+-- How many summaries are there?
+SELECT count(*) FROM summary;
