@@ -11,12 +11,13 @@ struct TmOpenRuns {
     TmDeriver *deriver;
     TmArena *arena;
     GHashTable *by_id;
-    GPtrArray *in_order;
+    GPtrArray *in_order;  /* NULL where one has been closed */
+    GPtrArray *borrowing; /* those with facts that point into the batch */
     gint64 transaction, writer, last_key, first_own_key, arrived_ms;
 };
 
-static void open_run_free(void *pointer) {
-    TmOpenRun *run = pointer;
+static void open_run_free(TmOpenRun *run) {
+    if (!run) return;
     g_array_unref(run->known);
     g_clear_pointer(&run->facts, g_array_unref);
     g_free((char *)run->run_id);
@@ -25,15 +26,15 @@ static void open_run_free(void *pointer) {
 
 TmOpenRuns *tm_open_runs_new(TmStore *store, const TmRules *rules, TmOrigins *origins) {
     TmOpenRuns *runs = g_new(TmOpenRuns, 1);
-    *runs =
-        (TmOpenRuns){.store = store,
-                     .origins = origins,
-                     .deriver = tm_deriver_new(store, rules),
-                     .arena = tm_arena_new(),
-                     .by_id = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, open_run_free),
-                     .in_order = g_ptr_array_new(),
-                     .writer = g_random_int_range(1, G_MAXINT32),
-                     .arrived_ms = tm_time_now()};
+    *runs = (TmOpenRuns){.store = store,
+                         .origins = origins,
+                         .deriver = tm_deriver_new(store, rules),
+                         .arena = tm_arena_new(),
+                         .by_id = g_hash_table_new(g_str_hash, g_str_equal),
+                         .borrowing = g_ptr_array_new(),
+                         .in_order = g_ptr_array_new(),
+                         .writer = g_random_int_range(1, G_MAXINT32),
+                         .arrived_ms = tm_time_now()};
     return runs;
 }
 
@@ -42,7 +43,9 @@ void tm_open_runs_free(TmOpenRuns *runs) {
     tm_deriver_free(runs->deriver);
     tm_arena_free(runs->arena);
     g_hash_table_unref(runs->by_id);
+    for (guint i = 0; i < runs->in_order->len; i++) open_run_free(runs->in_order->pdata[i]);
     g_ptr_array_unref(runs->in_order);
+    g_ptr_array_unref(runs->borrowing);
     g_free(runs);
 }
 
@@ -120,6 +123,7 @@ static void make_new(TmOpenRuns *runs, TmOpenRun *run, const TmRunHead *head) {
     run->verdict = copy_verdict(runs->arena, head->verdict);
 
     run->facts = g_array_new(FALSE, FALSE, sizeof(TmFact));
+    run->kept_facts = 0;
     run->origin = head->origin.name ? tm_origins_get(runs->origins, head) : NULL;
     if (run->origin) tm_origins_note_new(runs->origins, run->origin);
 }
@@ -132,6 +136,7 @@ TmOpenRun *tm_open_run(TmOpenRuns *runs, const TmRunHead *head, GError **error) 
         run->known = g_array_new(FALSE, FALSE, sizeof(TmKnownEvent));
         run->checked_in = runs->transaction;
         g_hash_table_insert(runs->by_id, (char *)run->run_id, run);
+        run->place = runs->in_order->len;
         g_ptr_array_add(runs->in_order, run);
         if (!load(runs, run, error)) return NULL;
         run->counted = run->has_row && run->key >= runs->first_own_key;
@@ -173,10 +178,9 @@ void tm_open_run_add(TmOpenRuns *runs, TmOpenRun *run, guint at, const TmReadyEv
     *id = tm_event_id(run->key, known.place);
     run->changed = run->needs_derivation = TRUE;
     if (!run->facts) return;
-    TmFact fact = event->fact;
-    fact.id = *id;
-    tm_fact_keep(&fact, runs->arena);
-    g_array_append_val(run->facts, fact);
+    if (run->kept_facts == run->facts->len) g_ptr_array_add(runs->borrowing, run);
+    g_array_append_val(run->facts, event->fact);
+    g_array_index(run->facts, TmFact, run->facts->len - 1).id = *id;
 }
 
 void tm_open_run_remove(TmOpenRun *run, guint at) {
@@ -185,13 +189,16 @@ void tm_open_run_remove(TmOpenRun *run, guint at) {
     run->changed = run->needs_derivation = TRUE;
 }
 
-static gboolean names_its_batch(const TmOpenRun *run) {
+static gboolean needs_a_batch(const TmOpenRun *run) {
+    if (!run->origin || tm_json_has(run->record.defaults, "batch") ||
+        tm_json_has(run->record.overrides, "batch"))
+        return FALSE;
     for (guint i = 0; run->facts && i < run->facts->len; i++) {
         const TmFact *fact = &g_array_index(run->facts, TmFact, i);
         if (fact->type != TM_EVENT_RUN_STARTED) continue;
-        return tm_json_get(fact->payload, "batch") && !tm_json_equals(fact->payload, "batch", "");
+        return !tm_json_get(fact->payload, "batch") || tm_json_equals(fact->payload, "batch", "");
     }
-    return FALSE;
+    return TRUE;
 }
 
 static gboolean add_verdict_row(TmOpenRuns *runs, const TmOpenRun *run, GError **error) {
@@ -210,8 +217,7 @@ static gboolean add_verdict_row(TmOpenRuns *runs, const TmOpenRun *run, GError *
 static gboolean add_row(TmOpenRuns *runs, TmOpenRun *run, GError **error) {
     TmRunRecord *record = &run->record;
     TmJson *defaults = tm_json_overlay(runs->arena, record->defaults, NULL);
-    if (run->origin && !tm_json_has(defaults, "batch") &&
-        !tm_json_has(record->overrides, "batch") && !names_its_batch(run)) {
+    if (needs_a_batch(run)) {
         if (!(run->stored_batch = tm_origins_batch(runs->origins, run->origin, error)))
             return FALSE;
         tm_json_add_string(runs->arena, defaults, "batch", run->stored_batch);
@@ -264,10 +270,36 @@ static gboolean derive_or_mark(TmOpenRuns *runs, TmOpenRun *run, gboolean closes
     return tm_derive(runs->deriver, run->key, &run->record, facts, run->facts->len, error);
 }
 
+static void close_run(TmOpenRuns *runs, TmOpenRun *run) {
+    g_hash_table_remove(runs->by_id, run->run_id);
+    runs->in_order->pdata[run->place] = NULL;
+    open_run_free(run);
+}
+
+gboolean tm_open_runs_release(TmOpenRuns *runs, gboolean written, GError **error) {
+    g_autoptr(GPtrArray) borrowing = runs->borrowing;
+    runs->borrowing = g_ptr_array_new();
+    for (guint i = 0; i < borrowing->len; i++) {
+        TmOpenRun *run = borrowing->pdata[i];
+        if (!run->facts) continue;
+        /* A batch's name waits for the commit, when most is known of its files. */
+        if (written && looks_complete(run) && (run->has_row || !needs_a_batch(run))) {
+            if (!(run->has_row || add_row(runs, run, error)) ||
+                !derive_or_mark(runs, run, TRUE, error))
+                return FALSE;
+            close_run(runs, run);
+            continue;
+        }
+        for (; run->kept_facts < run->facts->len; run->kept_facts++)
+            tm_fact_keep(&g_array_index(run->facts, TmFact, run->kept_facts), runs->arena);
+    }
+    return TRUE;
+}
+
 /* What the run holds moves to a new arena, so that the old one can go. */
 static void keep_open(TmOpenRun *run, TmArena *arena) {
     run->changed = FALSE;
-    run->verdict = NULL, run->exported = NULL;
+    run->verdict = NULL;
     run->stored_batch = tm_arena_strdup(arena, run->stored_batch);
     run->record.source = tm_arena_strdup(arena, run->record.source);
     run->record.defaults = tm_json_copy(arena, run->record.defaults);
@@ -281,25 +313,27 @@ gboolean tm_open_runs_settle(TmOpenRuns *runs, gboolean last, GError **error) {
     GPtrArray *all = runs->in_order;
     for (guint i = 0; i < all->len; i++) {
         TmOpenRun *run = all->pdata[i];
-        if (!run->has_row && run->changed && !add_row(runs, run, error)) return FALSE;
+        if (run && !run->has_row && run->changed && !add_row(runs, run, error)) return FALSE;
     }
     g_autoptr(TmArena) old_arena G_GNUC_UNUSED = runs->arena;
     runs->arena = tm_arena_new();
     guint kept = 0, facts = 0, known = 0;
     for (guint i = 0; i < all->len; i++) {
         TmOpenRun *run = all->pdata[i];
+        if (!run) continue;
         gboolean closes =
             last || looks_complete(run) || known > MOST_KNOWN_EVENTS || kept > MOST_RUNS;
         if (run->needs_derivation && !derive_or_mark(runs, run, closes, error)) return FALSE;
         if (closes) {
-            g_hash_table_remove(runs->by_id, run->run_id);
+            close_run(runs, run);
             continue;
         }
         known += run->known->len;
         if (run->facts && (facts += run->facts->len) > MOST_FACTS)
             g_clear_pointer(&run->facts, g_array_unref);
         keep_open(run, runs->arena);
-        all->pdata[kept++] = run;
+        all->pdata[i] = NULL;
+        all->pdata[run->place = kept++] = run;
     }
     g_ptr_array_set_size(all, (int)kept);
     return tm_deriver_flush(runs->deriver, error);

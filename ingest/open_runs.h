@@ -19,11 +19,12 @@ typedef struct {
     int rank;
     TmRunRecord record;           /* of a run that is new */
     const TmVerdictHead *verdict; /* likewise */
-    const TmJson *exported;
+
     TmOriginState *origin;
     const char *stored_batch;
-    GArray *known; /* of TmKnownEvent, by sequence */
-    GArray *facts; /* NULL unless it has them all */
+    GArray *known;    /* of TmKnownEvent, by sequence */
+    GArray *facts;    /* NULL unless it has them all */
+    guint kept_facts; /* those after these still point into the batch */
     guint32 next_place;
     gint64 checked_in; /* the last transaction in which this was seen to agree with the store */
     gboolean has_row, is_pruned;
@@ -31,6 +32,7 @@ typedef struct {
     gboolean counted, counted_as_known; /* in the tally */
     gboolean finished;                  /* its run_finished has come */
     gboolean needs_derivation, marked_stale;
+    guint place; /* private */
 } TmOpenRun;
 
 typedef struct TmOpenRuns TmOpenRuns;
@@ -50,6 +52,10 @@ guint tm_open_run_find(const TmOpenRun *run, gint64 sequence, gboolean *found);
 void tm_open_run_add(TmOpenRuns *runs, TmOpenRun *run, guint at, const TmReadyEvent *event,
                      gint64 *id);
 void tm_open_run_remove(TmOpenRun *run, guint at);
+
+/* Comes last for each batch, whose memory the runs then no longer use. If the events are `written`,
+ * runs that are complete are derived at once, while their facts are at hand. */
+gboolean tm_open_runs_release(TmOpenRuns *runs, gboolean written, GError **error);
 
 /* Comes last in each transaction: writes the rows of new runs, and derives and closes those that
  * look complete, or all if `last`. */

@@ -283,7 +283,8 @@ static gboolean add_piece(TmWriter *writer, Arrival *arrival, const TmRunHead *h
     gboolean grew = arrival->tally->events > events_before;
     if (!run->counted) {
         arrival->tally->runs += grew;
-        arrival->tally->verdicts += grew && head->verdict && head->verdict->run_name;
+        arrival->tally->verdicts +=
+            grew && run->verdict && (run->verdict->run_name || run->verdict->judges);
         arrival->tally->known_runs += grew ? -run->counted_as_known : !run->counted_as_known;
         run->counted = grew, run->counted_as_known = TRUE;
     }
@@ -301,7 +302,10 @@ gboolean tm_writer_add(TmWriter *writer, TmBatch *batch, TmTally *tally, GError 
                            .count = piece->count};
         if (!add_piece(writer, &arrival, &piece->head, error)) return FALSE;
     }
-    if (!tm_event_rows_flush_texts(writer->rows, error)) return FALSE;
+    gboolean written = FALSE;
+    if (!tm_event_rows_release(writer->rows, &written, error) ||
+        !tm_open_runs_release(writer->runs, written, error))
+        return FALSE;
     gboolean due = writer->bytes >= COMMIT_AFTER_BYTES || writer->pieces >= COMMIT_AFTER_RUNS ||
                    g_get_monotonic_time() >= writer->began_us + COMMIT_AFTER_US;
     return !due || tm_writer_commit(writer, error);

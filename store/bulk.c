@@ -12,6 +12,7 @@ struct TmBulk {
     const char *name;
     guint columns;
     GArray *cells;
+    guint kept; /* cells up to here own their texts */
 };
 
 typedef struct {
@@ -96,7 +97,7 @@ void tm_bulk_register(sqlite3 *db) {
 
 TmBulk *tm_bulk_new(TmStore *store, const char *name, guint columns) {
     TmBulk *bulk = g_new(TmBulk, 1);
-    *bulk = (TmBulk){store, name, columns, g_array_new(FALSE, FALSE, sizeof(TmCell))};
+    *bulk = (TmBulk){store, name, columns, g_array_new(FALSE, FALSE, sizeof(TmCell)), 0};
     return bulk;
 }
 
@@ -110,12 +111,20 @@ void tm_bulk_add(TmBulk *bulk, const TmCell *cells) {
     g_array_append_vals(bulk->cells, cells, bulk->columns);
 }
 
+void tm_bulk_keep(TmBulk *bulk, TmArena *arena) {
+    for (; bulk->kept < bulk->cells->len; bulk->kept++) {
+        TmCell *cell = &g_array_index(bulk->cells, TmCell, bulk->kept);
+        if (cell->text) cell->text = tm_arena_copy(arena, cell->text, cell->number);
+    }
+}
+
 gboolean tm_bulk_flush(TmBulk *bulk, GError **error) {
     if (!bulk->cells->len) return TRUE;
     g_autoptr(TmQuery) query = tm_query(bulk->store, bulk->name);
     sqlite3_bind_pointer(query->statement, 1, bulk, POINTER_TYPE, NULL);
     gboolean written = tm_query_finish(query, error);
     g_array_set_size(bulk->cells, 0);
+    bulk->kept = 0;
     return written;
 }
 

@@ -25,6 +25,8 @@ void tm_bulk_free(TmBulk *bulk);
 
 /* `cells` has one for each column. Their texts are borrowed until the next flush. */
 void tm_bulk_add(TmBulk *bulk, const TmCell *cells);
+/* Copies the texts that are still borrowed into `arena`. */
+void tm_bulk_keep(TmBulk *bulk, TmArena *arena);
 gboolean tm_bulk_flush(TmBulk *bulk, GError **error);
 /* Puts the rows in the order of their first column. */
 void tm_bulk_sort(TmBulk *bulk);

@@ -17,7 +17,9 @@ struct TmEventRows {
     TmArena *payloads;
     KnownText *known_texts;
     gint64 last_text, data_version;
-    gboolean has_events, has_orphans;
+    gint64 last_added;
+    guint waiting, jumps; /* events, and those that do not follow the one before */
+    gboolean has_orphans;
 };
 
 TmEventRows *tm_event_rows_new(TmStore *store) {
@@ -65,29 +67,33 @@ static gint64 text_id(TmEventRows *rows, const TmEventRow *row) {
 }
 
 void tm_event_rows_add(TmEventRows *rows, const TmEventRow *row) {
-    rows->has_events = TRUE;
-    TmText payload = row->payload;
-    payload.data = tm_arena_copy(rows->payloads, payload.data, payload.length);
-    tm_bulk_add(
-        rows->events,
-        (TmCell[]){tm_cell_integer(row->id), tm_cell_integer(row->sequence),
-                   tm_cell_integer(row->type), tm_cell_integer(row->timestamp_ms),
-                   tm_cell_integer(row->digest), tm_cell_integer(text_id(rows, row)),
-                   tm_cell_text(payload),
-                   tm_cell_text(tm_text(tm_arena_strdup(rows->payloads, row->other_type)))});
+    rows->jumps += row->id != rows->last_added + 1;
+    rows->last_added = row->id;
+    rows->waiting++;
+    tm_bulk_add(rows->events,
+                (TmCell[]){tm_cell_integer(row->id), tm_cell_integer(row->sequence),
+                           tm_cell_integer(row->type), tm_cell_integer(row->timestamp_ms),
+                           tm_cell_integer(row->digest), tm_cell_integer(text_id(rows, row)),
+                           tm_cell_text(row->payload), tm_cell_text(tm_text(row->other_type))});
 }
 
-gboolean tm_event_rows_flush_texts(TmEventRows *rows, GError **error) {
+/* Events of interleaved runs wait for the commit, so that they go in sorted and each page is
+ * written once. */
+gboolean tm_event_rows_release(TmEventRows *rows, gboolean *written, GError **error) {
+    enum { FEW_JUMPS = 16 };
+    if ((*written =
+             !tm_arena_used(rows->payloads) && rows->jumps <= MAX(FEW_JUMPS, rows->waiting / 2)))
+        return tm_event_rows_flush(rows, error);
+    tm_bulk_keep(rows->events, rows->payloads);
     return tm_bulk_flush(rows->texts, error);
 }
 
-/* Events wait for the commit, so that those of interleaved runs go in sorted and each page is
- * written once. */
 gboolean tm_event_rows_flush(TmEventRows *rows, GError **error) {
-    g_autoptr(TmQuery) query = rows->has_events ? tm_query(rows->store, "store/last_event") : NULL;
+    if (!rows->waiting) return TRUE;
+    rows->waiting = rows->jumps = 0;
+    g_autoptr(TmQuery) query = tm_query(rows->store, "store/last_event");
     gint64 last = 0;
-    if (query && !tm_query_integer(query, &last, error)) return FALSE;
-    rows->has_events = FALSE;
+    if (!tm_query_integer(query, &last, error)) return FALSE;
     tm_bulk_sort(rows->events);
     tm_bulk_imply_ids(rows->events, last);
     gboolean flushed = tm_bulk_flush(rows->texts, error) && tm_bulk_flush(rows->events, error);

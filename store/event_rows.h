@@ -21,9 +21,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmEventRows, tm_event_rows_free)
 
 /* Comes first in each transaction. */
 gboolean tm_event_rows_begin(TmEventRows *rows, GError **error);
-/* The text is borrowed until the next call of either function below; the rest is copied. */
+/* The row's texts are borrowed until the next call of either function below. */
 void tm_event_rows_add(TmEventRows *rows, const TmEventRow *row);
-gboolean tm_event_rows_flush_texts(TmEventRows *rows, GError **error);
+/* Writes the events or copies them, and says which. */
+gboolean tm_event_rows_release(TmEventRows *rows, gboolean *written, GError **error);
 gboolean tm_event_rows_flush(TmEventRows *rows, GError **error);
 
 /* Whether the stored event with this id has the content of `row`. */
