@@ -144,7 +144,7 @@ const char **tm_form_hosts(const TmForm *form, const char *key) {
             *hosts = TM_WHOLE_NETWORK;
     }
     for (const char **host = hosts; *host; host++) {
-        g_autoptr(GNetworkAddress) address = tm_host_parse(*host);
+        g_autoptr(GNetworkAddress) address = tm_proxy_parse_host(*host);
         if (!address) tm_form_fault(form, key, "'%s' is not HOST or HOST:PORT", *host);
     }
     return hosts;

@@ -67,9 +67,9 @@ static gboolean open_ways_out(TmNetwork *network, const char *const *hosts, GErr
     g_autoptr(GHashTable) mirrored = g_hash_table_new(NULL, NULL);
     gboolean loopback_by_proxy = FALSE;
     for (; *hosts; hosts++) {
-        g_autoptr(GNetworkAddress) host = tm_host_parse(*hosts);
+        g_autoptr(GNetworkAddress) host = tm_proxy_parse_host(*hosts);
         guint16 port = g_network_address_get_port(host);
-        if (!tm_host_is_loopback(host)) continue;
+        if (!tm_proxy_is_loopback(host)) continue;
         loopback_by_proxy |= !port;
         if (port && g_hash_table_add(mirrored, GUINT_TO_POINTER(port)) &&
             !serve(network, port, *hosts, error))

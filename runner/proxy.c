@@ -28,12 +28,12 @@ static void endpoint_free(Endpoint *endpoint) {
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Endpoint, endpoint_free)
 
-GNetworkAddress *tm_host_parse(const char *host) {
+GNetworkAddress *tm_proxy_parse_host(const char *host) {
     if (!*host || strpbrk(host, "/@ ")) return NULL;
     return (GNetworkAddress *)g_network_address_parse(host, 0, NULL);
 }
 
-gboolean tm_host_is_loopback(GNetworkAddress *host) {
+gboolean tm_proxy_is_loopback(GNetworkAddress *host) {
     const char *name = g_network_address_get_hostname(host);
     return !g_ascii_strcasecmp(name, "localhost") || g_str_equal(name, "127.0.0.1");
 }
@@ -41,7 +41,7 @@ gboolean tm_host_is_loopback(GNetworkAddress *host) {
 static gboolean is_allowed(const TmProxy *proxy, GNetworkAddress *wanted) {
     g_autofree char *name = g_ascii_strdown(g_network_address_get_hostname(wanted), -1);
     for (const char *const *host = proxy->hosts; *host; host++) {
-        g_autoptr(GNetworkAddress) listed = tm_host_parse(*host);
+        g_autoptr(GNetworkAddress) listed = tm_proxy_parse_host(*host);
         g_autofree char *pattern = g_ascii_strdown(g_network_address_get_hostname(listed), -1);
         guint16 port = g_network_address_get_port(listed);
         if (g_pattern_match_simple(pattern, name) &&
@@ -60,7 +60,7 @@ static GIOStream *connect_to(TmProxy *proxy, GNetworkAddress *address) {
     g_autoptr(GSocketClient) client = g_socket_client_new();
     g_socket_client_set_proxy_resolver(client, resolver);
     g_socket_client_set_enable_proxy(client,
-                                     upstream && *upstream && !tm_host_is_loopback(address));
+                                     upstream && *upstream && !tm_proxy_is_loopback(address));
     return (GIOStream *)g_socket_client_connect(client, G_SOCKET_CONNECTABLE(address),
                                                 proxy->closing, NULL);
 }
@@ -110,7 +110,7 @@ static GIOStream *answer_request(TmProxy *proxy, GSocket *socket, GIOStream *cli
     if (!request || g_strv_length(request) != 3) return refuse(proxy, client, "400 Bad Request");
     gboolean tunnel = g_str_equal(request[0], "CONNECT");
     g_autoptr(GNetworkAddress) address =
-        tunnel ? tm_host_parse(request[1])
+        tunnel ? tm_proxy_parse_host(request[1])
         : g_str_has_prefix(request[1], "http://")
             ? (GNetworkAddress *)g_network_address_parse_uri(request[1], HTTP_PORT, NULL)
             : NULL;
@@ -150,7 +150,8 @@ static void serve_connection(void *data, void *owner) {
     TmProxy *proxy = owner;
     g_autoptr(GIOStream) client =
         G_IO_STREAM(g_socket_connection_factory_create_connection(endpoint->socket));
-    g_autoptr(GNetworkAddress) target = endpoint->target ? tm_host_parse(endpoint->target) : NULL;
+    g_autoptr(GNetworkAddress) target =
+        endpoint->target ? tm_proxy_parse_host(endpoint->target) : NULL;
     g_autoptr(GIOStream) server =
         target ? connect_to(proxy, target) : answer_request(proxy, endpoint->socket, client);
     if (!server) return;

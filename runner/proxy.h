@@ -19,5 +19,5 @@ void tm_proxy_serve(TmProxy *proxy, GSocket *listener, const char *target);
 GStrv tm_proxy_take_refused(TmProxy *proxy);
 
 /* Reads one of `hosts`; the port is 0 if it has none. NULL if it is malformed. */
-GNetworkAddress *tm_host_parse(const char *host);
-gboolean tm_host_is_loopback(GNetworkAddress *host);
+GNetworkAddress *tm_proxy_parse_host(const char *host);
+gboolean tm_proxy_is_loopback(GNetworkAddress *host);
