@@ -13,12 +13,14 @@ static gboolean review(TmCall *call, const TmRunSet *set, guint limit, GError **
     return TRUE;
 }
 
-static void group_similar(TmCall *call, const TmCatalog *catalog, guint limit) {
+static gboolean group_similar(TmCall *call, const TmCatalog *catalog, guint limit, GError **error) {
     g_autoptr(GPtrArray) things = tm_things_to_compare(catalog);
-    g_auto(TmLikeness) likeness =
-        tm_likeness_by_words(tm_pattern_texts(things, call->result->arena));
+    g_auto(TmLikeness) likeness = {0};
+    if (!tm_likeness_of(call->settings, tm_pattern_texts(things, call->result->arena), &likeness, error))
+        return FALSE;
     g_autoptr(GArray) groups = tm_group_similar(things, &likeness);
     tm_add_similar(call->result, groups, things->len, limit);
+    return TRUE;
 }
 
 static const TmMined *family_named(const TmCatalog *catalog, const char *typed) {
@@ -59,7 +61,7 @@ static gboolean run(TmCall *call, GError **error) {
     g_autoptr(TmRanking) ranking = tm_rank(call->store, set, error);
     if (!ranking) return FALSE;
     if (call->argument_count) return look_closer(call, ranking, limit, error);
-    if (groups) return group_similar(call, ranking->catalog, limit), TRUE;
+    if (groups) return group_similar(call, ranking->catalog, limit, error);
     return tm_add_mining(call->result, call->store, ranking, limit, error);
 }
 

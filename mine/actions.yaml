@@ -58,10 +58,11 @@ programs:
   revert: [git checkout, git restore]
   test: [pytest, py.test, unittest, doctest, nose, nosetests, tox, nox, behave, jest, vitest, mocha,
          ava, karma, jasmine, cypress, playwright, rspec, cucumber, phpunit, pest, ctest, bats, prove,
-         gotestsum, ginkgo, busted, cargo nextest, mvn verify, mvnw verify, npm t]
+         gotestsum, ginkgo, busted, cargo nextest, npm t, mvn verify, mvn package, mvn install,
+         mvnw verify, mvnw package, mvnw install, gradle build, gradlew build]
   build: [make, gmake, ninja, cmake, meson, bazel, gcc, g++, cc, c++, clang, clang++, rustc, javac,
           kotlinc, swiftc, tsc, mvn, mvnw, gradle, gradlew, sbt, ant, msbuild, xcodebuild, webpack,
-          py_compile, compileall, mypy, pyright, ruff, flake8, pylint, black, eslint, prettier,
+          py_compile, compileall, mypy, pyright, ruff check, ruff format, flake8, pylint, black, eslint, prettier,
           rubocop, shellcheck, gofmt, cargo build, cargo check, cargo clippy, cargo fmt, go build,
           go vet, dotnet build, swift build, docker build, npm build, npm lint, yarn build, yarn lint,
           pnpm build, pnpm lint]
@@ -76,7 +77,7 @@ programs:
 
 expressions:
   # In the name of a program, a target or a script.
-  test_word: '(?i)(?:^|[^a-z])(?:(?:run|unit|all)?tests?|specs?|check|verify|e2e)(?:[^a-z]|$)|(?-i:[a-z]Tests?$)'
+  test_word: '(?i)^test|(?:^|[^a-z])(?:(?:run|unit|all)?tests?|specs?|check|verify|e2e|ci)(?:[^a-z]|$)|(?-i:[a-z]Tests?$)'
   # Paths.
   test_file: >-
     (?x) (?:^|/)(?:tests?|specs?|__tests__)(?:/?$|/.*\.(?:py|[cm]?[jt]sx?|java|kt|scala|go|rs|rb|php|cs|swift|exs|c|cc|cpp|sh)$)

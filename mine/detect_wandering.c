@@ -16,7 +16,7 @@ static guint64 result_of(const TmToolCall *call) {
 static gboolean repeats(const TmToolCall *call, const TmToolCall *earlier) {
     return call->request && earlier->request &&
            call->request->content == earlier->request->content && call->result && earlier->result &&
-           result_of(call) == result_of(earlier) && !(call->request->action->roles & TM_ROLE_WAIT);
+           result_of(call) == result_of(earlier) && call->request->action->roles != TM_ROLE_WAIT;
 }
 
 /* A cycle is named by the least of its names, so that it is the same wherever it was entered. */

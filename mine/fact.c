@@ -193,7 +193,9 @@ void tm_fact_of(const TmRules *rules, const TmEvent *event, gboolean shows_failu
         return;
     case TM_EVENT_VERIFICATION_FAILED: fact->pattern = tm_name_check(rules, event, arena); break;
     case TM_EVENT_RUN_FINISHED:
-        if (shows_failure) fact->pattern = tm_name_outage(rules, tm_event_text(event), arena);
+        if (shows_failure)
+            fact->pattern = tm_name_outage(rules, tm_event_text(event),
+                                           tm_json_true(payload, "judge_error"), arena);
         fact->action = changes_in(rules, event, arena);
         break;
     case TM_EVENT_RUN_STARTED:

@@ -96,8 +96,8 @@ static void find_outage(TmHits *hits, const GPtrArray *judgements) {
     }
     const TmPattern *pattern = shown ? shown->pattern : NULL;
     if (!pattern || pattern->kind != TM_PATTERN_OUTAGE)
-        pattern =
-            tm_name_outage(hits->rules, tm_text(pattern ? pattern->title : NULL), hits->arena);
+        pattern = tm_name_outage(hits->rules, tm_text(pattern ? pattern->title : NULL), FALSE,
+                                 hits->arena);
     tm_hits_add(hits, pattern, shown ? shown->sequence : last_sequence(hits->timeline), 0);
 }
 

@@ -74,7 +74,7 @@ TmPattern *tm_name_check(const TmRules *rules, const TmEvent *event, TmArena *ar
     return classified(rules, of_fingerprint(TM_PATTERN_VERDICT, &found), arena);
 }
 
-TmPattern *tm_name_outage(const TmRules *rules, TmText error, TmArena *arena) {
+TmPattern *tm_name_outage(const TmRules *rules, TmText error, gboolean of_judge, TmArena *arena) {
     if (!tm_text_trim(error).length)
         return classified(
             rules,
@@ -82,6 +82,10 @@ TmPattern *tm_name_outage(const TmRules *rules, TmText error, TmArena *arena) {
             arena);
     TmFingerprint found;
     tm_fingerprint(rules->fingerprints, error, TM_UNKNOWN, arena, &found);
+    if (of_judge)
+        return classified(
+            rules, of_words(TM_PATTERN_OUTAGE, "judge-error", "Judge broke", found.title, arena),
+            arena);
     return classified(rules, of_fingerprint(TM_PATTERN_OUTAGE, &found), arena);
 }
 

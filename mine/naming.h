@@ -11,8 +11,8 @@ TmPattern *tm_name_error(const TmRules *rules, TmText output, gint64 exit_code, 
 TmPattern *tm_name_denial(const TmRules *rules, const TmEvent *event, TmArena *arena);
 TmPattern *tm_name_check(const TmRules *rules, const TmEvent *event, TmArena *arena);
 
-/* `error` may be empty. */
-TmPattern *tm_name_outage(const TmRules *rules, TmText error, TmArena *arena);
+/* `error` may be empty. It is `of_judge` if the judge, not the infrastructure, broke. */
+TmPattern *tm_name_outage(const TmRules *rules, TmText error, gboolean of_judge, TmArena *arena);
 
 /* Of one of a review's `findings` or `improvements`; NULL if it says nothing. */
 TmPattern *tm_name_finding(const TmRules *rules, const TmJson *finding, TmArena *arena);

@@ -18,6 +18,10 @@
   cause: Runs were marked invalid without a reason, so nobody can tell what broke.
   tool: Record the error of every invalid run, as `error` in its last event.
 - kind: outage
+  rule: judge-error
+  cause: 'The judge gave no verdict: "{quote}". The agent''s work is done, and waits to be judged.'
+  tool: Mend the judge's endpoint or model for errors like "{title}", then judge these runs again with `tracemine judge`.
+- kind: outage
   rule: service-overloaded
   cause: 'A service turned runs away: "{quote}". They say nothing of the agent, and their cost is lost.'
   policy: Retry errors like "{title}" with exponential back-off, and run fewer trials at once while it lasts.

@@ -13,6 +13,8 @@ typedef struct {
     TmText program, subcommand;
     guint next; /* the first word after those */
     guint roles;
+    gboolean listed_whole; /* with its subcommand, which leaves nothing to guess */
+    gboolean is_script;    /* a file of the project, whose name means nothing in another */
 } Call;
 
 typedef struct {
@@ -73,6 +75,7 @@ static void find_subcommand(const TmLexicon *lexicon, Call *call) {
     /* A package manager's `run NAME` stands for NAME. */
     if (!roles && tm_text_is(call->subcommand, "run") && at + 1 < command->count)
         roles = tm_program_roles(lexicon, call->program, command->words[at + 1]);
+    call->listed_whole = roles != 0;
     call->roles = roles ? roles : call->roles & ~TM_ROLE_HAS_SUBCOMMANDS;
 }
 
@@ -83,6 +86,7 @@ static Call find_program(const TmLexicon *lexicon, const TmShellCommand *command
         if (precedes_program(command->words[at])) continue;
         call.program = base_name(command->words[at]);
         call.roles = tm_program_roles(lexicon, call.program, NO_TEXT);
+        call.is_script = !call.roles && call.program.length < command->words[at].length;
         if (call.roles & TM_ROLE_HAS_SUBCOMMANDS) find_subcommand(lexicon, &call);
         gboolean runs_module = call.roles & TM_ROLE_INTERPRETER && call.next < command->count &&
                                tm_text_is(command->words[call.next], "-m");
@@ -234,7 +238,8 @@ static void offer_name(Reader *reader, const Call *call, guint roles) {
     int weight = roles & TM_ROLE_QUIET ? 1 : roles & (SHOWS | TM_ROLE_WAIT) ? 2 : 3;
     if (weight <= reader->named_by || !call->program.length) return;
     reader->named_by = weight;
-    tm_action_set_name(reader->action, call->program, call->subcommand);
+    tm_action_set_name(reader->action, call->is_script ? tm_text("script") : call->program,
+                       call->subcommand);
 }
 
 static guint roles_of(Reader *reader, const Call *call) {
@@ -244,7 +249,8 @@ static guint roles_of(Reader *reader, const Call *call) {
         tm_read_code(inline_code(call), reader->action, reader->edits);
         return 0;
     }
-    if (roles & ~(TM_ROLE_BUILD | TM_ROLE_INTERPRETER | TM_ROLE_SHELL)) return roles;
+    if (call->listed_whole || roles & ~(TM_ROLE_BUILD | TM_ROLE_INTERPRETER | TM_ROLE_SHELL))
+        return roles;
     if (names_a_test(reader->edits->lexicon, call)) return TM_ROLE_TEST;
     return roles & TM_ROLE_BUILD ? TM_ROLE_BUILD : TM_ROLE_RUN;
 }

@@ -2,6 +2,7 @@
 
 #include "mine/naming.h"
 #include "mine/population.h"
+#include "model/embeddings.h"
 
 /* A newcomer is held against a group's first few members only, so that groups do not drift. */
 enum { MEMBERS_COMPARED = 3, STEM_CHARACTERS = 6 };
@@ -113,6 +114,17 @@ TmLikeness tm_likeness_by_words(const char *const *texts) {
     }
     for (guint i = 0; i < vectors->len; i++) weigh(vectors->pdata[i], texts_with, vectors->len);
     return (TmLikeness){cosine, vectors, (GDestroyNotify)g_ptr_array_unref, LEAST_WORD_LIKENESS};
+}
+
+gboolean tm_likeness_of(const TmConfig *settings, const char *const *texts, TmLikeness *likeness, GError **error) {
+    g_autoptr(TmModels) models = tm_models_new(settings, NULL, error);
+    if (!models) return FALSE;
+    const TmEndpoint *endpoint = *texts ? models->embeddings : NULL;
+    if (!endpoint) return *likeness = tm_likeness_by_words(texts), TRUE;
+    TmEmbeddings *vectors = tm_endpoint_check(endpoint, error) ? tm_embed(endpoint, texts, error) : NULL;
+    if (!vectors) return FALSE;
+    *likeness = (TmLikeness){tm_embeddings_cosine, vectors, tm_embeddings_free, endpoint->least_likeness};
+    return TRUE;
 }
 
 static void similar_clear(void *group) {

@@ -22,6 +22,7 @@
 
 # An invalid run is classed by its outage alone.
 - {kind: outage, rule: no-reason, class: unclassified}
+- {kind: outage, rule: judge-error, class: judge_error}
 - {kind: outage, class: infrastructure_failure}
 
 - {kind: verdict, rule: overruled, class: judge_error}
