@@ -22,7 +22,7 @@ static void find_errors(TmHits *hits) {
             gboolean recovered = (installed && pattern->class == TM_CLASS_TOOL_GAP) ||
                                  (worked && g_hash_table_contains(worked, request));
             if (found->hit.times == 1 && !recovered) found->when |= TM_WHEN_UNRECOVERED;
-            if (!checked && (roles & CHECKS || i + 1 == timeline->call_count))
+            if (!checked && !recovered && (roles & CHECKS || i + 1 == timeline->call_count))
                 found->when |= TM_WHEN_LAST;
         } else if (worked && call->request && call->result) {
             g_hash_table_add(worked, request);

@@ -41,9 +41,10 @@ const char **tm_pattern_texts(const GPtrArray *patterns, TmArena *arena) {
 /* Empty for a word that says nothing by itself. */
 static TmText stem_of(const char *word) {
     static const char *const empty[] = {
-        "a",  "an",  "and",  "are",  "as",  "at",   "be",   "by",     "for", "from", "in",
-        "is", "it",  "must", "of",   "on",  "or",   "s",    "should", "so",  "that", "the",
-        "to", "was", "we",   "when", "its", "this", "with", "error",  NULL};
+        "a",      "an",   "and",   "are",    "as",   "at",   "be",     "by",   "for",
+        "from",   "in",   "is",    "it",     "must", "of",   "on",     "or",   "s",
+        "should", "so",   "that",  "the",    "to",   "was",  "we",     "when", "its",
+        "this",   "with", "error", "always", "you",  "your", "please", NULL};
     static const char *const endings[] = {"ing", "ed", "es", "ly", "s", "e"};
     if (g_strv_contains(empty, word)) return tm_text("");
     TmText stem = tm_text(word);
@@ -93,11 +94,12 @@ static double cosine(const void *data, guint a, guint b) {
     return sum;
 }
 
+/* Rarity counts less than is usual, or an idea that many judges share would lose its own words. */
 static void weigh(GArray *terms, const guint *texts_with, guint text_count) {
     double squares = 0;
     for (guint i = 0; i < terms->len; i++) {
         Term *term = &g_array_index(terms, Term, i);
-        term->weight = 1 + log((1.0 + text_count) / (1.0 + texts_with[term->word]));
+        term->weight = sqrt(1 + log((1.0 + text_count) / (1.0 + texts_with[term->word])));
         squares += term->weight * term->weight;
     }
     for (guint i = 0; i < terms->len; i++) g_array_index(terms, Term, i).weight /= sqrt(squares);
@@ -116,14 +118,17 @@ TmLikeness tm_likeness_by_words(const char *const *texts) {
     return (TmLikeness){cosine, vectors, (GDestroyNotify)g_ptr_array_unref, LEAST_WORD_LIKENESS};
 }
 
-gboolean tm_likeness_of(const TmConfig *settings, const char *const *texts, TmLikeness *likeness, GError **error) {
+gboolean tm_likeness_of(const TmConfig *settings, const char *const *texts, TmLikeness *likeness,
+                        GError **error) {
     g_autoptr(TmModels) models = tm_models_new(settings, NULL, error);
     if (!models) return FALSE;
     const TmEndpoint *endpoint = *texts ? models->embeddings : NULL;
     if (!endpoint) return *likeness = tm_likeness_by_words(texts), TRUE;
-    TmEmbeddings *vectors = tm_endpoint_check(endpoint, error) ? tm_embed(endpoint, texts, error) : NULL;
+    TmEmbeddings *vectors =
+        tm_endpoint_check(endpoint, error) ? tm_embed(endpoint, texts, error) : NULL;
     if (!vectors) return FALSE;
-    *likeness = (TmLikeness){tm_embeddings_cosine, vectors, tm_embeddings_free, endpoint->least_likeness};
+    *likeness =
+        (TmLikeness){tm_embeddings_cosine, vectors, tm_embeddings_free, endpoint->least_likeness};
     return TRUE;
 }
 

@@ -21,12 +21,13 @@ typedef struct {
 } Sums;
 
 static void add_table(Sums *sums, const guint met[2], const guint all[2]) {
-    if (!all[PASSED] || !all[FAILED]) return;
     double total = all[PASSED] + all[FAILED], meeting = met[PASSED] + met[FAILED];
+    /* A group with one outcome adds nothing to a test, but it is a difference of risks of 0. */
+    sums->weight += meeting * (total - meeting) / total;
+    if (!all[PASSED] || !all[FAILED]) return;
     tm_mantel_haenszel_add(&sums->test, met[FAILED], all[FAILED], met[PASSED], all[PASSED]);
     sums->in_failed += met[FAILED] * (all[PASSED] / total);
     sums->in_passed += met[PASSED] * (all[FAILED] / total);
-    sums->weight += meeting * (total - meeting) / total;
 }
 
 /* A moment packs a call's number, whether a run meets it or has ended there, and the outcome. */

@@ -4,7 +4,7 @@ import yaml
 from nights import all_pass, broken_by, missing, night, review
 from support import CommandTest, call
 
-AFFECTED = range(8)
+AFFECTED, MANY = range(8), range(20)
 HAND_WRITTEN = """\
 proposalId: HP-017
 failurePattern: field-not-in-api
@@ -168,7 +168,7 @@ class HandWritten(ProposalTest):
 class Verifying(ProposalTest):
     def setUp(self):
         super().setUp()
-        self.ingest(night(broken_by("yaml", AFFECTED), cases=16))
+        self.ingest(night(broken_by("yaml", MANY), cases=28))
         self.propose()
 
     def verify(self, harness):
@@ -177,10 +177,10 @@ class Verifying(ProposalTest):
 
     def test_the_three_checks_decide(self):
         cases = [
-            (all_pass, 16, 4, ["confirmed", "yes", "yes", "yes"]),
-            (broken_by("yaml", AFFECTED), 16, 4, ["refuted", "no", "no", "yes"]),
-            (broken_by("numpy", AFFECTED), 16, 4, ["refuted", "yes", "no", "yes"]),
-            (lambda case, _: ("pass" if case in AFFECTED else "fail", []), 16, 4,
+            (all_pass, 28, 4, ["confirmed", "yes", "yes", "yes"]),
+            (broken_by("yaml", MANY), 28, 4, ["refuted", "no", "no", "yes"]),
+            (broken_by("numpy", MANY), 28, 4, ["refuted", "yes", "no", "yes"]),
+            (lambda case, _: ("pass" if case in MANY else "fail", []), 28, 4,
              ["refuted", "yes", "yes", "no"]),
             (all_pass, 2, 1, ["undecided", "undecided", "undecided", "not needed"]),
         ]
@@ -190,12 +190,12 @@ class Verifying(ProposalTest):
                 self.assertEqual(self.verify(f"b{number}"), expected)
 
     def test_it_is_reopened_only_when_the_pattern_is_back_in_the_changed_harness(self):
-        self.ingest(night(all_pass, cases=16, day=1, harness="h2"))
+        self.ingest(night(all_pass, cases=28, day=1, harness="h2"))
         self.verify("h2")
-        self.ingest(night(broken_by("yaml", AFFECTED), cases=16, day=2)
-                    + night(all_pass, cases=16, day=2, harness="h2"))
+        self.ingest(night(broken_by("yaml", MANY), cases=28, day=2)
+                    + night(all_pass, cases=28, day=2, harness="h2"))
         self.assertEqual((self.propose(), self.status()), ([], "confirmed"))
-        self.ingest(night(broken_by("yaml", AFFECTED), cases=16, day=3, harness="h2"))
+        self.ingest(night(broken_by("yaml", MANY), cases=28, day=3, harness="h2"))
         self.assertEqual([row["proposal_id"] for row in self.propose("--batch", "latest")],
                          ["HP-001"])
         self.assertEqual(self.status(), "reopened")

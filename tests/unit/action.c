@@ -32,7 +32,7 @@ static void test_shell_commands_are_known_by_what_they_run(void) {
         {"sed -i.bak 's/a/b/' ./src/a.py", "edit sed: src/a.py"},
         {"perl -pi -e 's/a/b/' a.pl", "edit perl: a.pl"},
         {"cat > a.py << 'EOF'\npytest\nrm b.py\nEOF", "edit cat: a.py"},
-        {"cat <<-EOF | tee /dev/null\n\tx\n\tEOF\nmake", "build tee"},
+        {"cat <<-EOF | tee /dev/null\n\tx\n\tEOF\nmake", "build make"},
         {"echo x >> a.c 2>/dev/null", "edit echo: a.c"},
         {"git diff > patch.txt", "other git diff: patch.txt"},
         {"git checkout main", "other git checkout"},
