@@ -186,13 +186,13 @@ static void add_fixes(TmResult *result, const TmMorning *morning) {
         const char *link = tm_link_names[mined->link];
         tm_result_say(result, TM_PART_HEADLINE, "Fix %u: %s", i + 1, mined->pattern.title);
         tm_result_say(result, TM_PART_SENTENCE, "%s", fix->change);
-        tm_result_say(result, TM_PART_HINT, "%s, %s%s%s. Gain: %s.",
-                      tm_short_pattern_id(arena, mined->id),
+        tm_result_say(result, TM_PART_HINT, "%s%s%s [%s]. Gain: %s.",
                       tm_format_count(arena, mined->runs, "run"),
                       morning->input.comparison
                           ? tm_arena_printf(arena, " (B: %u)", tm_morning_runs_of_b(morning, mined))
                           : "",
-                      mined->link ? tm_arena_printf(arena, ", %s", link) : "", fix->gain);
+                      mined->link ? tm_arena_printf(arena, ", %s link", link) : "",
+                      tm_short_pattern_id(arena, mined->id), fix->gain);
         tm_table_add_row(table);
         tm_table_put_text(table, "pattern_id", mined->id);
         tm_table_put_text(table, "title", mined->pattern.title);

@@ -9,7 +9,9 @@ static void append_escaped(GString *out, const char *raw) {
     tm_text_append_harmless(line, tm_text(raw), FALSE);
     const char *text = line->str;
     for (const char *at = text; *at; at++) {
-        if (*at == '<' || *at == '>' || *at == '&') {
+        /* No tag starts as "p < 0.05" or "<0.001" do, and these should read well unrendered too. */
+        gboolean compares = at[1] == ' ' || g_ascii_isdigit(at[1]);
+        if ((*at == '<' && !compares) || *at == '>' || *at == '&') {
             g_string_append(out, *at == '<' ? "&lt;" : *at == '>' ? "&gt;" : "&amp;");
             continue;
         }

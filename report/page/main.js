@@ -52,7 +52,8 @@ function firstScreen() {
     note(`${report.coverage}. `, report.choice),
     html("p", { class: "sides" }, report.sides.map((words, i) => sideLabel("AB"[i], words))),
     html("div", { class: "answers" }, report.answers.map(answerCard)),
-    html("h2", {}, "What to fix first"),
+    html("h2", {}, "What to fix first ", report.sides.length > 0 &&
+      html("span", { class: "note" }, "in B; the gains count the runs of both sides")),
     draftList(report.fixes));
 }
 

@@ -99,7 +99,7 @@ class FirstScreen(ReportTest):
         self.ingest([event for harness in "ab" for case in range(40) for trial in range(4)
                      for fault in [lacks(harness, case, trial)] for event in run_events(
                          f"{harness}{case}-{trial}", "fail" if fault else "pass",
-                         call("go", f"Error: {fault} happened", 1) if fault else call("go"),
+                         call("go", *((f"bash: {fault}: command not found", 127) if fault else ())),
                          harness=harness, case_id=f"c{case}", trial=trial)])
         self.assertIn("old_fault", self.tables("mine")["patterns"][0]["title"])
         self.assertIn("new_fault", self.tables("report")["fixes"][0]["title"])
