@@ -39,7 +39,7 @@ spec:
             - shard
           args:
             - /nights/${BATCH}
-            - suite # these paths start at the folder that was copied into the image
+            - small-fixes # these paths start at the folder that was copied into the image
             - --harness=harnesses/scripted-1.yaml
             - --harness=harnesses/scripted-2.yaml
             - --batch=${BATCH}

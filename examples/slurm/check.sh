@@ -12,7 +12,7 @@ ip link set lo up
 ip address add 127.0.0.2/8 dev lo
 
 here=$(dirname "$(realpath "$0")")
-[ $# -gt 0 ] || set -- "$here/../suite" "$here"/../harnesses/scripted-[12].yaml
+[ $# -gt 0 ] || set -- "$here/../small-fixes" "$here"/../harnesses/scripted-[12].yaml
 suite=$(realpath "$1") night=(--trials 3 --batch check)
 for harness in "${@:2}"; do night+=(--harness "$(realpath "$harness")"); done
 

@@ -8,13 +8,13 @@ import time
 from support import ROOT, CommandTest, program
 
 EXAMPLES = ROOT / "examples"
-OUTCOMES = """SELECT suite, case_id, case_version, harness, harness_version, trial, outcome FROM runs
-              ORDER BY case_id, harness, trial"""
+OUTCOMES = """SELECT suite, case_id, case_version, harness, harness_version, trial, outcome
+              FROM runs ORDER BY case_id, harness, trial"""
 
 
 class Shards(CommandTest):
     def test_merged_shards_of_the_example_suite_equal_a_local_run(self):
-        night = ["run", EXAMPLES / "suite", "--batch", "n", "--trials", 2, "--jobs", 2,
+        night = ["run", EXAMPLES / "small-fixes", "--batch", "n", "--trials", 2, "--jobs", 2,
                  "--case", "cart", "--case", "money", "--case", "hex",
                  "--harness", EXAMPLES / "harnesses/scripted-1.yaml",
                  "--harness", EXAMPLES / "harnesses/scripted-2.yaml"]
@@ -45,8 +45,9 @@ class Scripts(CommandTest):
             [ "$(cat)" = b ] || exit 0
             while [ -e '{self.folder}/signs/hold' ]; do sleep 0.05; done""")
         (self.folder / "signs").mkdir()
-        self.write("harness/h.yaml", {"name": "h", "agent": "command", "command": ["sh", "agent.sh"],
-                                      "mounts": [str(self.folder / "signs")]})
+        self.write("harness/h.yaml", {
+            "name": "h", "agent": "command", "command": ["sh", "agent.sh"],
+            "mounts": [str(self.folder / "signs")]})
         (self.folder / "local").mkdir()
 
     def start(self, script, *words):
@@ -60,7 +61,8 @@ class Scripts(CommandTest):
         return process
 
     def start_shard(self, shard):
-        return self.start("run.sh", shard, "suite", "--harness=harness/h.yaml", "--batch=n", "--jobs=2")
+        return self.start("run.sh", shard, "suite", "--harness=harness/h.yaml",
+                          "--batch=n", "-j", "2")
 
     def finish(self, process, status=0):
         output, _ = process.communicate(timeout=120)
@@ -84,7 +86,8 @@ class Scripts(CommandTest):
                 self.wait_for_a_saved_pass()
                 kill(shard.pid, number)
                 self.finish(shard, status)
-                self.assertIn("Shard 1 of 1 did not finish", self.finish(self.start("merge.sh", "1"), 2))
+                output = self.finish(self.start("merge.sh", "1"), 2)
+                self.assertIn("Shard 1 of 1 did not finish", output)
                 hold.unlink()
                 self.assertIn("Resumed: 1 trial ", self.finish(self.start_shard("1/1")))
                 self.finish(self.start("merge.sh", "1"))
