@@ -1,8 +1,9 @@
 #include "base/error.h"
-#include "cli/command.h"
+#include "cli/model_options.h"
 #include "cli/terminal.h"
 #include "report/night.h"
 #include "runner/night.h"
+#include "runner/review.h"
 #include "stats/prices.h"
 
 #include <unistd.h>
@@ -25,6 +26,7 @@ static gboolean parse_request(const TmCall *call, TmPlanRequest *request, GError
     *request = (TmPlanRequest){.cases = tm_call_texts(call, "case"),
                                .categories = tm_call_texts(call, "category"),
                                .tags = tm_call_texts(call, "tag"),
+                               .waves = tm_call_texts(call, "wave"),
                                .batch = tm_call_text(call, "batch"),
                                .resume = tm_call_has(call, "resume")};
     const char *batch = request->batch;
@@ -183,6 +185,18 @@ static void say_how_it_ended(TmCall *call, const TmNightOptions *options,
                        : "Next: `tracemine show RUN`, `tracemine mine --batch latest`.");
 }
 
+static gboolean use_models(TmCall *call, const TmModels *models, const TmSuite *suite,
+                           TmNight *night, TmNightOptions *options, GError **error) {
+    TmArena *arena = call->result->arena;
+    TmJson *setup = tm_json_new(arena, TM_JSON_OBJECT);
+    night->models = models;
+    night->review = tm_trial_review;
+    options->more_secrets = models->key_variables;
+    options->more_setup = setup;
+    g_autoptr(GPtrArray) items = tm_plan_select(suite, options->request, error);
+    return items && tm_night_check_models(models, items, arena, setup, error);
+}
+
 static gboolean run(TmCall *call, GError **error) {
     g_autoptr(GPtrArray) harnesses =
         g_ptr_array_new_with_free_func((GDestroyNotify)tm_harness_free);
@@ -201,7 +215,10 @@ static gboolean run(TmCall *call, GError **error) {
         return report_check(call, suite, &request, harnesses->len, error);
     if (!harnesses->len)
         return tm_fail(error, TM_ERROR_USAGE, "name what to test with --harness FILE");
-    if (!tm_call_open_store(call, TM_STORE_CREATE, error)) return FALSE;
+    g_autoptr(TmModels) models = tm_call_models(call, error);
+    if (!models || !use_models(call, models, suite, &night, &options, error) ||
+        !tm_call_open_store(call, TM_STORE_CREATE, error))
+        return FALSE;
     g_autoptr(TmPlan) plan = tm_plan_new(suite, harnesses, &request, call->store, error);
     if (!plan) return FALSE;
     night.suite = suite;
@@ -224,6 +241,7 @@ static const TmOption run_options[] = {
     {"case", "ID", "Only this case; may be repeated", 0},
     {"category", "NAME", "Only cases of this category", 0},
     {"tag", "NAME", "Only cases with this tag, such as a smoke set", 0},
+    {"wave", "NAME", "Only exam questions of this wave", 0},
     {"check", NULL, "Only check the suite and the harnesses", 0},
     {"batch", "NAME", "The night's name (default: its start time)", 0},
     {"resume", NULL, "Run what --batch, or the last night, lacks or has as invalid", 0},
@@ -233,6 +251,8 @@ static const TmOption run_options[] = {
     {"sandbox", "bubblewrap|none", "With none, agents can do all that you can", 0},
     {"keep-workspaces", NULL, "Keep those of failed runs, beside the store", 0},
     {"keep", "excerpts|full", "How much of long texts to store", 0},
+    TM_JUDGE_OPTIONS,
+    TM_EXAM_OPTIONS,
     {0}};
 
 const TmCommand tm_command_run = {
@@ -249,7 +269,8 @@ const TmCommand tm_command_run = {
     .examples = "tracemine run evals --check\n"
                 "tracemine run evals --harness evals/harness/harness.yaml --tag smoke\n"
                 "tracemine run evals --harness old.yaml --harness new.yaml --trials 5 -j 4\n"
-                "tracemine run evals --harness new.yaml --resume",
+                "tracemine run evals --harness new.yaml --resume\n"
+                "tracemine run exam --harness h.yaml --judge-url URL --judge-model NAME",
     .options = run_options,
     .run = run,
 };

@@ -113,7 +113,7 @@ static void settle_key(TmEndpoint *endpoint, const Draft *draft, TmModels *model
     TmText key = tm_text_trim(tm_text(name ? g_getenv(name) : NULL));
     if (!key.length) return;
     endpoint->key = tm_arena_copy(models->arena, key.data, key.length);
-    models->keys[g_strv_length((char **)models->keys)] = endpoint->key;
+    models->key_variables[g_strv_length((char **)models->key_variables)] = name;
 }
 
 /* A draft that names neither an address nor a model gives no endpoint. */
@@ -168,7 +168,7 @@ TmModels *tm_models_new(const TmConfig *settings, const TmJson *overrides, GErro
     static const char *const keys[] = {"judge", "examiner", "embeddings", "minConfidence", NULL};
     g_autoptr(TmModels) models = g_new0(TmModels, 1);
     TmArena *arena = models->arena = tm_arena_new();
-    models->keys = tm_arena_new0(arena, const char *, TM_MAX_JUDGES + 3);
+    models->key_variables = tm_arena_new0(arena, const char *, TM_MAX_JUDGES + 3);
     models->least_confidence = DEFAULT_CONFIDENCE;
     models->review_share = 1;
     TmConfig given = {settings->path, tm_config_get(settings->root, "models"), arena};

@@ -19,14 +19,14 @@ typedef struct {
 
 enum { TM_MAX_JUDGES = 2 };
 
-typedef struct {
+typedef struct TmModels {
     const TmEndpoint *judges[TM_MAX_JUDGES];
     guint judge_count;
     const TmEndpoint *examiner;   /* the first judge, as far as nothing else is said; or NULL */
     const TmEndpoint *embeddings; /* or NULL */
     double least_confidence;      /* a review below it waits for a person */
     double review_share;          /* of the runs that could be reviewed */
-    const char **keys;            /* the values of all keys, for redaction; then NULL */
+    const char **key_variables;   /* the variables of all keys that are set; then NULL */
     TmArena *arena;
 } TmModels;
 

@@ -19,6 +19,11 @@ static gboolean by_tag(const TmItem *item, const char *const *wanted) {
     return tm_list_admits(wanted, item->tags);
 }
 
+static gboolean by_wave(const TmItem *item, const char *const *wanted) {
+    return tm_list_admits(wanted,
+                          (const char *[]){tm_json_string(item->labels, "labels.wave"), NULL});
+}
+
 static gboolean any_selected(const TmSuite *suite, Selects selects, const char *name) {
     for (guint i = 0; i < suite->items->len; i++)
         if (selects(suite->items->pdata[i], (const char *[]){name, NULL})) return TRUE;
@@ -32,7 +37,8 @@ GPtrArray *tm_plan_select(const TmSuite *suite, const TmPlanRequest *request, GE
         const char *const *wanted;
     } filters[] = {{"id", by_id, request->cases},
                    {"category", by_category, request->categories},
-                   {"tag", by_tag, request->tags}};
+                   {"tag", by_tag, request->tags},
+                   {"wave", by_wave, request->waves}};
     g_autoptr(GPtrArray) items = g_ptr_array_new();
     for (guint i = 0; i < suite->items->len; i++) {
         gboolean selected = TRUE;

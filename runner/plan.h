@@ -12,7 +12,7 @@ typedef struct {
 
 /* Lists end in NULL; an empty one selects all. */
 typedef struct {
-    const char *const *cases, *const *categories, *const *tags;
+    const char *const *cases, *const *categories, *const *tags, *const *waves;
     const char *batch;    /* NULL for the start time, or with `resume` for the latest */
     gint64 trials;        /* 0 for one, or with `resume` for as many as were planned */
     gint64 shard, shards; /* from 1; both 0 for the whole night */

@@ -3,10 +3,11 @@
 #include "base/error.h"
 #include "runner/case.h"
 #include "runner/files.h"
+#include "runner/question.h"
 
 enum { DEFAULT_TIMEOUT_MS = 900 * 1000, DEFAULT_SETUP_TIMEOUT_MS = 1800 * 1000 };
 
-static const TmItemKind *const kinds[] = {&tm_case_kind};
+static const TmItemKind *const kinds[] = {&tm_case_kind, &tm_question_kind};
 
 TmForm tm_suite_open(TmSuite *suite, const char *path) {
     g_autofree char *shown = g_build_filename(suite->path, path, NULL);

@@ -1,0 +1,4 @@
+variables:
+  FOLDER: exports
+preChecks:
+  - file: ${FOLDER}/2025.csv
