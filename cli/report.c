@@ -87,8 +87,9 @@ static gboolean run(TmCall *call, GError **error) {
     tm_add_first_screen(call->result, morning);
     if (tm_call_has(call, "out")) return write_page(call, &scope, morning, error);
     if (call->output.format == TM_OUTPUT_TABLE)
-        tm_result_say(call->result, TM_PART_HINT,
-                      "More: `tracemine report --out report.html`, or `tracemine mine PATTERN`.");
+        tm_result_say(
+            call->result, TM_PART_HINT,
+            "More: --out report.html, --pool for all batches, or `tracemine mine PATTERN`.");
     return TRUE;
 }
 

@@ -109,8 +109,9 @@ TmMorning *tm_morning_new(const TmMorningInput *input, GError **error) {
 
     TmRunList all = tm_run_list(arena, input->set, 0, input->set->runs->len);
     TmRunList night = runs_of_the_night(morning, all);
-    morning->title =
-        tm_format_names(arena, tm_distinct_values(arena, tm_cohort_samples(arena, night), "batch"));
+    const char **batches = tm_distinct_values(arena, tm_cohort_samples(arena, night), "batch");
+    guint batch_count = g_strv_length((char **)batches);
+    morning->title = batch_count == 1 ? *batches : tm_format_count(arena, batch_count, "batch");
     morning->coverage = tm_arena_printf(arena, "%s: %s", tm_format_count(arena, all.count, "run"),
                                         tm_describe_runs(arena, all));
     const TmSoundness *soundness = tm_soundness(arena, input->set, night);

@@ -36,11 +36,12 @@ void tm_answer_soundness(TmMorning *morning, const TmSoundness *soundness) {
     }
     if (unsound) answer->verdict = "Not sound", answer->tone = TM_TONE_BAD;
     const char *opening = answer->sentences->len ? "Also" : answer->verdict;
-    if (lost > 0)
+    if (soundness->mixed_count && lost <= limit)
+        add(answer,
+            tm_arena_printf(arena, "%s: one harness name stands for several versions.", opening));
+    else if (lost > 0)
         add(answer, tm_arena_printf(arena, "%s: %s of the trials tell nothing (limit %.0f%%).",
                                     opening, tm_format(arena, TM_STYLE_RATE, lost), 100 * limit));
-    else if (unsound)
-        add(answer, tm_arena_printf(arena, "%s: a harness changed during the night.", opening));
     add(answer, tm_soundness_words(arena, soundness));
 }
 

@@ -146,3 +146,17 @@ function groupQuery(row) {
 function varyingKeys(rows) {
   return GROUP_KEYS.filter((key) => rows.some((row) => row.value[key] !== rows[0].value[key]));
 }
+
+/**
+ * The same, but one key alone if that is enough.
+ * @param {Row[]} rows
+ * @param {string[]} keys
+ */
+function namingKeys(rows, keys = varyingKeys(rows)) {
+  /** @param {string[]} some */
+  const groups = (some) => groupBy(rows, (row) => some.map((key) => row.text[key]).join()).length;
+  const enough = keys.find((key) => groups([key]) === groups(keys));
+  return enough ? [enough] : keys;
+}
+
+const runNamingKeys = namingKeys(runs.rows);

@@ -1,6 +1,7 @@
 // The grid of cases by trials.
 
 const FIRST_CASES = 60;
+const MOST_LANES = 3;
 
 /** @typedef {{name: string, trials: Row[], pair?: Row, failures: number, words: string}} Case */
 
@@ -71,9 +72,10 @@ function allCases() {
 
 function gridSection() {
   const cases = allCases();
-  const keys = varyingKeys(runs.rows);
+  const few = groupBy(runs.rows, (run) => groupName(run, runNamingKeys)).length <= MOST_LANES;
   /** @param {Row} run */
-  const laneOf = (run) => (report.sides.length ? run.value.side || "" : groupName(run, keys));
+  const laneOf = (run) =>
+    (report.sides.length ? run.value.side || "" : few ? groupName(run, runNamingKeys) : "");
   const lanes = report.sides.length ? ["A", "B"] : [...new Set(runs.rows.map(laneOf))];
   const order = html("select", { "aria-label": "Order of the cases" },
     Object.keys(CASE_ORDERS).slice(report.sides.length ? 0 : 1).map((name) =>

@@ -48,7 +48,7 @@ function sideLabel(side, words) {
 
 function firstScreen() {
   return html("header", { id: "summary" },
-    html("h1", {}, report.title || "Report"),
+    html("h1", {}, report.title),
     note(`${report.coverage}. `, report.choice),
     html("p", { class: "sides" }, report.sides.map((words, i) => sideLabel("AB"[i], words))),
     html("div", { class: "answers" }, report.answers.map(answerCard)),

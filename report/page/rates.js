@@ -39,6 +39,7 @@ function ratePoint(row, x, name, prefix) {
  * @param {"pass_at" | "pass_hat"} kind
  */
 function repeatChart(groups, kind) {
+  const keys = namingKeys(groups);
   const series = groups.map((row) => {
     const points = [];
     for (let k = 1; row.value[`${kind}_${k}`] !== undefined; k++) {
@@ -46,7 +47,7 @@ function repeatChart(groups, kind) {
       const name = `${kind}_${k}`;
       points.push(ratePoint(row, k - 1, name, name === "pass_at_1" ? "" : `${name}_`));
     }
-    return { name: groupName(row, varyingKeys(groups)), points };
+    return { name: groupName(row, keys), points };
   });
   const most = Math.max(...series.map(({ points }) => points.length));
   const labels = Array.from({ length: most }, (_, i) => `k = ${i + 1}`);
@@ -58,7 +59,7 @@ function trendChart() {
     .sort((a, b) => a.value.first_date_ms - b.value.first_date_ms);
   const labels = [...new Set(rows.map((row) => row.text.batch))];
   if (labels.length < 2) return null;
-  const keys = varyingKeys(rows).filter((key) => key !== "batch");
+  const keys = namingKeys(rows, varyingKeys(rows).filter((key) => key !== "batch"));
   const inPage = new Set(runs.rows.map((run) => run.text.batch));
   const series = groupBy(rows, (row) => groupName(row, keys)).map((group) => ({
     name: groupName(group[0], keys),

@@ -27,7 +27,7 @@ function runTable(list, focus) {
   const someLeftOut = list.some((run) => !timelines[run.place]);
   return tableView({ columns: runs.columns, rows }, [
     { name: "run", href: (run) => runAddress(run, focus) }, CASE_COLUMN, badgeColumn("outcome"),
-    "side", ...varyingKeys(runs.rows), "trial", "failure_class", "tool_calls", "tool_errors",
+    "side", ...runNamingKeys, "trial", "failure_class", "tool_calls", "tool_errors",
     "duration_ms", "cost_usd", ...(someLeftOut ? ["timeline"] : [])], "run");
 }
 
@@ -101,7 +101,7 @@ function timeline(run, heading, query) {
   const sought = steps && soughtStep(steps, query);
   return html("section", { class: "timeline" },
     html("h3", {}, heading, " ", badge(run.value.outcome), " ", html("span", { class: "note" },
-      link(runAddress(run), run.text.run), ` · ${groupName(run, varyingKeys(runs.rows))}`,
+      link(runAddress(run), run.text.run), ` · ${groupName(run, runNamingKeys)}`,
       run.value.trial !== null && ` · trial ${run.text.trial}`)),
     steps ? html("ol", {}, steps.map((step) => stepItem(step, step === sought)))
       : note("This timeline was left out to keep the page small. Read it with ",

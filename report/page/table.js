@@ -11,6 +11,7 @@
 
 const FIRST_ROWS = 12;
 const MORE_ROWS = 200;
+const LONG_TEXT = 32;
 const collator = new Intl.Collator("en", { numeric: true });
 
 /**
@@ -78,7 +79,10 @@ function tableView(table, wanted, noun = "row") {
     .filter(({ name }) => table.rows.some((row) => (row.text[name] || "–") !== "–"));
   const packed = columns.map(({ name }) => table.columns.find((each) => each.name === name));
   const numeric = columns.map((_, i) => Boolean((packed[i] || {}).numeric));
-  const classes = columns.map(({ kind }, i) => `${kind || ""} ${numeric[i] ? "number" : ""}`);
+  const classes = columns.map(({ name, kind }, i) => {
+    const long = !kind && table.rows.some((row) => (row.text[name] || "").length > LONG_TEXT);
+    return `${kind || ""} ${numeric[i] ? "number" : ""} ${long ? "long" : ""}`;
+  });
   const rows = [...table.rows];
   const body = html("tbody");
 

@@ -92,18 +92,23 @@ class FirstScreen(ReportTest):
         self.assertIn("Python module", titles)
 
     def test_strong_links_are_ordered_by_what_they_cost_b(self):
-        def lacks(harness, case, trial):
-            if trial > 1:
-                return None
-            return "old_fault" if harness == "a" or case < 6 else trial and "new_fault"
-        self.ingest([event for harness in "ab" for case in range(40) for trial in range(4)
-                     for fault in [lacks(harness, case, trial)] for event in run_events(
-                         f"{harness}{case}-{trial}", "fail" if fault else "pass",
-                         call("go", *((f"bash: {fault}: command not found", 127) if fault else ())),
-                         harness=harness, case_id=f"c{case}", trial=trial)])
-        self.assertIn("old_fault", self.tables("mine")["patterns"][0]["title"])
-        self.assertIn("new_fault", self.tables("report")["fixes"][0]["title"])
-        self.assertRegex(self.tracemine("report").stdout, 'B meets ".*new_fault.*" more: in 21.2%')
+        def trial_of(harness, case, trial):
+            old = trial < 2 and (harness == "a" or case < 6)
+            new = trial == 0 and not old
+            fault = missing("yaml") if old else "bash: jq: command not found" if new else ""
+            return run_events(f"{harness}{case}-{trial}", "fail" if fault else "pass",
+                              call("go", fault, int(bool(fault))),
+                              harness=harness, case_id=f"c{case}", trial=trial)
+        self.ingest([event for harness in "ab" for case in range(40) for trial in range(8)
+                     for event in trial_of(harness, case, trial)])
+        self.assertIn("yaml", self.tables("mine")["patterns"][0]["title"])
+        self.assertIn("jq", self.tables("report")["fixes"][0]["title"])
+        self.assertRegex(self.tracemine("report").stdout, 'B meets ".*jq" more: in 10.6%')
+
+    def test_mixed_versions_are_not_sound(self):
+        self.ingest(run_events("x", harness="h", harness_version="1", batch="b", case_id="c")
+                    + run_events("y", harness="h", harness_version="2", batch="b", case_id="d"))
+        self.assertIn("Not sound: one harness name", self.tracemine("report").stdout)
 
     def test_a_failing_gate_is_shown_and_is_no_error(self):
         self.ingest(night(passes=3) + night(harness="v2", passes=0))
