@@ -34,11 +34,27 @@ static void add_mount(GStrvBuilder *words, const TmMount *mount) {
         g_strv_builder_add_many(words, "--ro-bind", mount->path, mount->path, NULL);
 }
 
+/* The trial's /tmp lasts from one program to the next. Were the folders above a mount part of it,
+ * one program could turn them into links for bubblewrap to follow when it starts the next. */
+static void add_mounts(GStrvBuilder *words, const GArray *mounts) {
+    g_autoptr(GHashTable) tops = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    gboolean has_own_tmp = !tm_view_shows(mounts, "/tmp");
+    for (guint i = 0; i < mounts->len; i++) {
+        const TmMount *mount = &g_array_index(mounts, TmMount, i);
+        if (has_own_tmp && g_str_has_prefix(mount->path, "/tmp/")) {
+            const char *end = strchrnul(mount->path + strlen("/tmp/"), '/');
+            g_autofree char *top = g_strndup(mount->path, end - mount->path);
+            if (g_hash_table_add(tops, g_strdup(top)) && *end)
+                g_strv_builder_add_many(words, "--tmpfs", top, NULL);
+        }
+        add_mount(words, mount);
+    }
+}
+
 static void add_files(GStrvBuilder *words, const TmSandbox *sandbox) {
     g_strv_builder_add_many(words, "--proc", "/proc", "--dev", "/dev", "--bind", sandbox->tmp,
                             "/tmp", "--dir", "/var/tmp", NULL);
-    for (guint i = 0; i < sandbox->mounts->len; i++)
-        add_mount(words, &g_array_index(sandbox->mounts, TmMount, i));
+    add_mounts(words, sandbox->mounts);
     for (gsize i = 0; i < G_N_ELEMENTS(accounts); i++) {
         g_autofree char *ours =
             g_build_filename(sandbox->isolation->scratch, accounts[i].name, NULL);

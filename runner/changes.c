@@ -121,6 +121,7 @@ TmChanges *tm_changes_find(const TmWorkspace *workspace, const char *scratch, Tm
     g_autoptr(TmChanges) changes = g_new0(TmChanges, 1);
     changes->list = g_array_new(FALSE, FALSE, sizeof(TmChange));
     g_array_set_clear_func(changes->list, change_clear);
+    mkdir(workspace->folder, S_IRWXU); /* an unconfined agent can remove it */
     changes->now = tm_files_list(workspace->folder, TM_LIST_NO_GIT | TM_LIST_UNLOCK, error);
     g_autoptr(TmFiles) to_restore = tm_files_new();
     Search search = {workspace, journal, changes, to_restore};

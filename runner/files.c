@@ -107,7 +107,8 @@ static gboolean create(const TmFile *file, const char *path, TmLayTimes times) {
     struct stat there;
     if (S_ISDIR(file->mode))
         return mkdir(path, (file->mode & 0777) | S_IRWXU) == 0 ||
-               (errno == EEXIST && lstat(path, &there) == 0 && S_ISDIR(there.st_mode));
+               (errno == EEXIST && lstat(path, &there) == 0 && S_ISDIR(there.st_mode) &&
+                chmod(path, there.st_mode | S_IRWXU) == 0);
     if (S_ISLNK(file->mode)) {
         g_autofree char *target = g_file_read_link(file->source, NULL);
         return target && symlink(target, path) == 0;

@@ -84,6 +84,14 @@ static gboolean passes_guards(TmTrial *trial, const TmSuiteCase *entry) {
     return passed;
 }
 
+/* Before every check, as the one before may have run the agent's code, which can rewrite them or
+ * lock the way to them. */
+static gboolean lay_hidden_files(const TmTrial *trial, GError **error) {
+    const TmFiles *hidden = ((const TmSuiteCase *)trial->item)->hidden;
+    chmod(trial->workspace.folder, S_IRWXU);
+    return tm_files_lay(hidden, trial->workspace.folder, TM_NEW_TIMES, error);
+}
+
 static gboolean run_check(TmTrial *trial, const TmCheck *check, gboolean *passed, GError **error) {
     TmArena *arena = trial->arena;
     TmJson *payload = tm_json_new(arena, TM_JSON_OBJECT);
@@ -100,7 +108,8 @@ static gboolean run_check(TmTrial *trial, const TmCheck *check, gboolean *passed
     const char *folder = tm_arena_printf(arena, "%s/checks", trial->folder);
     g_autoptr(GString) evidence = g_string_new(NULL);
     g_autoptr(TmSandbox) sandbox = NULL;
-    if ((check->argv && !(sandbox = sandbox_for(trial, check, workspace, folder, error))) ||
+    if (!lay_hidden_files(trial, error) ||
+        (check->argv && !(sandbox = sandbox_for(trial, check, workspace, folder, error))) ||
         !tm_check_run(check, sandbox, workspace, passed, evidence, error))
         return tm_fail_within(error, "check `%s`: ", check->name);
     tm_json_add_integer(arena, payload, "duration_ms",
@@ -147,7 +156,6 @@ gboolean tm_gates_judge(TmTrial *trial, GError **error) {
     gboolean all_passed = passes_scope(trial, entry);
     all_passed &= passes_guards(trial, entry);
     if (trial->agent.limit) return TRUE;
-    if (!tm_files_lay(entry->hidden, trial->workspace.folder, TM_NEW_TIMES, error)) return FALSE;
     for (const TmCheck *check = entry->checks; check < entry->checks + entry->check_count;
          check++) {
         gboolean passed = TRUE;

@@ -2,6 +2,7 @@
 
 #include "runner/adapter.h"
 #include "runner/process.h"
+#include "runner/view.h"
 
 #include <unistd.h>
 
@@ -100,6 +101,11 @@ static void show_npm_package(TmHarness *harness, const char *program) {
     harness->path[0] = tm_arena_strdup(harness->config->arena, bin);
 }
 
+static gboolean lies_in_one(const char *path, const char *const *folders) {
+    while (*folders && !tm_path_within(path, *folders)) folders++;
+    return *folders != NULL;
+}
+
 /* A word that names a file beside the harness file, such as agent.py, is made absolute. */
 static void resolve_word(const TmForm *form, TmHarness *harness, const char **word, guint64 *hash) {
     gboolean is_program = word == harness->command;
@@ -113,12 +119,10 @@ static void resolve_word(const TmForm *form, TmHarness *harness, const char **wo
         tm_form_fault(form, "command", "%s is not executable; try chmod +x", *word);
     if (!g_path_is_absolute(*word) || tm_path_within(real, form->base))
         hash_path(form, "command", real, hash);
-    /* A virtual environment's interpreter is a link that must keep its name. */
-    gboolean keeps_name = FALSE;
-    for (const char **mount = harness->mounts; *mount; mount++)
-        keeps_name |= tm_path_within(*word, *mount);
-    if (!keeps_name) *word = tm_arena_strdup(form->config->arena, real);
-    show(harness, real);
+    /* A link keeps its name where it can be seen: a virtual environment's interpreter needs it. */
+    if (!lies_in_one(*word, harness->mounts) && !lies_in_one(*word, tm_system_folders))
+        *word = tm_arena_strdup(form->config->arena, real);
+    if (is_program) show(harness, real);
 }
 
 static void read_command(const TmForm *form, TmHarness *harness, guint64 *hash) {
@@ -193,6 +197,8 @@ TmHarness *tm_harness_load(const char *path, GPtrArray *faults) {
     TmHarness *harness = tm_arena_new0(config->arena, TmHarness, 1);
     harness->config = g_steal_pointer(&config);
     harness->folder = form.base;
+    if (g_str_equal(real, "/"))
+        tm_form_fault(&form, "name", "the agent may read this file's folder, so that cannot be /");
     read_harness(&form, harness);
     return harness;
 }

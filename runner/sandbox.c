@@ -53,7 +53,9 @@ static void set_variables(TmSandbox *sandbox) {
         if (g_getenv(*name)) tm_sandbox_set(sandbox, *name, g_getenv(*name));
     gboolean confined = tm_sandbox_is_confined(sandbox);
     tm_sandbox_set(sandbox, "HOME", confined ? TM_INSIDE_HOME : sandbox->home);
-    tm_sandbox_set(sandbox, "TMPDIR", confined ? "/tmp" : sandbox->tmp);
+    /* A harness file that lies in /tmp itself makes that read-only. */
+    const char *tmp = tm_view_shows(sandbox->mounts, "/tmp") ? "/var/tmp" : "/tmp";
+    tm_sandbox_set(sandbox, "TMPDIR", confined ? tmp : sandbox->tmp);
     for (char **pair = sandbox->network ? sandbox->network->variables : NULL; pair && *pair;
          pair++) {
         g_auto(GStrv) halves = g_strsplit(*pair, "=", 2);
