@@ -3,27 +3,19 @@
 #include "ingest/secret_search.h"
 #include "ingest/secret_values.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 enum {
     SHORTEST_SECRET_BYTES = 6, /* with what gives it away, as in a@b.io */
-    MAX_REMEMBERED_BYTES = 96,
-    MEMORY_SLOTS = 4096,
+    SHORTEST_PLAIN_TOKEN_BYTES = 20,
     MAX_ROUNDS = 8,
+    EXACT_ROUNDS = 6,
     MARK_REACH_BYTES = 1200, /* further than any built-in rule looks for context */
 };
 
-/* Most strings of a trace are a few short keys and values, over and over. Their hashes are
- * remembered, under a random seed so that no text can be made to pass for another. */
 struct TmRedactor {
     TmSecretSearch search;
     GString *result, *spare;
     GArray *marks; /* of gsize: where the latest round put them in `result` */
     gint64 count;
-    gsize shortest_bytes;
-    guint64 seed;
-    guint64 clean_texts[MEMORY_SLOTS], harmless_names[MEMORY_SLOTS];
 };
 
 TmRedactor *tm_redactor_new(const TmSecretRules *rules) {
@@ -32,8 +24,6 @@ TmRedactor *tm_redactor_new(const TmSecretRules *rules) {
     redactor->result = g_string_new(NULL);
     redactor->spare = g_string_new(NULL);
     redactor->marks = g_array_new(FALSE, FALSE, sizeof(gsize));
-    redactor->shortest_bytes = rules->team->len ? 1 : SHORTEST_SECRET_BYTES;
-    redactor->seed = (guint64)g_random_int() << 32 | g_random_int();
     return redactor;
 }
 
@@ -108,34 +98,35 @@ static gboolean finds_secret_near_marks(TmRedactor *redactor, TmText text) {
 }
 
 /* Replaces what the last search found. A mark gives its neighbours new edges, which may bring out
- * another secret; going on until nothing is found is what makes redaction idempotent. */
+ * another secret; going on until nothing is found is what makes redaction idempotent. If that
+ * takes too long, the lines go, and at last the whole text. */
 static TmText replace_until_clean(TmRedactor *redactor, TmText text, gsize from, gsize *to) {
     text = replace_spans(redactor, text, from, to);
     for (int round = 1; round < MAX_ROUNDS; round++) {
         if (!finds_secret_near_marks(redactor, text) || !finds_secret(redactor, text)) return text;
+        if (round >= EXACT_ROUNDS) tm_secret_search_drop_lines(&redactor->search);
         text = replace_spans(redactor, text, 0, &(gsize){text.length});
     }
     return replace_whole(redactor, "unchecked");
 }
 
-static TmText redact_afresh(TmRedactor *redactor, TmText text) {
-    if (!finds_secret(redactor, text)) return text;
-    return replace_until_clean(redactor, text, 0, &(gsize){text.length});
-}
-
-static guint64 hash_of(const TmRedactor *redactor, TmText text) {
-    return XXH3_64bits_withSeed(text.data, text.length, redactor->seed);
+/* Half the strings of a trace are short ids and paths. Without capitals, spaces or signs such as
+ * "=" and "@" only a token could be among them, and no built-in one is that short. */
+static gboolean is_too_plain(TmText text) {
+    if (text.length >= SHORTEST_PLAIN_TOKEN_BYTES) return FALSE;
+    gboolean plain = TRUE;
+    for (gsize i = 0; i < text.length; i++) {
+        char byte = text.data[i];
+        plain &= ((byte >= 'a') & (byte <= 'z')) | ((byte >= '-') & (byte <= '9')) | (byte == '_');
+    }
+    return plain || text.length < SHORTEST_SECRET_BYTES;
 }
 
 TmText tm_redact(TmRedactor *redactor, TmText text) {
-    if (text.length < redactor->shortest_bytes) return text;
-    if (text.length > MAX_REMEMBERED_BYTES) return redact_afresh(redactor, text);
-    guint64 hash = hash_of(redactor, text), *slot = &redactor->clean_texts[hash % MEMORY_SLOTS];
-    if (*slot == hash) return text;
-    gint64 before = redactor->count;
-    text = redact_afresh(redactor, text);
-    if (redactor->count == before) *slot = hash;
-    return text;
+    const TmSecretRules *rules = redactor->search.rules;
+    if (!text.length || (!rules->team->len && !rules->values->len && is_too_plain(text)))
+        return text;
+    return tm_redact_part(redactor, text, 0, &(gsize){text.length});
 }
 
 TmText tm_redact_part(TmRedactor *redactor, TmText text, gsize from, gsize *to) {
@@ -144,12 +135,7 @@ TmText tm_redact_part(TmRedactor *redactor, TmText text, gsize from, gsize *to) 
 }
 
 gboolean tm_redactor_suspects_name(TmRedactor *redactor, TmText name) {
-    if (!name.length) return FALSE;
-    guint64 hash = hash_of(redactor, name), *slot = &redactor->harmless_names[hash % MEMORY_SLOTS];
-    if (*slot == hash) return FALSE;
-    if (tm_secret_name(redactor->search.rules, name).sign != TM_SIGN_NONE) return TRUE;
-    *slot = hash;
-    return FALSE;
+    return name.length && tm_secret_name(redactor->search.rules, name).sign != TM_SIGN_NONE;
 }
 
 static gboolean finds_named_secret(TmSecretSearch *search, TmSecretName name, TmText value) {

@@ -4,7 +4,6 @@
 
 enum {
     MAX_NAME_BYTES = 80,
-
     FIRST_LOOK_BYTES = 200,
     MIN_FAINT_VALUE_BYTES = 16,
     FAINT_REACH_BYTES = 48,
@@ -50,10 +49,13 @@ static TmText name_with_qualifier(const Site *site) {
 
 /* Most names in code are followed by nothing like a key; this spares them all further work. */
 static gboolean is_long_word_near(const Site *site, const char *at) {
-    int run = 0;
-    for (int i = 0; at < site->limit && (i < FAINT_REACH_BYTES || run); i++, at++) {
-        run = tm_is_word_byte(*at) || tm_is_among(*at, "+/%") ? run + 1 : 0;
-        if (run == MIN_FAINT_VALUE_BYTES) return TRUE;
+    /* Each place is tested from its far end, so that one space rules out many. */
+    for (const char *last = at + FAINT_REACH_BYTES;
+         at < last && site->limit - at >= MIN_FAINT_VALUE_BYTES;) {
+        const char *start = at + MIN_FAINT_VALUE_BYTES;
+        while (start > at && (tm_is_word_byte(start[-1]) || tm_is_among(start[-1], "+/%"))) start--;
+        if (start == at) return TRUE;
+        at = start;
     }
     return FALSE;
 }
@@ -148,12 +150,14 @@ static gboolean is_called(const Site *site, const char *name) {
 
 /* Values that name a thing: RESET_PASSWORD = "reset-password", secret "db-2", a session's UUID. */
 static gboolean is_label(const Site *site, TmText value, TmValueForm form) {
-    if (value.length > MAX_NAME_BYTES) return FALSE;
     char name[MAX_NAME_BYTES + 1] = "", text[MAX_NAME_BYTES + 1] = "";
     memcpy(name, site->name.data, MIN(site->name.length, MAX_NAME_BYTES));
-    memcpy(text, value.data, value.length);
-    if (tm_config_same_key(name, text)) return TRUE;
+    memcpy(text, value.data, MIN(value.length, MAX_NAME_BYTES));
+    if (value.length < MAX_NAME_BYTES && tm_config_same_key(name, text)) return TRUE;
     if (is_called(site, "session")) return g_uuid_string_is_valid(text);
+    if (is_called(site, "key") && site->meaning.sign == TM_SIGN_FAINT && !is_flag(site) &&
+        !tm_is_among(byte_before(site, site->name.data), "?&"))
+        return tm_secret_has_syntax(site->search, TM_SYNTAX_LOOKUP_KEY, value);
     return form < TM_VALUE_LITERAL && (is_called(site, "secret") || is_called(site, "secrets")) &&
            strspn(text, G_CSET_a_2_z) > 1 && text[strspn(text, G_CSET_a_2_z)] == '-' &&
            !text[strspn(text, G_CSET_a_2_z G_CSET_DIGITS "-")];
@@ -200,6 +204,21 @@ static const char *take_quoted(const Site *site, const char *quote) {
         return quote;
     if (!closed) return take_and_pass(site, bare_value(site, quote + 1), TM_VALUE_BARE);
     return take_and_pass(site, value, quoted_form(site, value));
+}
+
+/* The strings of a list, for as long as they are secrets. */
+static const char *take_list(const Site *site, const char *quote) {
+    const char *end = take_quoted(site, quote);
+    while (end > quote + 1 && byte_at(site, end + 1) == ',') {
+        const char *next = end + 2;
+        while (next < site->limit && next - end < MAX_NAME_BYTES && !tm_is_among(*next, "\"']"))
+            next++;
+        if (byte_at(site, next) != *quote) break;
+        const char *next_end = take_quoted(site, quote = next);
+        if (next_end <= quote + 1) break;
+        end = next_end;
+    }
+    return end;
 }
 
 /* The lines of a YAML block: the last word of each, for as long as they stand in one column. */
@@ -278,8 +297,9 @@ static const char *take_value_at(const Site *site, const char *value) {
     if (is_false_friend(site, value)) return value;
     if (site->link == LINK_BLOCK) return take_block(site, value);
     if (site->link == LINK_TAG) return take_element(site, value);
-    if (tm_is_among(byte_at(site, value), "\"'`")) return take_quoted(site, value);
-    return take_bare(site, value);
+    if (!tm_is_among(byte_at(site, value), "\"'`")) return take_bare(site, value);
+    gboolean is_list = site->link == LINK_QUOTED && tm_text_find(site->link_text, "[");
+    return is_list ? take_list(site, value) : take_quoted(site, value);
 }
 
 /* A value is read to its end only once its start has proved a secret. Else a line full of names
@@ -323,20 +343,52 @@ static gboolean find_link(Site *site) {
     return TRUE;
 }
 
+/* A glance at what follows a name: a separator of cells, or the end of a line that has one. */
+static gboolean may_head_column(const Site *site, const char *at) {
+    at += byte_at(site, at) == '"';
+    char next = byte_at(site, at + 1);
+    switch (byte_at(site, at)) {
+    case ',':
+    case ';': return next > ' ';
+    case ' ': return tm_is_among(next, " |\xE2\r\n");
+    default: return tm_is_among(byte_at(site, at), "\t|\r\n");
+    }
+}
+
+static void find_column(const Site *site) {
+    TmSecretSearch *search = site->search;
+    if (search->base + (site->name.data - site->first) >= search->tables_looked)
+        search->tables_looked = search->base + tm_secret_find_column(search, site->name);
+}
+
+static gboolean opens_block(const Site *site, const char *end) {
+    return byte_at(site, end) == ':' && tm_is_among(byte_at(site, end + 1), "\r\n") &&
+           fills_line(site, tm_text_of(end, 1));
+}
+
+/* A common hit, and never a name: Python's `pass`, alone on its line. */
+static gboolean is_statement(const Site *site, const char *end) {
+    return end - site->first >= 6 && !memcmp(end - 6, "  pass", 6) && byte_at(site, end) == '\n';
+}
+
 gsize tm_secret_find_named(TmSecretSearch *search, gsize hit) {
     TmText text = search->view.text;
     Site site = {search, text.data, text.data + text.length, .link = LINK_PAIR};
     const char *start = text.data + hit - 1, *end = start;
     while (tm_is_word_byte(byte_at(&site, end))) end++;
     gsize looked = MAX((gsize)(end - text.data), hit);
-    if (end - start > MAX_NAME_BYTES || !may_have_link(&site, end)) return looked;
+    if (end - start > MAX_NAME_BYTES || is_statement(&site, end)) return looked;
+    gboolean may_head = may_head_column(&site, end), may_link = may_have_link(&site, end);
+    if (!may_head && !may_link) return looked;
     while (end - start < MAX_NAME_BYTES &&
            (tm_is_word_byte(byte_before(&site, start)) || byte_before(&site, start) == '.'))
         start--;
     if (*start == '-' && start[1] != '-' && byte_before(&site, start) == '\n') start++; /* a diff */
     site.name = tm_text_of(start, end - start);
     site.meaning = tm_secret_name(search->rules, name_with_qualifier(&site));
-    if (site.meaning.sign == TM_SIGN_NONE) return looked;
+    if (may_head && site.meaning.sign >= TM_SIGN_TOKEN) find_column(&site);
+    if (site.meaning.sign && opens_block(&site, end)) tm_secret_find_nested(search, site.name);
+    if (!may_link || site.meaning.sign == TM_SIGN_NONE) return looked;
     if (site.meaning.sign == TM_SIGN_FAINT && !is_long_word_near(&site, end)) return looked;
     if (!find_link(&site)) return looked;
     const char *value = site.link_text.data + site.link_text.length;

@@ -63,9 +63,13 @@ static TmSecretName meaning_of(Word noun, Word before) {
         if (starts_with(noun.text, "key") && before.lists & TM_WORD_PASSWORD)
             name.sign = TM_SIGN_PASSWORD;
     }
-    if (before.lists & TM_WORD_HARMLESS)
+    if (before.lists & TM_WORD_HARMLESS && !starts_with(noun.text, "passphrase"))
         name.sign = name.sign == TM_SIGN_PASSWORD ? TM_SIGN_TOKEN : TM_SIGN_NONE;
     return name;
+}
+
+gboolean tm_secret_name_describes(const TmSecretRules *rules, TmText name) {
+    return (tm_secret_word(rules, pop_word(&name)) & TM_WORD_ABOUT) != 0;
 }
 
 TmSecretName tm_secret_name(const TmSecretRules *rules, TmText name) {

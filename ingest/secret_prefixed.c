@@ -2,13 +2,19 @@
  * a long random body. So have ids, and `words.id_prefix` in secrets.yaml spares the usual ones. */
 #include "ingest/secret_values.h"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 enum {
     MAX_PREFIX_WORDS = 3,
     MAX_PREFIX_WORD_BYTES = 12,
-    MIN_BODY_BYTES = 20,         /* after a prefix such as "sk" or "live" */
+    MIN_BODY_BYTES = 20,         /* after a prefix such as "sk", or one of two words */
     MIN_UNKNOWN_BODY_BYTES = 32, /* after any other */
     MAX_BODY_BYTES = 256,
+    COMMIT_HASH_BYTES = 40,
     MIN_WORD_BYTES = 23,
+    BLOCK_BYTES = 64,
 };
 
 /* Takes a word and its separator off the start of `rest`. */
@@ -28,10 +34,19 @@ static TmText pop_prefix_word(TmText *rest) {
     return word;
 }
 
+static gboolean has_vowel(TmText word) {
+    for (gsize i = 0; i < word.length; i++)
+        if (tm_is_among(word.data[i], "aeiouy")) return TRUE;
+    return FALSE;
+}
+
 static gboolean is_token(const TmSecretRules *rules, TmText body) {
     guint lists = 0, words = 0;
-    for (TmText word; words < MAX_PREFIX_WORDS && (word = pop_prefix_word(&body)).data; words++)
+    gboolean is_acronym = FALSE;
+    for (TmText word; words < MAX_PREFIX_WORDS && (word = pop_prefix_word(&body)).data; words++) {
         lists |= tm_secret_word(rules, word);
+        is_acronym = !words && !has_vowel(word);
+    }
     if (!words || lists & TM_WORD_ID_PREFIX || body.length > MAX_BODY_BYTES) return FALSE;
     gsize lower = 0, upper = 0, digits = 0;
     for (gsize i = 0; i < body.length; i++) {
@@ -42,7 +57,12 @@ static gboolean is_token(const TmSecretRules *rules, TmText body) {
     gsize joiners = body.length - lower - upper - digits;
     gboolean mixed = lower * 6 > body.length && upper * 6 > body.length;
     if (joiners * 7 > body.length || !tm_looks_random(body)) return FALSE;
-    if (!(lists & TM_WORD_KEY_PREFIX)) return mixed && body.length >= MIN_UNKNOWN_BODY_BYTES;
+    gboolean dashed = body.data[-1] == '-';
+    if (is_acronym && !dashed && !joiners && body.length >= COMMIT_HASH_BYTES) return TRUE;
+    if (!(lists & TM_WORD_KEY_PREFIX))
+        return mixed &&
+               body.length >= (words > 1 && !dashed ? MIN_BODY_BYTES : MIN_UNKNOWN_BODY_BYTES);
+    if (dashed && !upper && body.length == COMMIT_HASH_BYTES) return FALSE; /* a tag: api-HASH */
     return body.length >= MIN_BODY_BYTES && (mixed || (digits && lower + upper && !joiners));
 }
 
@@ -53,6 +73,7 @@ void tm_secret_find_prefixed(TmSecretSearch *search, TmText word) {
     if (word.data > text.data && tm_is_among(word.data[-1], "/.")) return;
     if (text.data + text.length - end > 1 && tm_is_among(*end, "/.") && g_ascii_isalnum(end[1]))
         return;
+    if (*word.data == '-') word = tm_text_of(word.data + 1, word.length - 1); /* a diff */
     if (is_token(search->rules, word)) tm_secret_found(search, word, "token");
 }
 
@@ -73,38 +94,74 @@ static gboolean is_odd(TmText word) {
     return turns * 8 >= length;
 }
 
+/* The commonest odd words by far: a UUID, or a SHA-1 or SHA-256 hash, that is no part of more. */
+static gboolean is_plain_hash(TmText text, TmText word) {
+    if (word.length != 36 && word.length != COMMIT_HASH_BYTES && word.length != 64) return FALSE;
+    gboolean plain = word.data == text.data || word.data[-1] != '.';
+    for (gsize i = 0; i < word.length; i++)
+        plain &= g_ascii_isxdigit(word.data[i]) | (word.data[i] == '-');
+    return plain;
+}
+
 static gboolean is_inside_base64(TmText text, TmText word) {
     const char *end = word.data + word.length;
     return word.data > text.data && end < text.data + text.length &&
            tm_is_among(word.data[-1], "+/") && tm_is_among(*end, "+/");
 }
 
-typedef guint8 Bytes __attribute__((vector_size(16)));
-typedef guint64 Halves __attribute__((vector_size(16)));
+typedef gint8 Bytes __attribute__((vector_size(16)));
 
-/* A word of MIN_WORD_BYTES covers two neighbouring blocks of eight bytes, wherever it lies. Few
- * other words do, and fewer have a digit or a capital there. The test is made without branches,
- * because it runs on every byte that is stored. */
+static guint64 bits_of(Bytes flags) {
+#ifdef __SSE2__
+    return (guint)_mm_movemask_epi8((__m128i)flags);
+#else
+    guint64 bits = 0;
+    for (gsize i = 0; i < sizeof flags; i++) bits |= (guint64)(flags[i] & 1) << i;
+    return bits;
+#endif
+}
+
+/* A bit for each byte of a block that may belong to a word. The test is loose, to be quick. */
+static guint64 word_bits(const char *block) {
+    guint64 bits = 0;
+    for (gsize at = 0; at < BLOCK_BYTES; at += sizeof(Bytes)) {
+        Bytes bytes;
+        memcpy(&bytes, block + at, sizeof bytes);
+        bits |= bits_of((bytes >= '0') | (bytes == '-')) << at;
+    }
+    return bits;
+}
+
+/* A bit for each place in the block at `at` where MIN_WORD_BYTES such bytes in a row begin. */
+static guint64 long_run_bits(TmText text, gsize at) {
+    guint64 bits = 0;
+    if (G_LIKELY(at + BLOCK_BYTES <= text.length)) {
+        bits = word_bits(text.data + at);
+    } else if (text.length >= BLOCK_BYTES) {
+        bits = word_bits(text.data + text.length - BLOCK_BYTES) >> (at + BLOCK_BYTES - text.length);
+    } else {
+        char padded[BLOCK_BYTES] = {0};
+        bits = word_bits(memcpy(padded, text.data + at, text.length - at));
+    }
+    for (int run = 1; run < 16; run *= 2) bits &= bits >> run;
+    return bits & bits >> (MIN_WORD_BYTES - 16);
+}
+
+/* This reads every byte that is stored, so it takes a block at a time. Blocks overlap, so that each
+ * run lies whole in one. */
 TmText tm_secret_next_odd_word(TmText text, gsize from) {
-    guint64 word_before = 0, rare_before = 0;
-    for (gsize at = from; at + sizeof(Bytes) / 2 <= text.length; at += sizeof(Bytes)) {
-        Bytes bytes = {0};
-        if (G_LIKELY(at + sizeof bytes <= text.length))
-            memcpy(&bytes, text.data + at, sizeof bytes);
-        else
-            memcpy(&bytes, text.data + at, sizeof bytes / 2);
-        Halves rare = (Halves)((bytes - '0' < 10) | (bytes - 'A' < 26));
-        Halves word = rare | (Halves)((bytes - 'a' < 26) | (bytes == '_') | (bytes == '-'));
-        int covered =
-            (word[0] == G_MAXUINT64) & ((word_before == G_MAXUINT64) | (word[1] == G_MAXUINT64));
-        int suspect = covered & ((rare_before | rare[0] | rare[1]) != 0);
-        word_before = word[1];
-        rare_before = rare[1];
-        if (G_LIKELY(!suspect)) continue;
-        TmText whole = word_around(text, at);
-        if (!is_inside_base64(text, whole) && is_odd(whole)) return whole;
-        at = whole.data + whole.length - text.data - sizeof(Bytes);
-        word_before = 0;
+    for (gsize at = from; at + MIN_WORD_BYTES <= text.length;) {
+        guint64 starts = long_run_bits(text, at);
+        if (G_LIKELY(!starts)) {
+            at += BLOCK_BYTES - MIN_WORD_BYTES + 1;
+            continue;
+        }
+        /* A word that begins at or before the run's last byte, and is long enough, holds it. */
+        at += __builtin_ctzll(starts) + MIN_WORD_BYTES - 1;
+        TmText word = word_around(text, at);
+        if (!is_plain_hash(text, word) && is_odd(word) && !is_inside_base64(text, word))
+            return word;
+        at = MAX(at + 1, (gsize)(word.data + word.length - text.data));
     }
     return (TmText){0};
 }

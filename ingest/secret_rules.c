@@ -5,7 +5,7 @@
 enum { MAX_WORD_BYTES = 24, MAX_KIND_BYTES = 40, MIN_VALUE_BYTES = 6 };
 
 /* Raise it when a change to the code changes what is redacted. */
-enum { CODE_VERSION = 1 };
+enum { CODE_VERSION = 2 };
 
 static const char RULE_FILE[] = "ingest/secrets.yaml";
 
@@ -31,8 +31,8 @@ static guint place_among(const char *const *names, const char *name, guint other
 }
 
 static TmSecretRule builtin_rule(const TmJson *node) {
-    static const char *const finders[] = {"word",      "line",       "text",    "name",
-                                          "key-after", "key-before", "encoded", NULL};
+    static const char *const finders[] = {"word",       "line",    "text",   "name", "key-after",
+                                          "key-before", "encoded", "insert", NULL};
     static const char *const signs[] = {"none", "faint", "token", "password", NULL};
     TmSecretRule rule = {
         .kind = tm_json_string(node, "id"),
@@ -43,6 +43,7 @@ static TmSecretRule builtin_rule(const TmJson *node) {
     g_autofree char *token =
         rest ? g_strconcat("(?<![A-Za-z0-9])(?:", tm_json_string(node, "trigger"), ")", rest, NULL)
              : NULL;
+    rule.crosses_lines = rule.finder == TM_FIND_TEXT;
     if (pattern || token) rule.regex = tm_regex_builtin(pattern ? pattern : token);
     return rule;
 }
@@ -93,9 +94,16 @@ static const char *tidy_kind(TmSecretRules *rules, const char *kind) {
     return *tidy ? g_strcanon(tidy, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.-", '-') : "custom";
 }
 
+/* Errs towards yes: any escape, class, range or option that is not known to keep to one line. */
+static gboolean may_cross_lines(const char *pattern) {
+    return g_regex_match_simple("[\\x00-\\x1f]|\\\\[^dwSbBK\\W]|\\[[\\^:]|\\(\\*|\\(\\?[a-z^-]*s",
+                                pattern, G_REGEX_RAW, 0);
+}
+
 /* Reads a bare pattern, or a mapping that has one. */
 static TmRegex *team_pattern(TmSecretRules *rules, const TmConfig *settings, const TmJson *node,
-                             const char **kind, GError **error) {
+                             TmSecretRule *rule, GError **error) {
+    const char **kind = &rule->kind;
     static const char *const keys[] = {"pattern", "regex",       "id", "name",
                                        "kind",    "description", NULL};
     const char *pattern = NULL, *description = NULL;
@@ -120,6 +128,7 @@ static TmRegex *team_pattern(TmSecretRules *rules, const TmConfig *settings, con
         return NULL;
     }
     rules->version = tm_hash(tm_text(pattern), tm_hash(tm_text(*kind), rules->version));
+    rule->crosses_lines = may_cross_lines(pattern);
     g_autofree char *by_line =
         g_strconcat(g_str_has_prefix(pattern, "(*") ? "" : "(?m)", pattern, NULL);
     return tm_regex_builtin(by_line);
@@ -127,19 +136,18 @@ static TmRegex *team_pattern(TmSecretRules *rules, const TmConfig *settings, con
 
 static gboolean add_team_rule(TmSecretRules *rules, const TmConfig *settings, const TmJson *node,
                               GError **error) {
-    const char *kind = "custom";
-    TmRegex *regex = team_pattern(rules, settings, node, &kind, error);
-    if (!regex) return FALSE;
-    TmSecretRule rule = {tidy_kind(rules, kind), TM_FIND_TEXT, TM_SIGN_CERTAIN, regex};
+    TmSecretRule rule = {.kind = "custom", .finder = TM_FIND_TEXT, .sign = TM_SIGN_CERTAIN};
+    rule.regex = team_pattern(rules, settings, node, &rule, error);
+    if (!rule.regex) return FALSE;
+    rule.kind = tidy_kind(rules, rule.kind);
     g_array_append_val(rules->team, rule);
     return TRUE;
 }
 
 static gboolean add_allowed(TmSecretRules *rules, const TmConfig *settings, const TmJson *node,
                             GError **error) {
-    const char *kind = "";
     rules->version++; /* the same pattern as a rule is another version */
-    TmRegex *regex = team_pattern(rules, settings, node, &kind, error);
+    TmRegex *regex = team_pattern(rules, settings, node, &(TmSecretRule){.kind = ""}, error);
     if (regex) g_ptr_array_add(rules->allowed, regex);
     return regex != NULL;
 }

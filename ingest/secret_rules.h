@@ -13,6 +13,7 @@ typedef enum {
     TM_FIND_KEY_AFTER,
     TM_FIND_KEY_BEFORE,
     TM_FIND_ENCODED,
+    TM_FIND_INSERT,
 } TmSecretFinder;
 
 /* How strongly the surroundings of a value say that it is a secret. */
@@ -29,6 +30,7 @@ typedef struct {
     TmSecretFinder finder;
     TmSecretSign sign;
     TmRegex *regex;
+    gboolean crosses_lines; /* a match may hold a line end */
 } TmSecretRule;
 
 typedef struct {
@@ -56,6 +58,7 @@ typedef enum {
     TM_SYNTAX_LINK,
     TM_SYNTAX_STAND_IN,
     TM_SYNTAX_CODE,
+    TM_SYNTAX_LOOKUP_KEY,
     TM_SYNTAX_COUNT,
 } TmSecretSyntax;
 

@@ -4,11 +4,12 @@
 
 enum {
     MAX_MARK_BYTES = 64,
+    MAX_DROPPED_LINES = 16, /* each has cost as much time as a limit allows */
     ALLOW_CONTEXT_BYTES = 200,
     LOOK_BACK_BYTES = 1024,
     ENCODED_CONTEXT_BYTES = 200,
     PREFIX_BYTES = 40, /* how far an unmarked token may reach before its random word, */
-    TAIL_BYTES = 80,   /* and after it */
+    TAIL_BYTES = 400,  /* and after it */
 };
 
 void tm_secret_search_init(TmSecretSearch *search, const TmSecretRules *rules) {
@@ -104,16 +105,36 @@ void tm_secret_found(TmSecretSearch *search, TmText secret, const char *kind) {
         add_secret(search, secret, kind);
 }
 
-/* Applies a rule's pattern between two offsets of the view. */
-static void find_pattern(TmSecretSearch *search, const TmSecretRule *rule, gsize from, gsize to) {
+/* Applies a rule's pattern between two offsets of the view. FALSE if it hit a limit. */
+static gboolean try_pattern(TmSecretSearch *search, const TmSecretRule *rule, gsize from,
+                            gsize to) {
     TmText text = tm_text_of(search->view.text.data, to);
-    TmMatch match;
-    while (from < to && tm_secret_match(search, rule->regex, text, from, &match)) {
+    while (from < to) {
+        TmMatch match;
+        TmRegexResult result = tm_regex_search(rule->regex, text, from, &match);
+        if (result != TM_REGEX_MATCH) return result == TM_REGEX_NO_MATCH;
         int group = tm_regex_group(rule->regex, "secret");
         TmText whole = match.group[0], secret = match.group[MAX(group, 0)];
         if (secret.data && tm_secret_judge(search, secret, rule->sign, TM_VALUE_LITERAL))
             tm_secret_found(search, secret, rule->kind);
         from = MAX(whole.data ? (gsize)(end_of(whole) - text.data) : 0, from + 1);
+    }
+    return TRUE;
+}
+
+/* After a limit, a rule that keeps to one line is tried on each, and only those at fault go. */
+static void find_pattern(TmSecretSearch *search, const TmSecretRule *rule, gsize from, gsize to) {
+    if (search->gave_up || try_pattern(search, rule, from, to)) return;
+    search->gave_up |= rule->crosses_lines;
+    const char *first = search->view.text.data;
+    while (from < to && !search->gave_up) {
+        const char *line_end = memchr(first + from, '\n', to - from);
+        gsize end = line_end ? (gsize)(line_end - first) : to;
+        if (!try_pattern(search, rule, from, end)) {
+            add_secret(search, tm_text_of(first + from, end - from), "unchecked");
+            search->gave_up |= ++search->dropped_lines > MAX_DROPPED_LINES;
+        }
+        from = end + 1;
     }
 }
 
@@ -167,6 +188,7 @@ static gboolean confirm(guint index, gsize hit, void *context) {
     case TM_FIND_KEY_BEFORE:
         looked = tm_secret_find_key_before(search, looked, hit, rule->kind);
         break;
+    case TM_FIND_INSERT: looked = tm_secret_find_inserted(search, looked, hit); break;
     case TM_FIND_ENCODED: note_encoded(search, hit); break;
     default: looked = find_near(search, rule, looked, hit);
     }
@@ -198,7 +220,10 @@ static void find_unmarked(TmSecretSearch *search) {
     for (gsize end = 0; (word = tm_secret_next_odd_word(text, end)).data;) {
         end = end_of(word) - text.data;
         gsize start = word.data - text.data, from = start - MIN(start, PREFIX_BYTES);
-        gsize to = end + MIN(text.length - end, TAIL_BYTES);
+        gsize to = end, last = end + MIN(text.length - end, TAIL_BYTES);
+        while (to < last && (tm_is_word_byte(text.data[to]) || tm_is_among(text.data[to], ".:+/=")))
+            to++;
+        to = MIN(to + 1, text.length);
         const GArray *rules = search->rules->builtin;
         for (search->rank = search->rules->first_unmarked; search->rank < rules->len;
              search->rank++)
@@ -254,10 +279,24 @@ void tm_secret_search_settle(TmSecretSearch *search) {
     if (search->spans->len > 1) merge_spans(search->spans);
 }
 
+void tm_secret_search_drop_lines(TmSecretSearch *search) {
+    TmText text = search->view.source;
+    gsize start = 0, end = 0;
+    for (guint i = 0; i < search->spans->len; i++) {
+        TmSpan *span = &g_array_index(search->spans, TmSpan, i);
+        if (span->start >= end)
+            for (start = span->start; start && text.data[start - 1] != '\n';) start--;
+        for (end = MAX(end, span->end); end < text.length && text.data[end] != '\n';) end++;
+        *span = (TmSpan){start, end, "unchecked", 0};
+    }
+    tm_secret_search_settle(search);
+}
+
 void tm_secret_search(TmSecretSearch *search, TmText text) {
     if (search->spans->len) g_array_set_size(search->spans, 0);
     if (search->encoded->len) g_array_set_size(search->encoded, 0);
     search->gave_up = FALSE;
+    search->dropped_lines = 0;
     search_view(search, text, FALSE);
     for (guint i = 0; i < search->encoded->len; i++)
         search_encoded(search, text, g_array_index(search->encoded, TmText, i));

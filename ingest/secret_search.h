@@ -18,21 +18,26 @@ typedef struct {
 typedef struct {
     const TmSecretRules *rules;
     TmSecretView view;
-    GArray *spans;   /* of TmSpan */
-    guint rank;      /* of the rule at work */
-    gsize *looked;   /* for each rule, how far; counted from the start of the first text */
-    gsize base;      /* where the present text begins in that count */
-    GArray *encoded; /* of TmText: the parts of the source that hold web escapes */
+    GArray *spans;       /* of TmSpan */
+    guint rank;          /* of the rule at work */
+    gsize *looked;       /* for each rule, how far; counted from the start of the first text */
+    gsize base;          /* where the present text begins in that count */
+    GArray *encoded;     /* of TmText: the parts of the source that hold web escapes */
+    gsize tables_looked; /* as `looked` */
+    guint dropped_lines;
     gboolean gave_up;
 } TmSecretSearch;
 
 void tm_secret_search_init(TmSecretSearch *search, const TmSecretRules *rules);
 void tm_secret_search_clear(TmSecretSearch *search);
 
-/* Leaves `spans` sorted and apart. If a limit is hit, one span covers the whole text. */
+/* Leaves `spans` sorted and apart. If a limit is hit, a span covers the line, or the whole text
+ * where a secret might reach beyond that. */
 void tm_secret_search(TmSecretSearch *search, TmText text);
 /* Makes that so again after more secrets were found. */
 void tm_secret_search_settle(TmSecretSearch *search);
+/* Widens each span to its lines. */
+void tm_secret_search_drop_lines(TmSecretSearch *search);
 
 /* For the finders. `secret` lies in the view's text. */
 void tm_secret_found(TmSecretSearch *search, TmText secret, const char *kind);
@@ -45,6 +50,11 @@ gboolean tm_secret_match(TmSecretSearch *search, TmRegex *regex, TmText text, gs
 gsize tm_secret_find_named(TmSecretSearch *search, gsize hit);
 gsize tm_secret_find_key_after(TmSecretSearch *search, gsize hit, const char *kind);
 gsize tm_secret_find_key_before(TmSecretSearch *search, gsize looked, gsize hit, const char *kind);
+gsize tm_secret_find_inserted(TmSecretSearch *search, gsize looked, gsize hit);
+/* `name`, in the view's text, may head a column. */
+gsize tm_secret_find_column(TmSecretSearch *search, TmText name);
+/* `name`, in the view's text, ends its line with a colon. */
+void tm_secret_find_nested(TmSecretSearch *search, TmText name);
 /* The first long, random-looking word of `text` from `from` on. `data` is NULL if there is none. */
 TmText tm_secret_next_odd_word(TmText text, gsize from);
 /* Reports such a word if it has the form of a token. */

@@ -76,7 +76,7 @@ gboolean tm_looks_random(TmText text) {
     return in_scraps * 3 > in_words * 2;
 }
 
-static gboolean has_syntax(TmSecretSearch *search, TmSecretSyntax syntax, TmText value) {
+gboolean tm_secret_has_syntax(TmSecretSearch *search, TmSecretSyntax syntax, TmText value) {
     return tm_secret_match(search, search->rules->syntax[syntax], value, 0, NULL);
 }
 
@@ -96,7 +96,7 @@ static gboolean are_words_secret(TmSecretSearch *search, TmText value, Census ce
     const TmSecretRules *rules = search->rules;
     if (form < TM_VALUE_SETTING || tm_secret_word(rules, value) & TM_WORD_PLAIN) return FALSE;
     if (form == TM_VALUE_LITERAL) return TRUE;
-    return value.length >= MIN_BARE_BYTES && !has_syntax(search, TM_SYNTAX_CODE, value) &&
+    return value.length >= MIN_BARE_BYTES && !tm_secret_has_syntax(search, TM_SYNTAX_CODE, value) &&
            !census.upper && !has_word(rules, value, TM_WORD_PLAIN);
 }
 
@@ -114,7 +114,6 @@ static gboolean has_even_cases(TmText value, Census census) {
 
 /* A value that is not plainly random, under a name that says "token". Lexers have tokens too. */
 static gboolean is_token_like(TmText value, Census census, TmValueForm form) {
-
     if (census.digits >= 2) return value.length >= MIN_BARE_BYTES;
     return census.digits && value.length >= MIN_TOKEN_BYTES && form == TM_VALUE_LITERAL &&
            !census.joiners;
@@ -150,7 +149,7 @@ static gboolean is_secret(TmSecretSearch *search, TmText value, TmSecretSign sig
         (census.digits > 2 && (random || (form == TM_VALUE_SETTING && !census.symbols))) ||
         (!census.symbols && has_even_cases(value, census) && tm_looks_random(value));
     if ((form < TM_VALUE_LITERAL || sign == TM_SIGN_FAINT) && !unlike_code &&
-        has_syntax(search, TM_SYNTAX_CODE, value))
+        tm_secret_has_syntax(search, TM_SYNTAX_CODE, value))
         return FALSE;
     if (random && varied) return TRUE;
     gboolean mixed = census.digits || (census.symbols && form > TM_VALUE_PROSE);
@@ -171,7 +170,8 @@ gboolean tm_secret_judge(TmSecretSearch *search, TmText value, TmSecretSign sign
     value.length = MIN(value.length, MAX_JUDGED_BYTES);
     /* The capitals of a mark would make plain text around it look random. */
     if (sign < TM_SIGN_PASSWORD && tm_text_find(value, TM_MARK_OPENING)) return FALSE;
-    return is_secret(search, value, sign, form) && !has_syntax(search, TM_SYNTAX_STAND_IN, value);
+    return is_secret(search, value, sign, form) &&
+           !tm_secret_has_syntax(search, TM_SYNTAX_STAND_IN, value);
 }
 
 /* Any cookie with a long random value may be a session, whatever it is called. */

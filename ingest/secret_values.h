@@ -10,6 +10,8 @@ typedef struct {
 
 /* Reads the words of a name in any style: DB_PASSWORD, apiKey, --auth-token, "API key". */
 TmSecretName tm_secret_name(const TmSecretRules *rules, TmText name);
+/* Whether the last word of a name is one such as "id" or "file". */
+gboolean tm_secret_name_describes(const TmSecretRules *rules, TmText name);
 
 /* How sure it is that a value is data, and not code or prose. */
 typedef enum {
@@ -24,6 +26,7 @@ gboolean tm_secret_judge(TmSecretSearch *search, TmText value, TmSecretSign sign
 void tm_secret_take_value(TmSecretSearch *search, TmSecretName name, TmText value,
                           TmValueForm form);
 
+gboolean tm_secret_has_syntax(TmSecretSearch *search, TmSecretSyntax syntax, TmText value);
 /* Whether letters and digits follow each other as in random text, and not as in names. */
 gboolean tm_looks_random(TmText text);
 

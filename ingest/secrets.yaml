@@ -6,7 +6,8 @@
 #   rest     for a token: what follows the trigger, which must begin a word. Or else:
 #   pattern  the PCRE2 expression that confirms it. The group `secret`, if any, is what goes.
 #   find     where the pattern is tried: in the `word` (the default), the `line` or the `text`
-#            around the trigger. `name`, `key-after`, `key-before` and `encoded` are code.
+#            around the trigger. `name`, `key-after`, `key-before`, `insert` and `encoded`
+#            are code.
 #   sign     `password`, `token` or `faint` if the match may be a variable or a placeholder, and
 #            is to be judged like the value of such a name.
 # No pattern may read on without bound and then fail, or time would not be linear.
@@ -20,6 +21,11 @@ rules:
   - {id: private-key, trigger: 'AGE-SECRET-KEY-1', rest: '[A-Z0-9]{40,}+'}
   - {id: private-key, find: text, trigger: '"kty"', pattern: '"(?:[dpqk]|d[pq]|qi)": ?"(?<secret>[\w-]{22,}+)"', sign: faint}
   - {id: jwt, trigger: 'eyJ|eyAi|ewog', rest: '[\w-]{10,}+(*SKIP)=*+\.(?:[\w-]{8,}+=*+|(?=\.))(?:\.[\w-]++|\.(?=\.)){0,3}+'}
+  - {id: jwt, trigger: 'ZXlKaGJHY2lP|ZXlKMGVYQWlP|ZXlKcmFXUWlP', rest: '[\w+/-]{60,}+=*+'}  # in base64 once more
+  - {id: private-key, trigger: '[xyz]prv|nsec1', rest: '[A-Za-z0-9]{58,}+', sign: faint}
+  - {id: token, trigger: 'gAAAAA', rest: '(?<![+/]gAAAAA)[A-C][\w-]{80,}+(?![+/])=*+'}  # Fernet
+  - {id: secret, trigger: 'django-insecure-', rest: '[^\s"'']{30,}+'}
+  - {id: secret, trigger: 'base64:', rest: '\K[A-Za-z0-9+/]{43}='}  # Laravel
 
   # Model providers
   - {id: anthropic, trigger: 'sk-ant-', rest: '[\w-]{20,}+'}
@@ -48,7 +54,7 @@ rules:
   - {id: wandb, trigger: 'wandb_v1_', rest: '\w{40,}+'}
 
   # Clouds and hosting
-  - {id: aws, trigger: 'AKIA|ASIA|ABIA|ACCA', rest: '[A-Z0-9]{16}(?![A-Za-z0-9])'}
+  - {id: aws, trigger: 'AKIA|ASIA|ABIA|ACCA|A3T[A-Z0-9]', rest: '[A-Z0-9]{16}(?![A-Za-z0-9])'}
   - {id: aws, trigger: 'IQoJb3JpZ2lu|FwoGZXIvYXdz|FQoGZXIvYXdz', rest: '[A-Za-z0-9+/%]{40,}+=*+'}
   - {id: aws, trigger: 'amzn\.mws\.', rest: '[a-f0-9-]{36}'}
   - {id: aws, trigger: 'da2-', rest: '[a-z0-9]{26}\b'}
@@ -80,12 +86,13 @@ rules:
   - {id: rancher, trigger: 'kubeconfig-u|K10[a-f0-9]{8}', rest: '[\w-]{4,60}+:(?::[a-z]++:)?[a-z0-9]{16,}+'}
   - {id: tailscale, trigger: 'tskey-', rest: '[\w-]{16,}+'}
   - {id: databricks, trigger: 'dapi|dose', rest: '[a-f0-9]{32}(?:-\d)?\b'}
-  - {id: supabase, trigger: 'sbp_|sb_secret_', rest: '(?:oauth_|v0_)?[\w-]{22,}+', sign: faint}
+  - {id: supabase, trigger: 'sbp_|sb_secret_', rest: '(?:oauth_|v0_)?(?![a-z_-]{22})[\w-]{22,}+'}
   - {id: planetscale, trigger: 'pscale_', rest: '(?:tkn|pw|oauth)_[\w=.-]{30,}+'}
-  - {id: neon, trigger: 'napi_|npg_', rest: '[A-Za-z0-9]{12,}+\b', sign: faint}
+  - {id: neon, trigger: 'napi_|npg_', rest: '(?=[a-z0-9]*+[A-Z]|\w{16})[A-Za-z0-9]{12,}+\b', sign: faint}
   - {id: aiven, trigger: 'AVNS_', rest: '[\w-]{14,}+'}
   - {id: astra, trigger: 'AstraCS:', rest: '[A-Za-z]{20,30}:[a-f0-9]{40,}+'}
   - {id: cockroach, trigger: 'CCDB1_', rest: '\w{40,}+'}
+  - {id: clickhouse, trigger: '4b1d', rest: '(?![a-f0-9]{38})[A-Za-z0-9]{38}\b'}
   - {id: terraform, trigger: '\.atlasv1\.', pattern: '\b[A-Za-z0-9]{14}\.atlasv1\.[\w=-]{40,}+'}
   - {id: pulumi, trigger: 'pul-', rest: '[a-f0-9]{40}'}
   - {id: prefect, trigger: 'pn[ub]_', rest: '[A-Za-z0-9]{36,}+'}
@@ -124,18 +131,21 @@ rules:
   - {id: telegram, trigger: ':AA', pattern: '(?<!\d)\d{6,12}+:AA[\w-]{30,}+'}
   - {id: sendgrid, trigger: 'SG\.', rest: '[\w-]{16,32}+\.[\w-]{30,}+'}
   - {id: mailgun, trigger: 'key-', rest: '(?<![_-]key-)[a-z0-9]{32}\b', sign: faint}
+  - {id: intercom, trigger: 'dG9rO', rest: '[A-Za-z0-9+/]{50,}+=*+'}
+  - {id: twitch, trigger: 'oauth:', rest: '\K[a-z0-9]{30}\b', sign: faint}
   - {id: mailchimp, trigger: '-us[0-9]', pattern: '\b[a-f0-9]{32}-us\d{1,2}\b'}
   - {id: brevo, trigger: 'xkeysib-|xsmtpsib-', rest: '[\w-]{60,}+'}
   - {id: mailersend, trigger: 'mlsn\.', rest: '[a-f0-9]{40,}+'}
   - {id: matrix, trigger: 'syt_', rest: '\w{30,}+'}
   - {id: facebook, trigger: '\bEAA', rest: '[A-Za-z0-9]{80,}+(?![+/=])'}
+  - {id: instagram, trigger: 'IGQV|IGQW|IGAA', rest: '[\w-]{100,}+(?![+/=])'}
   - {id: twitter, trigger: '\bAAAAAAAAAAAAAAAAAAAAA', rest: '(?<![+/]A{21})(?!A{6})[A-Za-z0-9%]{60,120}+(?![A-Za-z0-9+/=])'}
 
   # Payments and shops
-  - {id: stripe, trigger: '[sr]k_(?:live|test|prod)_', rest: '[A-Za-z0-9]{10,}+'}
+  - {id: stripe, trigger: '[sr]k_(?:live|test|prod)_', rest: '(?:[A-Za-z0-9]{12,}+|(?=[a-z0-9]*+[A-Z])[A-Za-z0-9]{10,}+)'}
   - {id: stripe, trigger: 'whsec_', rest: '[A-Za-z0-9+/]{20,}+=*+'}
   - {id: stripe, trigger: '_secret_', pattern: '\b(?:pi|seti)_[A-Za-z0-9]{24}_secret_(?<secret>[A-Za-z0-9]{20,}+)'}
-  - {id: square, trigger: 'sq0(?:atp|csp|csb)-', rest: '[\w-]{22,}+'}
+  - {id: square, trigger: 'sq0(?:atp|atb|csp|csb|idp|rtp)-', rest: '[\w-]{22,}+'}
   - {id: square, trigger: '\bEAAA', rest: '[\w-]{60}(?![\w+/=-])'}
   - {id: braintree, trigger: 'access_token\$', rest: '[a-z]++\$[a-z0-9]{16}\$[a-f0-9]{32}'}
   - {id: paypal, trigger: 'A21AA', rest: '[\w-]{60,}+'}
@@ -170,7 +180,7 @@ rules:
   # Work tools
   - {id: notion, trigger: 'ntn_|secret_', rest: '[A-Za-z0-9]{43,}+'}
   - {id: linear, trigger: 'lin_(?:api|oauth)_', rest: '[A-Za-z0-9]{32,}+'}
-  - {id: figma, trigger: 'fig[duor]_', rest: '[\w-]{38,}+', sign: faint}
+  - {id: figma, trigger: 'fig[duor]_|fig[uo][rh]_', rest: '[\w-]{38,}+', sign: faint}
   - {id: postman, trigger: 'PMA[KT]-', rest: '[A-Za-z0-9-]{26,}+'}
   - {id: hubspot, trigger: 'pat-(?:na|eu|ap)[0-9]-', rest: '[a-f0-9-]{36}'}
   - {id: mapbox, trigger: '[spt]k\.eyJ', rest: '[\w-]{20,}+(*SKIP)\.[\w-]{20,}+'}
@@ -184,6 +194,18 @@ rules:
   - {id: apify, trigger: 'apify_api_', rest: '[A-Za-z0-9]{30,}+'}
   - {id: adafruit, trigger: 'aio_', rest: '[A-Za-z0-9]{28}\b'}
   - {id: wakatime, trigger: 'waka_', rest: '[a-f0-9-]{36}'}
+  - {id: salesforce, trigger: '5A(?:ep|EP)861', rest: '[\w.=]{60,}+'}
+  - {id: voiceflow, trigger: 'VF\.DM\.|VF\.WS\.', rest: '[a-f0-9]{24}\.[A-Za-z0-9]{16}'}
+  - {id: teamwork, trigger: 'tkn\.v1_', rest: '[A-Za-z0-9]{60,}+=*+'}
+  - {id: endor-labs, trigger: 'endr\+', rest: '[A-Za-z0-9-]{16}'}
+  - {id: trello, trigger: 'ATTA', rest: '[a-f0-9]{64}[A-F0-9]{8}'}
+  - {id: zoho, trigger: '1000\.', rest: '[a-f0-9]{32}\.[a-f0-9]{32}'}
+  - {id: maxmind, trigger: '_mmk', pattern: '\b[A-Za-z0-9]{6}_[A-Za-z0-9]{29}_mmk\b'}
+  - {id: settlemint, trigger: 'sm_[aps]at_', rest: '[A-Za-z0-9]{16}\b'}
+  - {id: intra42, trigger: 's-s4t2', rest: '[a-z]{2}-[a-f0-9]{64}'}
+  - {id: authress, trigger: '\.acc[_-]', pattern: '\b(?:sc|ext|scauth|authress)_\w{5,30}+\.\w{4,6}+\.acc[\w-]{11,33}+\.[\w+/=-]{30,}+'}
+  - {id: zuplo, trigger: 'zpka_', rest: '\w{32,}+'}
+  - {id: webhook, trigger: 'hc-ping\.com/', rest: '\K[\w-]{22,}+'}
 
   # Hashes of passwords can be cracked: crypt(3), Apache, Argon2, Django, LDAP, PostgreSQL.
   - id: password-hash
@@ -198,14 +220,16 @@ rules:
   - {id: token, trigger: '://[\w-]{16}', pattern: '://(?<secret>[\w-]{16,}+)(?::(?:x-oauth-basic|(?<=[a-f0-9]{32}:)\w{1,64}+)?)?@[\w\[]', sign: faint}
   - {id: password, trigger: '@(?:tcp|unix)\(', pattern: '\b\w{1,64}+:(?<secret>[^\s"'']{1,128}?)@(?:tcp|unix)\(', sign: password}
   - {id: password, find: line, trigger: 'oracle:thin:|sqlplus |expdp |impdp ', pattern: '(?:oracle:thin:|(?:sqlplus|expdp|impdp) (?:-\w++ ){0,3})\w++/(?<secret>[^\s@]{1,128}+)', sign: password}
-  - {id: token, trigger: '[?&]code=|appid=', pattern: '(?:[?&]code|\bappid)=(?![\w-]{8}-)(?<secret>[\w%/.~=-]{16,}+)', sign: faint}
+  - {id: token, trigger: '[?&]code=|appid=', pattern: '(?:[?&]code|\bappid)=(?![a-f0-9]{8}-)(?<secret>[\w%/.~=-]{16,}+)', sign: faint}
   - {id: signature, trigger: '(?i)signature=|\bsig=', pattern: '(?i)(?:[?&;]|Amz-|Goog-|oauth_|(?<![^ ]))(?:signature|sig)="?(?<secret>[\w%+/~=-]{16,}+)', sign: faint}
   - {id: api-key, trigger: 'infura\.io/|alchemy\.com/v2/|alchemyapi\.io/v2/', pattern: '/v[23]/(?<secret>[\w-]{20,}+)', sign: faint}
+  - {id: token, trigger: '(?:reset|password|token|invite|confirm|verify|magic-link)/', pattern: '(?:reset|password|token|invite|confirm|verify|magic-link)/(?![a-f0-9]{8}-)(?<secret>[\w-]{24,}+)(?!\.\w)', sign: faint}
 
   # Headers
   - {id: token, find: line, trigger: '(?i)bearer ', pattern: '(?i)\bbearer ++(?<secret>[\w.~+/|:-]{7,}[\w=]=*+)', sign: token}
   - {id: password, find: line, trigger: 'Basic [A-Za-z0-9+/]{8}', pattern: '\bBasic (?<secret>[A-Za-z0-9+/]{12,}+=*+)(?![\w-])', sign: faint}
   - {id: password, find: line, trigger: '(?i)authorization', pattern: '(?i)authorization\W{1,8}+(?:basic|negotiate|ntlm) (?<secret>(?-i)(?![a-z]++\b|[A-Z]++\b)[A-Za-z0-9+/]{6,}+=*+)(?![\w(.-])'}
+  - {id: token, trigger: '_HEADERS=|honeycomb-team', pattern: '(?:_HEADERS=["'']?[\w-]{1,40}+|honeycomb-team)=(?<secret>[\w-]{20,}+)', sign: faint}
   - {id: password, find: line, trigger: 'Digest username', pattern: '\bresponse="(?<secret>[a-f0-9]{32,}+)'}
 
   # Command lines. A value is one shell word, quoted or not.
@@ -221,21 +245,23 @@ rules:
     sign: password
   - id: password
     find: line
-    trigger: 'sshpass| login |mongo|redis-cli|valkey-cli|sqlcmd|bcp |ldap[a-z]|zip |ipmitool|mosquitto_|cqlsh|cypher-shell|rabbitmqadmin|unlock-keychain|useradd|ssh-keygen|htpasswd|_password |add_user '
+    trigger: 'sshpass| login |mongo|redis-cli|valkey-cli|sqlcmd|bcp |ldap[a-z]|zip |ipmitool|mosquitto_|cqlsh|twine |openssl |cypher-shell|rabbitmqadmin|unlock-keychain|useradd|ssh-keygen|htpasswd|_password |add_user '
     pattern: |-
       (?x) \b (?:
           (?: sshpass | (?:docker|podman|buildah|skopeo|nerdctl|registry|oras|crane|az|oc|cf)\ login
             | mongo(?:sh|dump|restore|export|import|stat)?+ | cqlsh | cypher-shell | rabbitmqadmin
-            | unlock-keychain | useradd ) (?=\ ) (?: (?!\ ssh\ |\ scp\ )[^|;&] ){0,300}? \ -p\ ?
+            | unlock-keychain | useradd | twine ) (?=\ ) (?: (?!\ ssh\ |\ scp\ )[^|;&] ){0,300}? \ -p\ ?
         | (?:redis|valkey)-cli [^|;&]{0,300}? \ (?:-a|(?i:auth))\ ++
         | (?:sqlcmd|bcp|zip|unzip|ipmitool|mosquitto_[ps]ub) (?=\ ) [^|;&]{0,300}? \ -P\ ?
         | ldap[a-z]{3,8}+ (?=\ ) [^|;&]{0,300}? \ -w\ ++
+        | openssl\ (?:enc|aes|des) [^|;&]{0,300}? \ -[kK]\ ++
         | ssh-keygen [^|;&]{0,300}? \ -[NP]\ ++
         | htpasswd (?:\ -\w++){0,3}? \ -\w{0,4}b\w{0,4}+ (?:\ -\w++){0,3}+ (?:\ [^\s|;&>]{1,200}+){1,2} \ (?![|;&>])
         | rabbitmqctl\ (?:add_user|change_password)\ \S{1,80}+\ )
       (?| "(?<secret>[^"]++) | '(?<secret>[^']++) | (?<secret>[^\s"'-][^\s"']*+) )
     sign: password
   - {id: cookie, find: line, trigger: ' -b ["'']?\w+=', pattern: ' -b ["'']?\w++=(?<secret>[^\s"'';]++)', sign: faint}
+  - {id: cookie, find: line, trigger: '\t(?:TRUE|FALSE)\t/', pattern: '\t(?:TRUE|FALSE)\t\d++\t[^\t]{1,80}+\t(?<secret>[^\s"]++)', sign: faint}
   - {id: password, trigger: 'pass:', pattern: '(?<=[ "''])pass:(?<secret>[^\s"'']{3,}+)', sign: password}
   - id: password
     find: line
@@ -245,6 +271,32 @@ rules:
   - {id: password, find: line, trigger: 'ConvertTo-SecureString', pattern: 'SecureString (?:-String )?["''](?<secret>[^"'']{1,200}+)', sign: password}
 
   - {id: secret, find: line, trigger: 'vault login |vault operator unseal |gh secret set ', pattern: '\b(?:vault (?:login|operator unseal)|gh secret set \w++ (?:-b|--body)) ["'']?(?<secret>[^\s"''-][^\s"'']*+)', sign: token}
+  - id: secret  # commands whose very purpose is to store a secret
+    find: line
+    trigger: 'create secret |vault (?:kv put|write) |put-parameter |secret set |cargo login |mc alias set |net user |::add-mask::|::set-output '
+    pattern: |-
+      (?x) (?: (?:create\ secret\ [^|;&]{0,300}? | \G(?<!^)["']?\ ) --from-literal[=\ ]["']?(?!user|host|port|url)[\w.-]++=
+             | vault\ (?:kv\ put|write)\ [^|;&]{0,300}?\ value= | (?:put-parameter|keyvault\ secret\ set)\ [^|;&]{0,300}?--value[=\ ]
+             | cargo\ login\  | mc\ alias\ set\ (?:\S{1,200}+\ ){3} | \bnet\ user\ \S{1,80}+\  | ::add-mask::
+             | ::set-output\ name=[\w-]{0,40}?(?i:token|secret|password|key):: )
+      ["']?(?<secret>[^\s"'/-][^\s"']*+)
+    sign: token
+
+  # Sentences that give an account
+  - id: password
+    find: line
+    trigger: '(?i)log ?in|sign ?in |credentials|, pass '
+    pattern: |-
+      (?xi) (?: \b(?:log\ ?in|sign\ ?in|credentials)\b [a-z\ :]{0,30}? \ [\w.@-]{2,60}+ \ /\ 
+              | \b(?:log|sign)\ ?in\ as\ [\w.@-]{2,60}+\ with\  | \bcredentials:\ [\w.@-]{2,60}+/
+              | \buser(?:name)?\ [\w.@-]{2,60}+,\ pass\  | \b[a-z]\d{1,4}+\ (?-i:LOGIN)\ \S{1,80}+\ )
+      (?<secret>[^\s"'/]{5,}[^\s"'/.,)])(?![\w/])
+    sign: token
+  - id: password
+    find: line
+    trigger: '(?i)(?:account|login|user|userinfo|basic)["'']? ?[:=] ?["'']?[\w.@-]+:'
+    pattern: '(?i)(?:account|login|user|userinfo|basic)["'']? ?[:=] ?["'']?[a-z][\w.@-]{1,60}+:(?![\w.-]*+[:/])(?<secret>[^\s"'',;]{8,}+)'
+    sign: token
 
   # SQL and other protocols
   - id: password
@@ -253,6 +305,7 @@ rules:
     pattern: '(?i)identified (?:with \w++ )?(?:by|as) (?:password )?(?|''(?<secret>[^'']{1,200}+)|"(?<secret>[^"]{1,200}+)|(?<secret>(?=[a-z_]{0,40}+\d)[\w#$]++ ?+(?=;)))'
     sign: password
   - {id: password, find: line, trigger: 'PASSWORD |(?i:(?:with|encrypted|login) password )', pattern: '(?:\bPASSWORD(?: FOR \S{1,80} =)?|(?i:(?:with|encrypted|login) password)) [EN]?''(?<secret>[^'']{1,200}+)''', sign: password}
+  - {id: secret, find: insert, trigger: '\)\s{0,8}(?:VALUES|values)'}
   - {id: password, find: line, trigger: 'AUTH PLAIN ', pattern: 'AUTH PLAIN (?<secret>[A-Za-z0-9+/]{12,}+=*+)'}
 
   # Files and calls where only its place marks a password
@@ -264,6 +317,8 @@ rules:
     trigger: '(?:[aA]uth|[lL]ogin|Credentials?|Authentication|Connection|authenticate)(?: ?= ?)?\([b"'']'
     pattern: '(?:[aA]uth|[lL]ogin|Credentials?|Authentication|getConnection|authenticate)(?: ?= ?)?\((?:["''][^"'']{1,200}+["''], ?){1,2}["''](?<secret>[^"'']{1,200}+)["''](?:\.toCharArray\(\))?\)'
     sign: password
+  - {id: password, find: line, trigger: 'mysqli?(?:_connect)?\(|new PDO\(', pattern: '(?:mysqli?(?:_connect)?|new PDO)\((?:["''][^"'']{0,200}+["''], ?){2}["''](?<secret>[^"'']{1,200}+)', sign: password}
+  - {id: secret, find: line, trigger: 'Fernet\(|hmac\.new\(|SecretKeySpec\(|HMAC256\(', pattern: '(?:Fernet|hmac\.new|SecretKeySpec|HMAC256)\(b?["''](?<secret>[^"'']{1,200}+)', sign: token}
   - {id: password, find: line, trigger: 'snmp-server community |(?:secret|password) [05789] ', pattern: '(?:snmp-server community|(?:enable|username \S{1,40}+) (?:secret|password) \d) (?<secret>[^\s"]++)', sign: password}
   - {id: password, find: line, trigger: '(?i)(?:seed|recovery)[ _]?phrase', pattern: '(?i)phrase["'']?(?: is:?| ?[:=]) ["'']?(?<secret>(?:[a-z]{3,8}+ ){11,23}[a-z]{3,8}+)'}
   - {id: password, find: line, trigger: '(?:\bpin|PIN|_pin)["'']?(?:: | ?= ?)["''0-9]', pattern: '(?:\bpin|(?<![A-Z])PIN|(?:card|user|sim)_pin)["'']?(?:: | ?= ?)["'']?(?<secret>\d{4,8}+)(?![\w.-])'}
@@ -279,13 +334,14 @@ rules:
     sign: password
 
   # Everything else that has a name. The words are those of `password`, `token` and `faint` below.
-  - {id: secret, find: name, trigger: '(?i)pass|pwd|_pw|psk|secret|token|key|auth|cred|cookie|session|sess?id|[_.]sid|jwt|pepper|mnemonic|_pat\b|hmac|csrf|xsrf|_salt|_sk\b|kennwort'}
+  - {id: secret, find: name, trigger: '(?i)pass|pwd|_pw|psk|secret|token|key|auth|cred|cookie|session|sess?id|[_.]sid|jwt|pepper|mnemonic|_pat\b|hmac|csrf|xsrf|_salt|_seed|_sk\b|kennwort'}
 
   - id: email
     trigger: '\w@[A-Za-z0-9]'
     pattern: |-
       (?x) ://[^\s/@":]{0,128}+:[^\s@"]{1,512}+@(?:[^\s@"/,]{0,64}+@){0,3}+ (*SKIP)(*FAIL)  # a URL's password and host
-      | (?<![\w.%+]) (?<![^\s"'`(<\[,:=>]-) (?<!//) (?!git@|hg@)
+      | (?<![\w.%]) (?<![^\s"'`(<\[,:=>][+-]) (?<!//)
+      (?!(?:git|hg|root|ubuntu|ec2-user|centos|azureuser|vagrant|deploy)@)  # accounts of machines
       [A-Za-z0-9_] [\w.%+'-]{0,63}+ (?<![.'+-]) @ (?!v?\d++\.\d++\.\d|\d\.?\d?x\.|openssh\.com|libssh\.org)
       (?:[A-Za-z0-9][A-Za-z0-9-]{0,62}+\.){1,8}
       (?! (?:png|jpe?g|gif|svg|webp|js|mjs|ts|css|json|ya?ml|lock|tgz|zip|patch|service|socket|timer|slice|so|py|rb|go|txt|html|T|shape)\b )
@@ -298,13 +354,30 @@ rules:
 unmarked:
   - {id: discord, pattern: '\b[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,40}+(?![\w-])', sign: faint}
   - {id: vault, pattern: '(?<![\w.])s\.[A-Za-z0-9]{24}\b(?![(.])', sign: faint}
-  - {id: twilio, pattern: '\bSK[a-f0-9]{32}\b'}
+  - {id: twilio, pattern: '\bSK[a-fA-F0-9]{32}\b'}
   - {id: resend, pattern: '\bre_[A-Za-z0-9]{8}_[A-Za-z0-9]{24}\b'}
   - {id: airtable, pattern: '\bpat[A-Za-z0-9]{14}\.[a-f0-9]{64}'}
   - {id: dropbox, pattern: '\bsl\.(?:u\.)?[\w-]{100,}+'}
   - {id: harness, pattern: '\b[ps]at\.[\w-]{22}\.[A-Za-z0-9]{24}\.[A-Za-z0-9]{20,}+'}
-  - {id: crates-io, pattern: '(?<![\w+/-])cio[A-Za-z0-9]{32}(?![\w+/-])'}
+  - {id: crates-io, pattern: '(?<![\w/])(?<![\w/][+-])cio[A-Za-z0-9]{32}(?![\w+/-])'}
   - {id: firecrawl, pattern: '\bfc-[a-f0-9]{32}\b'}
+  - {id: bitwarden, pattern: '\b0\.[a-f0-9-]{36}\.[A-Za-z0-9]{30}:[A-Za-z0-9+/]{22}=='}
+  - {id: infisical, pattern: '\bst\.[a-f0-9-]{24,36}+\.[a-f0-9]{32}(?:\.[a-f0-9]{32})?'}
+  - {id: asana, pattern: '(?<![\w/])[12]/\d{13,19}+(?:/\d{13,19}+)?:[a-f0-9]{32}\b'}
+  - {id: facebook, pattern: '(?<!\d)\d{15,16}+\|(?![a-f0-9-]{27})[\w-]{27}(?![\w-])', sign: faint}
+  - {id: mailgun, pattern: '(?<![\w/.])[a-f0-9]{32}-[a-f0-9]{8}-[a-f0-9]{8}(?![\w/-])'}
+  - {id: mandrill, pattern: '(?<![\w/.])(?<!\w-)md-(?=[\w-]{0,20}[A-Z])[\w-]{22}(?![\w./-])', sign: faint}
+  - {id: lob, pattern: '\btest_[a-f0-9]{35}\b'}
+  - {id: clickup, pattern: '\bpk_\d{4,9}+_[A-Z0-9]{32}\b'}
+  - {id: klaviyo, pattern: '\bpk_(?:\w{6}_)?[a-f0-9]{34}\b'}
+  - {id: telegram, pattern: '(?<![\w:.])\d{8,10}+:[\w-]{35}(?![\w./-])', sign: faint}
+  - {id: okta, pattern: '(?<![\w/.])(?<![\w/][+-])00(?=[\w-]{0,20}[G-Z])(?=[\w-]{0,20}[g-z])[\w-]{40}(?![\w+/=-])', sign: faint}
+  - {id: sanity, pattern: '(?<![\w/+])sk[A-Za-z0-9]{79}(?:[A-Za-z0-9]{99})?(?![\w+/=-])', sign: faint}
+  - {id: webex, pattern: '\b[A-Za-z0-9]{64}_[A-Za-z0-9]{4}_[a-f0-9-]{36}'}
+  - {id: woocommerce, pattern: '\bc[ks]_[a-f0-9]{40}\b'}
+  - {id: dropbox, pattern: '(?<![\w+/])[A-Za-z0-9][\w-]{10}A{10}[\w-]{43}(?![\w+/=-])', sign: faint}
+  # A version or a short label, a dot and a very long random part: PASETO, Phoenix, Yandex.
+  - {id: token, pattern: '(?<![\w/.])(?<![\w/.][+-])(?!wamid)[A-Za-z]\w{0,11}+(?:\.[a-z]{1,8}+(?=\.))?\.(?!_[ZR])(?=[\w-]{0,20}[A-Z])[\w-]{56,}+(?:\.[\w-]{16,}+)*+(?![+/(]|\.\w)', sign: faint}
 
 # Names are split into words at case changes and punctuation, and compared in lower case.
 words:
@@ -315,7 +388,7 @@ words:
   token: >-
     token auth authorization credential credentials creds cookie cookies jwt apikey sessid phpsessid
     jsessionid csrf xsrf secrets passwords
-  faint: key keys session sid hmac tokens pat salt sk
+  faint: key keys session sid hmac tokens pat salt seed sk
   # The word before it can make a key a secret ...
   guarding: >-
     access account admin api app application auth aws client consumer crypto db database decryption
@@ -329,7 +402,7 @@ words:
     completion input output cached reasoning eos bos pad unk sep cls mask special unexpected stop
     start end first second last has is use no show hide forgot translation dedup dedupe routing
     shard unique index map dict group item project issue metric lock restore commit build site gpg
-    tmux test tests render compiler
+    tmux test tests render compiler existing pull socket random
   # Words after it that change nothing: API_KEY_PROD.
   variant: >-
     value val string str text data base b hex raw plain plaintext encoded prod production dev staging
@@ -355,12 +428,12 @@ words:
   # Prefixes of ids and hashes, which look like tokens and are not.
   id_prefix: >-
     call toolu srvtoolu mcptoolu tooluse tool msg req resp chatcmpl cmpl run step thread asst file
-    batch msgbatch ft ftjob fc rs ws vs org user usr acct cus ch pi pm sub evt price prod in cs txn
+    batch msgbatch ft ftjob fc rs ws vs org user usr acct cus ch pi pm sub evt price in cs txn
     seti sha sha1 sha256 sha384 sha512 md5 blake id ids uuid trace span job task session conv item
     gen container dpl prj team pk pub public tmp temp cache build nonce etag request event order
     snapshot commit cursor doc node hash checksum pod tx rev
   # Prefixes that say "key".
-  key_prefix: sk key api apikey token tok pat secret live sec ak priv
+  key_prefix: sk key api apikey token tok pat secret live sec ak priv signkey rk
   # Words before the credentials in a header's value.
   scheme: bearer basic token apikey key bot oauth jwt ssws splunk dpop negotiate ntlm
 
@@ -379,12 +452,13 @@ syntax:
         # 4: code, where only a quoted value counts: a call, a comparison, a typed declaration
       | ( (?: ["'`]?\ ?,\ ?|["']\]?\)?\ ?(?:\|\||\?\?|or)\ | \ (?:\|\||\?\?|or)\ | \( | ["']?\]?\ ?[=!]==?\ ?
             | \.equals\( | (?: :\ ?[&\w][\w\[\]<>.|?'\ ]{0,30}? | \ (?:string|\[\]byte|As\ String) | \[\d*+\] ) \ ?=\ ?
-            | ["']?\ ?[:=]\ ?(?:\[\]byte|SecretStr|Secret|String|Some|Buffer\.from|String::from|new\ String)?[(\[]\s{0,40}
+            | ["']?\ ?[:=]\ ?(?:\[\]byte|SecretStr|Secret|String|Some|Buffer\.from|String::from|new\ String)?[(\[]
+              (?:\r?\n[^\n"'(=]{0,60}?\ \ )?\s{0,40}
             | ["']?\ ?[:=]\r?\n\ ++ )
           (?:[bruLN@]|u8)? (?=["'`]) )
         # 5: an assignment
       | ( ["'`]?\]?(?:\*\*)? [\ \t]{0,40}+ (?: =>|:=|\?=|<-|->|=(?!=)|:(?![:?+-]|//)|:- ) (?:\*\*(?=\ ))? [\ \t]{0,40}+
-          (?:!!(?:str|binary)\ )? (?:(?:[bruLN@]|u8)(?=["']))? )
+          (?:!!(?:str|binary)\ |(?<=:\ )&\w{1,40}+\ (?=\S))? (?:(?:[bruLN@]|u8)(?=["']))? )
         # 6: a table's cell, a sentence, a flag
       | ( [`*]{0,2}+ [\ \t]{1,40}+
           (?: (?:\||\xE2\x94\x82)\ ++
@@ -401,7 +475,7 @@ syntax:
       | (?:~|\.{1,2})?/(?:[a-z0-9_.-]++(?:/|$))(?:[\w.-]++/?)*+$ | /(?:Users|home|etc|var|run|tmp|opt)/ | [A-Za-z]:\\
       | [a-z][a-z0-9+]{1,12}+:// | arn: | (?:vault|env|file|ssm|secretsmanager|sha\d++|md5): | projects/ | os\.environ
       | [A-Z][A-Z0-9]{0,15}+(?:_[A-Z]{1,15}+\d{0,3}+)++$ | (?:process\.env|secrets|var|env)\.\w
-      | v?\d++(?:\.\d++){2}(?:$|[+-]) | [\^~<>=]{1,2}\d++\.\d | \d{4}-\d\d-\d\d(?:$|T) | ssh-(?:rsa|ed25519)
+      | v?\d++(?:\.\d++){2}(?:$|[+-]) | [\^~<>=]{1,2}\d++\.\d | \d{4}-\d\d-\d\d(?:$|T) | ssh-(?:rsa|ed25519) | AWS4-HMAC
       | [\w./-]+\.(?:pem|key|crt|json|txt|ya?ml|py|js|ts|go|rs|java|html|p12|jks|csv|png|gz)(?::\d++)*+$
       | (?i: (?:your|insert|enter|replace|put)[_\ -] | [\w-]{0,40}[_-]here$ | [\w-]{0,12}?x{5,}+$ )
       | [A-Za-z]++:\ ?$ | (?:[a-z_.][\w.-]*+/){2,}+[a-z_][a-z_.-]*+$
@@ -409,8 +483,12 @@ syntax:
   # Unquoted values that are code: a call, an index, a member, a name of several words, a type.
   code: |-
     (?x) ^ [!*&(\[{+-]{0,2}+ (?:
-        [A-Za-z_$@][\w$]*+ (?:(?:\??\.|::|->)[A-Za-z_$][\w$]*+)*+ !?(?:[(\[{]|<[A-Z]|\?$|[,|=][a-z_\d-]*+$|:[a-z_]*+$)
+        [A-Za-z_$@][\w$]*+ (?:(?:\??\.|::|->)[A-Za-z_$][\w$]*+)*+ !?(?:[(\[{]|<[A-Z]|\?$|[,|=][a-z_\d-]*+$|:[a-z_]*+$|\|[a-z_]++[:|])
       | [A-Za-z_$@][\w$]*+ (?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*+)++ !?$
       | _*+[a-z]++\d?(?:_++[a-z]++\d?)++_*+$ | _++[a-z]\w*+$ | [a-z]++(?:[A-Z][a-z]++)++\d?$
       | (?:u?int|float|[iuf]|utf-?|sha-?|base|md|[AHRE]S|AES-?|OAuth|oauth|pass(?:word)?(?=\d$)|pwd(?=\d$))\d{1,3}(?:_t)?$ )
     | ^ [(\[{]
+  # What a bare "key" holds in caches and databases: a UUID, a labelled hash, a GPG fingerprint.
+  lookup_key: |-
+    (?x) ^ (?: [a-f0-9]{8}(?:-[a-f0-9]{4}){3}-[a-f0-9]{12}$ | (?:[A-Za-z0-9][\w.]{0,20}+[:-]){1,8}+[a-f0-9]{16,}+$
+             | [A-F0-9]{40}$ | \( )

@@ -1,0 +1,253 @@
+/* Secrets whose name stands above them: CSV, the tables that databases and tools print, SQL's
+ * INSERT and YAML's lists. A row counts if it has as many cells as the header, so a prefix that
+ * every line has, such as grep's or a log's, does no harm. */
+#include "ingest/secret_values.h"
+
+enum {
+    MAX_CELLS = 64,
+    MAX_HEADER_BYTES = 1000,
+    MAX_NESTED_BYTES = 1000,
+    MAX_TITLE_BYTES = 40,
+    MAX_ODD_LINES = 2,
+};
+
+static const char GAP[] = "  ", BOX_BAR[] = "\xE2\x94\x82", BOX_RULE[] = "\xE2\x94\x80";
+
+typedef struct {
+    TmText cells[MAX_CELLS];
+    guint count;
+} Row;
+
+typedef struct {
+    TmSecretSearch *search;
+    const char *separator;
+    TmSecretName columns[MAX_CELLS];
+    guint count;
+} Table;
+
+static TmText between(const char *start, const char *end) {
+    return tm_text_of(start, end - start);
+}
+
+static gboolean is_quote(char byte) {
+    return tm_is_among(byte, "\"'`");
+}
+
+static TmText unquoted(TmText cell) {
+    cell = tm_text_trim(cell);
+    if (cell.length < 2 || !is_quote(*cell.data) || cell.data[cell.length - 1] != *cell.data)
+        return cell;
+    return tm_text_of(cell.data + 1, cell.length - 2);
+}
+
+/* Where the cell that begins at `at` ends. Quotes hold a cell together. */
+static const char *cell_end(const char *at, const char *limit, const char *separator) {
+    char quote = *at == '\'' ? *at : '"'; /* further on it would be an apostrophe */
+    for (gboolean inside = FALSE; at < limit; at++) {
+        inside ^= *at == quote;
+        if (!inside && *at == *separator && tm_text_starts(between(at, limit), separator)) break;
+    }
+    return at;
+}
+
+static void split(TmText line, const char *separator, Row *row) {
+    if (separator == GAP) line = tm_text_trim(line);
+    const char *at = line.data, *limit = at + line.length;
+    for (row->count = 0; row->count < MAX_CELLS;) {
+        while (at < limit && *at == ' ') at++;
+        const char *end = at < limit ? cell_end(at, limit, separator) : limit;
+        row->cells[row->count++] = between(at, end);
+        if (end == limit) return;
+        at = end + strlen(separator);
+    }
+}
+
+static TmText without_line_prefix(TmText cell) {
+    cell = tm_text_trim(cell);
+    const char *end = cell.data + cell.length, *start = end;
+    while (start > cell.data && !tm_is_among(start[-1], " \t:")) start--;
+    return between(start + (start < end && tm_is_among(*start, "+-")), end);
+}
+
+static TmText cell_of(const Row *row, guint column) {
+    return unquoted(column ? row->cells[column] : without_line_prefix(row->cells[0]));
+}
+
+static gboolean is_title(TmText cell) {
+    for (gsize i = 0; i < cell.length; i++)
+        if (!tm_is_word_byte(cell.data[i]) && !tm_is_among(cell.data[i], " .#/|")) return FALSE;
+    return cell.length <= MAX_TITLE_BYTES;
+}
+
+/* TRUE if `line` is a header, and one of its columns holds secrets. */
+static gboolean read_header(Table *table, TmText line) {
+    Row row;
+    split(line, table->separator, &row);
+    gboolean has_secrets = FALSE;
+    for (guint i = 0; i < row.count; i++) {
+        TmText title = cell_of(&row, i);
+        if (i && !is_title(title)) return FALSE;
+        table->columns[i] = tm_secret_name(table->search->rules, title);
+        has_secrets |= table->columns[i].sign >= TM_SIGN_TOKEN;
+    }
+    table->count = row.count;
+    return has_secrets && row.count > 1;
+}
+
+static gboolean take_row(const Table *table, TmText line) {
+    Row row;
+    split(line, table->separator, &row);
+    if (row.count != table->count) return FALSE;
+    for (guint i = 0; i < row.count; i++) {
+        gboolean quoted = row.cells[i].length && is_quote(*row.cells[i].data);
+        if (table->columns[i].sign >= TM_SIGN_TOKEN)
+            tm_secret_take_value(table->search, table->columns[i], cell_of(&row, i),
+                                 quoted ? TM_VALUE_LITERAL : TM_VALUE_BARE);
+    }
+    return TRUE;
+}
+
+/* The separator that `text` begins with, or ends with. A comma before a space is code or prose. */
+static const char *separator_at(TmText text, gboolean at_end) {
+    static const char *const separators[] = {",", ";", "\t", "|", BOX_BAR};
+    gsize spaces = 0;
+    while (spaces < text.length && text.data[at_end ? text.length - spaces - 1 : spaces] == ' ')
+        spaces++;
+    for (gsize i = 0; i < G_N_ELEMENTS(separators); i++) {
+        gsize length = strlen(separators[i]);
+        if (spaces + length > text.length || (spaces && tm_is_among(*separators[i], ",;")))
+            continue;
+        const char *at = text.data + (at_end ? text.length - spaces - length : spaces);
+        if (*at == *separators[i] && !memcmp(at, separators[i], length))
+            return tm_text_starts(text, ", ") && !at_end ? NULL : separators[i];
+    }
+    return spaces >= strlen(GAP) ? GAP : NULL;
+}
+
+static const char *separator_beside(TmText line, TmText name) {
+    const char *start = name.data, *end = start + name.length, *limit = line.data + line.length;
+    if (end < limit && *end == '"') end++;
+    if (tm_text_trim(between(end, limit)).length) return separator_at(between(end, limit), FALSE);
+    if (start > line.data && start[-1] == '"') start--;
+    const char *separator = separator_at(between(line.data, start), TRUE);
+    if (separator) return separator;
+    if (start - line.data < 2 || start[-1] != ' ' || !g_ascii_isalpha(start[-2])) return NULL;
+    start--; /* a title of two words: API key */
+    while (start > line.data && g_ascii_isalpha(start[-1])) start--;
+    return separator_at(between(line.data, start), TRUE);
+}
+
+/* A table inside a string of JSON or Python ends at a quote that is escaped less deeply than the
+ * table's line ends are. */
+static gboolean is_outer_quote(const Table *table, const char *at, const char *line_end) {
+    const TmSecretView *view = &table->search->view;
+    return is_quote(*at) && tm_secret_view_origin(view, at - view->text.data).length <
+                                tm_secret_view_origin(view, line_end - view->text.data).length;
+}
+
+static TmText row_within_string(const Table *table, TmText line, const char *header_end) {
+    for (gsize i = 0; i < line.length; i++)
+        if (is_outer_quote(table, line.data + i, header_end) &&
+            (line.data[i] == '"' || i + 1 == line.length || !g_ascii_isalpha(line.data[i + 1])))
+            return tm_text_of(line.data, i);
+    return line;
+}
+
+/* A table that is laid out for the eye may as well have its names down the side, so its header must
+ * stand out: by capitals, or by a rule below it. Commas with spaces are code. */
+static gboolean stands_out(const Table *table, TmText header, TmText name, TmText rest) {
+    if (*table->separator == ',') return !tm_text_find(header, ", ");
+    if (tm_is_among(*table->separator, ";\t")) return TRUE;
+    if (*table->separator == '|' && !tm_text_find(header, " | ")) return TRUE;
+    TmText below = {0};
+    rest.length = MIN(rest.length, MAX_HEADER_BYTES);
+    return g_ascii_isupper(name.data[name.length - 1]) ||
+           (tm_text_next_line(&rest, &below) &&
+            (tm_text_find(below, "---") || tm_text_find(below, BOX_RULE)));
+}
+
+gsize tm_secret_find_column(TmSecretSearch *search, TmText name) {
+    TmText text = search->view.text;
+    const char *limit = text.data + text.length, *start = name.data;
+    const char *end = memchr(start, '\n', MIN(limit - start, MAX_HEADER_BYTES));
+    if (!end) return MIN(text.length, (gsize)(start - text.data) + MAX_HEADER_BYTES);
+    Table table;
+    table.search = search;
+    while (start > text.data && end - start < MAX_HEADER_BYTES && start[-1] != '\n' &&
+           !is_outer_quote(&table, start - 1, end))
+        start--;
+    TmText header = between(start, end), rest = between(end + 1, limit), line;
+    table.separator = separator_beside(header, name);
+    if (!table.separator || !stands_out(&table, header, name, rest) || !read_header(&table, header))
+        return end - text.data;
+    const char *done = end;
+    for (int odd_lines = 0; odd_lines < MAX_ODD_LINES && tm_text_next_line(&rest, &line);) {
+        gboolean fits = take_row(&table, row_within_string(&table, line, end));
+        odd_lines = fits ? 0 : odd_lines + 1;
+        if (fits) done = line.data + line.length;
+        if (!line.length) break;
+    }
+    return done - text.data;
+}
+
+/* The value on a line of YAML: "- value", "value" or, if `named`, "name: value". */
+static TmText nested_value(const TmSecretRules *rules, TmText line, gboolean named) {
+    line = tm_text_trim(line);
+    const char *end = line.data + line.length, *space = memchr(line.data, ' ', line.length);
+    if (!space) return line;
+    TmText first = between(line.data, space);
+    gboolean is_item = tm_text_is(first, "-");
+    if (!is_item && (!named || space[-1] != ':' || tm_secret_name_describes(rules, first)))
+        return (TmText){0};
+    return between(space + 1, end);
+}
+
+void tm_secret_find_nested(TmSecretSearch *search, TmText name) {
+    TmText text = search->view.text, line;
+    const char *limit = text.data + text.length, *start = name.data;
+    while (start > text.data && name.data - start < MAX_HEADER_BYTES && start[-1] != '\n') start--;
+    gsize column = name.data - start;
+    gboolean is_plural = g_ascii_tolower(name.data[name.length - 1]) == 's';
+    TmText rest = tm_text_of(name.data, MIN(limit - name.data, MAX_NESTED_BYTES));
+    tm_text_next_line(&rest, &line);
+    while (tm_text_next_line(&rest, &line) && line.length > column &&
+           tm_is_among(line.data[column], " -")) {
+        line = tm_text_of(line.data + column, line.length - column);
+        TmText value = nested_value(search->rules, line, is_plural);
+        if (!value.length) continue;
+        value = unquoted(value);
+        if (tm_secret_judge(search, value, TM_SIGN_FAINT, TM_VALUE_SETTING))
+            tm_secret_found(search, value, "secret");
+    }
+}
+
+/* The bracket that closes the one before `at`, or `limit`. */
+static const char *closing_bracket(const char *at, const char *limit) {
+    char quote = 0;
+    for (int depth = 1; at < limit; at++) {
+        if (is_quote(*at) && (!quote || quote == *at)) quote = quote ? '\0' : *at;
+        if (!quote) depth += (*at == '(') - (*at == ')');
+        if (!depth) break;
+    }
+    return at;
+}
+
+gsize tm_secret_find_inserted(TmSecretSearch *search, gsize looked, gsize hit) {
+    TmText text = search->view.text;
+    gsize from = MAX(looked, hit - MIN(hit, MAX_HEADER_BYTES));
+    const char *closing = memrchr(text.data + from, ')', hit - from);
+    const char *opening =
+        closing ? memrchr(text.data + from, '(', closing - text.data - from) : NULL;
+    Table table = {.search = search, .separator = ","};
+    if (!opening || !read_header(&table, between(opening + 1, closing))) return hit;
+    const char *at = text.data + hit, *limit = text.data + text.length;
+    for (;;) {
+        const char *gap = at; /* a line's prefix may stand between two rows */
+        while (at < limit && at - gap < MAX_TITLE_BYTES && !tm_is_among(*at, "(;")) at++;
+        if (at == limit || *at != '(') return gap - text.data;
+        const char *end = closing_bracket(at + 1, at + MIN(limit - at, MAX_HEADER_BYTES));
+        take_row(&table, between(at + 1, end));
+        if (!tm_text_starts(between(end, limit), "),")) return end - text.data;
+        at = end;
+    }
+}
