@@ -631,6 +631,11 @@ rules:
     pattern: 'cannot import name \S+ from \W(?<subject>\w+)\S* \(\S+/(?:site|dist)-packages/'
     family: Installed Python package lacks an imported name
     class: tool_gap
+  - id: missing-python-api
+    trigger: 'was removed in'
+    pattern: '^(?:Attribute|Import)Error: .*? was removed in (?:the )?(?<subject>[A-Za-z]\w+) v?\d'
+    family: Installed Python package is too new
+    class: tool_gap
   - id: typescript-import
     trigger: 'TS2307'
     pattern: 'TS2307: Cannot find module \W[./]'

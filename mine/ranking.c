@@ -176,14 +176,16 @@ static int by_rank(const void *left, const void *right) {
 }
 
 /* Says whose turn it is when the lists are woven into one; the lowest goes first. */
-static int urgency(const TmMined *mined) {
-    enum { PROVEN, REJECTED, BROKEN, SUSPECT, WASTEFUL, RARE, GONE };
+static int urgency(const TmMined *mined, guint verdicts_so_far) {
+    enum { PROVEN, SUSPECT, REJECTED, BROKEN, WASTEFUL, ALSO_REJECTED, RARE, GONE };
+    enum { LEADING_VERDICTS = 3 };
     if (mined->trend == TM_TREND_GONE) return GONE;
     if (mined->link == TM_LINK_STRONG) return PROVEN;
     if (mined->link == TM_LINK_WEAK) return SUSPECT;
     if (mined->pattern.kind == TM_PATTERN_OUTAGE && mined->runs >= TM_LEAST_RUNS) return BROKEN;
     if (!tm_mined_recurs(mined)) return RARE;
-    return mined->pattern.kind == TM_PATTERN_VERDICT ? REJECTED : WASTEFUL;
+    if (mined->pattern.kind != TM_PATTERN_VERDICT) return WASTEFUL;
+    return verdicts_so_far < LEADING_VERDICTS ? REJECTED : ALSO_REJECTED;
 }
 
 static void put_in_order(GPtrArray *list) {
@@ -191,12 +193,14 @@ static void put_in_order(GPtrArray *list) {
     GQueue lists[LISTS] = {G_QUEUE_INIT};
     for (guint i = 0; i < list->len; i++)
         g_queue_push_tail(&lists[list_of(list->pdata[i])], list->pdata[i]);
-    for (guint i = 0; i < list->len; i++) {
+    for (guint i = 0, verdicts = 0; i < list->len; i++) {
         GQueue *next = NULL;
         for (GQueue *queue = lists; queue < lists + LISTS; queue++)
-            if (queue->head && (!next || urgency(queue->head->data) < urgency(next->head->data)))
+            if (queue->head && (!next || urgency(queue->head->data, verdicts) <
+                                             urgency(next->head->data, verdicts)))
                 next = queue;
-        list->pdata[i] = g_queue_pop_head(next);
+        const TmMined *taken = list->pdata[i] = g_queue_pop_head(next);
+        verdicts += taken->pattern.kind == TM_PATTERN_VERDICT;
     }
 }
 

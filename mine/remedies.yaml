@@ -1,7 +1,7 @@
 # What to change, for each sort of pattern. The first entry that fits a pattern is its remedy.
 #
 #   kind, rule, class, title
-#                       what it fits; * stands for anything
+#                       what it fits; * stands for anything, and @(a|b) for either
 #   command             true: it fits only where the first example is a command line
 #   family              true: one change cures every pattern of the family
 #   cause               the suspected root cause
@@ -32,7 +32,7 @@
   sensor: Test for that fault in a pre-check, so that no trial starts where it cannot be judged.
   risk: Retries make the night longer, and can hide a service that is getting worse.
 
-- rule: missing-python-name
+- rule: missing-python-@(name|api)
   class: tool_gap
   family: true
   cause: 'The installed version of {subjects} is not the one that the code needs: "{quote}".'
@@ -150,18 +150,18 @@
   cause: The check `{check}` fails without saying why.
   tool: Record the output of `{check}`, so that its failures can be told apart.
 - kind: verdict
-  rule: action-missing
+  rule: missing-call
   cause: The conversation ends without the call of {subjects} that the request and the policy ask for.
   sensor: Before a conversation is closed or handed over, list the user's requests, and ask the agent of each whether {subjects} is still owed.
   guide: Before you refuse or hand over a request for {subjects}, check it against each condition of the policy.
   risk: Pressing the agent to act can make it act where it should refuse.
 - kind: verdict
-  rule: action-wrong
+  rule: wrong-call
   cause: The agent calls {subjects} with other arguments than the request and the policy ask for.
   sensor: Before {subjects} is sent, check each argument against what the user confirmed and the tools returned, and hand back any that differs.
   guide: Read the arguments of {subjects} back to the user before you call it.
 - kind: verdict
-  rule: action-unwanted
+  rule: unwanted-call
   cause: The agent calls {subjects} where the request or the policy does not allow it.
   policy: Let {subjects} through only when the agent names the clause of the policy that allows it, and the user has confirmed.
   guide: Call {subjects} only if every condition of the policy is met, however the user insists.
@@ -175,6 +175,12 @@
   cause: 'The check `{check}` finds that a file which the task asks for was never written: "{quote}".'
   sensor: Before the agent may finish, test that every output path which the task names exists, and tell it which does not.
   guide: Write a first version of each required file early, and improve it in place.
+- kind: verdict
+  title: '@(Assertion failed*|AssertionError|Tests failed)'
+  family: true
+  cause: 'The check `{check}` fails on assertions that have no more than their form in common, such as "{quote}". The agent hands in work that it has not seen pass.'
+  sensor: Before the agent may finish, run as much of the check `{check}` as it may see, and hand it the failure.
+  risk: A visible copy of a hidden check would let the agent fit its work to the test.
 - kind: verdict
   class: implementation_failure
   cause: 'The check `{check}` rejects different cases for the same reason, such as "{quote}", and nothing tells the agent before it finishes.'
@@ -193,7 +199,7 @@
   guide: State in the task of these cases what is accepted, so that "{title}" cannot come as a surprise.
 - class: context_gap
   cause: 'The agent guesses at how this project works, and `{call}` gets "{quote}".'
-  guide: '`{call}` does not work here. Use the commands that the README lists.'
+  guide: Say which command to use in place of `{call}`, which does not work here.
   tool: Or make `{call}` work, as that is what the agent expects.
 - class: tool_gap
   cause: 'A tool is missing or unusable: "{quote}".'

@@ -10,12 +10,17 @@
  */
 static const double LEAST_SHARE_OF_CALLS = 0.01;
 
+/* Every suite has a long tail of rejections. Past the first few, one must explain this much. */
+static const double LEAST_SHARE_OF_FAILURES = 0.05;
+enum { VERDICTS_ALWAYS_PROPOSED = 3 };
+
 typedef enum {
     BROKEN_ENVIRONMENT,
     COSTS_PASSES,
+    MAY_COST_PASSES,
     REJECTED,
     COSTS_RUNS,
-    MAY_COST_PASSES,
+    SAYS_LITTLE,
     COSTS_WORK
 } Tier;
 
@@ -29,14 +34,15 @@ typedef struct {
     TmRanking *ranking;
     TmDraftLimits limits;
     GArray *topics;
-    double calls;
+    double calls, failures;
 } Picker;
 
 /* With its particulars masked, a verdict says little more than that some test failed. */
 static gboolean is_vague(const TmPattern *pattern) {
     return g_str_equal(pattern->rule, "tests-failed") ||
            g_str_equal(pattern->rule, "silent-check") ||
-           (g_str_has_prefix(pattern->rule, "assert") && strchr(pattern->title, '*'));
+           (g_str_has_prefix(pattern->rule, "assert") &&
+            (strchr(pattern->title, '*') || !strchr(pattern->title, ':')));
 }
 
 static Topic weigh(const Picker *picker, TmMined *mined) {
@@ -51,7 +57,7 @@ static Topic weigh(const Picker *picker, TmMined *mined) {
         return (Topic){mined, COSTS_WORK, (double)mined->wasted_calls};
     gboolean pointed = pattern->kind == TM_PATTERN_VERDICT && failed && !is_vague(pattern);
 
-    return (Topic){mined, pointed ? REJECTED : MAY_COST_PASSES, failed};
+    return (Topic){mined, pointed ? REJECTED : SAYS_LITTLE, failed};
 }
 
 static gboolean is_just_work(const Picker *picker, const TmMined *mined) {
@@ -127,12 +133,29 @@ static int by_worth(const void *left, const void *right) {
     return (a->size < b->size) - (a->size > b->size);
 }
 
+static GPtrArray *best_of(const Picker *picker) {
+    g_array_sort(picker->topics, by_worth);
+    GPtrArray *best = g_ptr_array_new();
+    for (guint i = 0, verdicts = 0; i < picker->topics->len && best->len < picker->limits.most;
+         i++) {
+        TmMined *mined = g_array_index(picker->topics, Topic, i).mined;
+        gboolean in_tail = mined->pattern.kind == TM_PATTERN_VERDICT &&
+                           !tm_pattern_is_remark(&mined->pattern) &&
+                           ++verdicts > VERDICTS_ALWAYS_PROPOSED &&
+                           mined->runs < LEAST_SHARE_OF_FAILURES * picker->failures;
+        if (!in_tail) g_ptr_array_add(best, mined);
+    }
+    return best;
+}
+
 GPtrArray *tm_topics(TmRanking *ranking, const TmConfig *remedies, TmDraftLimits limits) {
     const TmCatalog *catalog = ranking->catalog;
     g_autoptr(GArray) topics = g_array_new(FALSE, FALSE, sizeof(Topic));
     Picker picker = {.ranking = ranking, .limits = limits, .topics = topics};
-    for (guint i = 0; i < catalog->set->runs->len; i++)
+    for (guint i = 0; i < catalog->set->runs->len; i++) {
         picker.calls += (double)MAX(tm_run_at(catalog->set, i)->tool_calls, 0);
+        picker.failures += tm_run_at(catalog->set, i)->outcome == TM_OUTCOME_FAIL;
+    }
     for (guint i = 0; i < catalog->families->len; i++) {
         TmMined *family = catalog->families->pdata[i];
         if (family->runs < limits.least_runs) continue;
@@ -145,9 +168,5 @@ GPtrArray *tm_topics(TmRanking *ranking, const TmConfig *remedies, TmDraftLimits
             for (guint j = 0; j < family->members->len; j++)
                 offer(&picker, family->members->pdata[j]);
     }
-    g_array_sort(topics, by_worth);
-    GPtrArray *best = g_ptr_array_new();
-    for (guint i = 0; i < MIN(topics->len, limits.most); i++)
-        g_ptr_array_add(best, g_array_index(topics, Topic, i).mined);
-    return best;
+    return best_of(&picker);
 }

@@ -16,7 +16,7 @@ static const char *link_in_words(TmArena *arena, const TmMined *mined) {
         return tm_arena_printf(
             arena,
             "The link is strong: failing trials meet it more than passing trials "
-            "of the same case (q %s). Excess failures: %s.",
+            "of the same case (q: %s). Excess failures: %s.",
             tm_format(arena, TM_STYLE_P_VALUE, mined->q_value), excess ? excess : "not known");
     if (mined->link == TM_LINK_WEAK)
         return "The link is weak: it goes with failure across cases, but those cases may just be "
@@ -33,14 +33,20 @@ static void say_standing(TmResult *result, const TmMined *mined) {
     TmArena *arena = result->arena;
     tm_result_say(result, TM_PART_HEADLINE, "%s", mined->pattern.title);
     const char *trend = tm_trend_name(mined->trend);
-    tm_result_say(
-        result, TM_PART_SENTENCE, "%s %s, %s%s%s: %s in %s, %s failed, %s wasted. %s",
-        mined->members ? "Family of" : tm_pattern_kind_names[mined->pattern.kind],
-        mined->members ? tm_format_count(arena, mined->members->len, "pattern") : mined->id,
-        tm_class_names[mined->pattern.class], trend ? ", " : "", trend ? trend : "",
-        tm_format_count(arena, mined->runs, "run"), tm_format_count(arena, mined->cases, "case"),
-        tm_format(arena, TM_STYLE_NUMBER, mined->outcomes[TM_OUTCOME_FAIL]),
-        tm_format_count(arena, mined->wasted_calls, "call"), link_in_words(arena, mined));
+    const char *which =
+        mined->members ? tm_arena_printf(arena, "A family of %s",
+                                         tm_format_count(arena, mined->members->len, "pattern"))
+                       : tm_arena_printf(arena, "The %s %s",
+                                         tm_pattern_kind_names[mined->pattern.kind], mined->id);
+    tm_result_say(result, TM_PART_SENTENCE, "%s. Class: %s.%s", which,
+                  tm_class_names[mined->pattern.class],
+                  trend ? tm_arena_printf(arena, " Trend: %s.", trend) : "");
+    tm_result_say(result, TM_PART_SENTENCE, "It is in %s of %s; %s failed, and %s went to waste.",
+                  tm_format_count(arena, mined->runs, "run"),
+                  tm_format_count(arena, mined->cases, "case"),
+                  tm_format(arena, TM_STYLE_NUMBER, mined->outcomes[TM_OUTCOME_FAIL]),
+                  tm_format_count(arena, mined->wasted_calls, "call"));
+    tm_result_say(result, TM_PART_SENTENCE, "%s", link_in_words(arena, mined));
 }
 
 typedef struct {
@@ -59,9 +65,9 @@ static void add_cases(TmResult *result, const TmRunSet *set, const TmMined *mine
     static const TmColumn columns[] = {{"suite", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
                                        {"case_id", "case", TM_STYLE_TEXT, 0},
                                        {"runs", "runs with it", TM_STYLE_NUMBER, 0},
-                                       {"failed_runs", "failed", TM_STYLE_NUMBER, 0},
+                                       {"failed_runs", "failed with it", TM_STYLE_NUMBER, 0},
                                        {"other_runs", "runs without", TM_STYLE_NUMBER, 0},
-                                       {"other_failed_runs", "failed", TM_STYLE_NUMBER, 0},
+                                       {"other_failed_runs", "failed without", TM_STYLE_NUMBER, 0},
                                        {0}};
     g_autofree CaseTally *tallies = g_new0(CaseTally, set->case_count);
     for (guint i = 0, next = 0; i < set->runs->len; i++) {

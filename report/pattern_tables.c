@@ -86,13 +86,11 @@ TmTable *tm_add_pattern_table(TmResult *result, const char *name, const GPtrArra
 
 /* A family of one says nothing that its pattern has not. */
 static void add_families_for_people(TmResult *result, const GPtrArray *families, guint limit) {
-    static const TmColumn columns[] = {{"family", NULL, TM_STYLE_TEXT, 0},
-                                       {"patterns", NULL, TM_STYLE_NUMBER, 0},
-                                       {"runs", NULL, TM_STYLE_NUMBER, 0},
-                                       {"failed", NULL, TM_STYLE_NUMBER, 0},
-                                       {"cases", NULL, TM_STYLE_NUMBER, 0},
-                                       {"wasted", NULL, TM_STYLE_NUMBER, 0},
-                                       {0}};
+    static const TmColumn columns[] = {
+        {"family", NULL, TM_STYLE_TEXT, 0},     {"kind", NULL, TM_STYLE_TEXT, TM_NEVER_CUT},
+        {"patterns", NULL, TM_STYLE_NUMBER, 0}, {"runs", NULL, TM_STYLE_NUMBER, 0},
+        {"failed", NULL, TM_STYLE_NUMBER, 0},   {"cases", NULL, TM_STYLE_NUMBER, TM_IF_ROOM},
+        {"wasted", NULL, TM_STYLE_NUMBER, 0},   {0}};
     TmTable *table = tm_result_add_table(result, "large_families", NULL, columns);
     table->flags = TM_FOR_PEOPLE;
     for (guint i = 0; i < families->len && table->rows->len < limit; i++) {
@@ -100,6 +98,7 @@ static void add_families_for_people(TmResult *result, const GPtrArray *families,
         if (family->members->len == 1) continue;
         tm_table_add_row(table);
         tm_table_put_text(table, "family", family->pattern.title);
+        tm_table_put_text(table, "kind", tm_pattern_kind_names[family->pattern.kind]);
         tm_table_put_integer(table, "patterns", family->members->len);
         tm_table_put_integer(table, "runs", family->runs);
         tm_table_put_integer(table, "failed", family->outcomes[TM_OUTCOME_FAIL]);

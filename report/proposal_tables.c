@@ -45,16 +45,17 @@ static void say_what_was_filed(TmResult *result, const TmProposed *proposed, TmD
 
 void tm_add_proposed(TmResult *result, const TmRanking *ranking, const TmProposed *proposed,
                      TmDraftLimits limits, guint most_shown) {
-    static const TmColumn columns[] = {{"proposal_id", "id", TM_STYLE_TEXT, TM_NEVER_CUT},
-                                       {"pattern_id", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
-                                       {"file", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
-                                       {"title", NULL, TM_STYLE_TEXT, 0},
-                                       {"status", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
-                                       {"runs", NULL, TM_STYLE_NUMBER, 0},
-                                       {"expected", NULL, TM_STYLE_TEXT, TM_NEVER_CUT},
-                                       {"change", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
-                                       {"filing", "file", TM_STYLE_TEXT, TM_IF_ROOM | TM_NEVER_CUT},
-                                       {0}};
+    static const TmColumn columns[] = {
+        {"proposal_id", "id", TM_STYLE_TEXT, TM_NEVER_CUT},
+        {"pattern_id", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
+        {"file", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
+        {"title", NULL, TM_STYLE_TEXT, 0},
+        {"status", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
+        {"runs", NULL, TM_STYLE_NUMBER, 0},
+        {"expected", NULL, TM_STYLE_TEXT, TM_NEVER_CUT},
+        {"change", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
+        {"filing", "state", TM_STYLE_TEXT, TM_IF_ROOM | TM_NEVER_CUT},
+        {0}};
     const GArray *filed = proposed->filed;
     gboolean has_runs = ranking->catalog->set->runs->len > 0;
     if (has_runs) say_what_was_filed(result, proposed, limits);

@@ -124,21 +124,25 @@ static guint add_cases(TmResult *result, GArray *all, gboolean flaky, guint limi
     return close_listing(&listing);
 }
 
+static void note_found(TmArena *arena, const char ***next, guint count, const char *noun) {
+    if (count) *(*next)++ = tm_format_count(arena, count, noun);
+}
+
 void tm_add_harness_review(TmResult *result, const TmRunSet *set, const TmHarnessReview *review,
                            guint limit) {
     TmArena *arena = result->arena;
     guint headline = result->parts->len;
     add_classes(result, review->classes, limit);
     add_checks(result, review->checks, FALSE, limit);
-    guint checks = add_checks(result, review->checks, TRUE, limit);
-    guint rules = add_idle_rules(result, review->declared, limit);
-    guint flaky = add_cases(result, review->cases, TRUE, limit);
-    guint unpassed = add_cases(result, review->cases, FALSE, limit);
+    const char *found[5] = {NULL}, **next = found;
+    note_found(arena, &next, add_checks(result, review->checks, TRUE, limit), "idle check");
+    note_found(arena, &next, add_idle_rules(result, review->declared, limit), "idle rule");
+    note_found(arena, &next, add_cases(result, review->cases, TRUE, limit), "flaky case");
+    note_found(arena, &next, add_cases(result, review->cases, FALSE, limit), "unpassed case");
     if (!set->runs->len) return;
-    const char *words = tm_arena_printf(
-        arena, "To look at: %s, %s, %s and %s.", tm_format_count(arena, checks, "idle check"),
-        tm_format_count(arena, rules, "idle rule"), tm_format_count(arena, flaky, "flaky case"),
-        tm_format_count(arena, unpassed, "unpassed case"));
+    g_autofree char *list = g_strjoinv(", ", (char **)found);
+    const char *words = *list ? tm_arena_printf(arena, "To look at: %s.", list)
+                              : "No check or rule is idle, and no case is flaky or never passed.";
     g_array_insert_vals(result->parts, headline, &(TmPart){TM_PART_HEADLINE, words, NULL}, 1);
     tm_result_say(result, TM_PART_HINT, "%s: %s.", tm_format_count(arena, set->runs->len, "run"),
                   tm_describe_runs(arena, tm_run_list(arena, set, 0, set->runs->len)));
@@ -179,11 +183,11 @@ void tm_add_similar(TmResult *result, const GArray *groups, guint patterns, guin
         const TmSimilar *group = &g_array_index(groups, TmSimilar, i);
         if (group->members->len == 1) continue;
         number++;
-        for (guint j = 0; j < group->members->len; j++)
+        for (guint j = 0; j < MIN(group->members->len, MAX(limit, 2)); j++)
             add_similar_row(table, number, group, group->members->pdata[j]);
     }
     if (found)
         tm_result_say(result, TM_PART_HINT,
                       "Confirm a group with `tracemine label PATTERN... --family NAME`.%s",
-                      found > limit ? " --limit 0 shows all." : "");
+                      limit < G_MAXINT ? " --limit 0 shows all." : "");
 }

@@ -10,5 +10,5 @@ void tm_add_harness_review(TmResult *result, const TmRunSet *set, const TmHarnes
                            guint limit);
 
 /* The table `similar`, of those of `groups` (TmSimilar) that have several members. `limit`
- * counts groups, and `patterns` is how many there were to group. */
+ * counts groups and their members, and `patterns` is how many there were to group. */
 void tm_add_similar(TmResult *result, const GArray *groups, guint patterns, guint limit);
