@@ -20,6 +20,15 @@ struct TmProcessState {
     GCancellable *stop;
 };
 
+/* Slurm and systemd signal every process of a job, and ours may hear of it a moment after the
+ * program has died. That death says nothing of the program. */
+static gboolean died_with_the_night(struct TmProcessState *state, int status) {
+    enum { GRACE_MS = 1000 };
+    return state->stop &&
+           (status == TM_STATUS_SIGNALLED + SIGTERM || status == TM_STATUS_SIGNALLED + SIGKILL) &&
+           poll(&state->watched[STOP], 1, GRACE_MS) != 0;
+}
+
 static void finish(TmProcess *process, TmEnding ending) {
     struct TmProcessState *state = process->state;
     if (state->supervisor) {
@@ -28,11 +37,12 @@ static void finish(TmProcess *process, TmEnding ending) {
         while (waitpid(state->supervisor, &status, 0) < 0 && errno == EINTR) continue;
         process->status = tm_shell_status(status);
     }
+    process->duration_ms = (g_get_monotonic_time() - state->started_us) / 1000;
+    if (ending == TM_EXITED && died_with_the_night(state, process->status)) ending = TM_STOPPED;
     for (int i = OUTPUT; i <= ERRORS; i++)
         if (state->watched[i].fd >= 0) close(state->watched[i].fd);
     if (state->watched[STOP].fd >= 0) g_cancellable_release_fd(state->stop);
     process->ending = ending;
-    process->duration_ms = (g_get_monotonic_time() - state->started_us) / 1000;
     process->output = tm_excerpt_take(&state->gathered[OUTPUT]);
     process->errors = tm_excerpt_take(&state->gathered[ERRORS]);
 }

@@ -25,7 +25,7 @@ typedef struct {
 
 typedef enum { TM_RUNNING, TM_EXITED, TM_TIMED_OUT, TM_STOPPED } TmEnding;
 
-enum { TM_STATUS_NOT_STARTED = 127 };
+enum { TM_STATUS_NOT_STARTED = 127, TM_STATUS_SIGNALLED = 128 };
 
 typedef struct {
     TmEnding ending;

@@ -9,10 +9,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SIGNALLED = 128, OUR_FAULT = 125 };
+enum { OUR_FAULT = 125 };
 
 int tm_shell_status(int wait_status) {
-    return WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : SIGNALLED + WTERMSIG(wait_status);
+    return WIFEXITED(wait_status) ? WEXITSTATUS(wait_status)
+                                  : TM_STATUS_SIGNALLED + WTERMSIG(wait_status);
 }
 
 gboolean tm_namespace_enter(const TmNamespace *space) {
@@ -82,5 +83,5 @@ void tm_supervise(void *data) {
         dup2(STDOUT_FILENO, STDERR_FILENO);
         execve(launch->on_stop[0], (char **)launch->on_stop, (char **)launch->environment);
     }
-    _exit(SIGNALLED + SIGKILL);
+    _exit(TM_STATUS_SIGNALLED + SIGKILL);
 }

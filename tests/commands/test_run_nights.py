@@ -198,6 +198,15 @@ class Nights(SuiteTest):
                 self.assertEqual(list((self.folder / "tmp").iterdir()), [])
                 opened.unlink()
 
+    def test_a_check_that_a_scheduler_ends_with_the_night_is_no_failure(self):
+        died = self.folder / "died"
+        self.case("a", checks=[shell(f"touch {died}; kill -TERM $$")])
+        with subprocess.Popen([program(), *self.words("--sandbox", "none")], cwd=self.folder,
+                              env=self.environment(), stdout=subprocess.DEVNULL) as night:
+            self.wait_until(died.exists)
+            night.terminate()
+        self.assertEqual(self.value("SELECT outcome FROM runs"), "invalid")
+
     def test_a_batch_is_not_repeated_nor_resumed_after_a_change(self):
         self.write("harness/agent.sh", "true")
         self.harness(command=["sh", "agent.sh"])
