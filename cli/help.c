@@ -1,6 +1,6 @@
 #include "cli/help.h"
 
-enum { HELP_COLUMN = 24, LINE_WIDTH = 79 };
+enum { SUMMARY_COLUMN = 15, HELP_COLUMN = 24, LINE_WIDTH = 79 };
 
 char *tm_help_usage(const TmCommand *command) {
     return g_strjoin(" ", "tracemine", command->name, "[OPTION...]", command->arguments, NULL);
@@ -23,18 +23,18 @@ char *tm_help_selection(const TmCommand *command) {
     return g_string_free(names, FALSE);
 }
 
-static void append_entry(GString *out, const char *term, const char *help) {
-    gboolean overhangs = strlen(term) + 4 > HELP_COLUMN;
-    g_string_append_printf(out, "  %-*s", overhangs ? 0 : HELP_COLUMN - 2, term);
-    gsize column = overhangs ? LINE_WIDTH : HELP_COLUMN;
+static void append_entry(GString *out, const char *term, int indent, const char *help) {
+    gboolean overhangs = (int)strlen(term) + 4 > indent;
+    g_string_append_printf(out, "  %-*s", overhangs ? 0 : indent - 2, term);
+    int column = overhangs ? LINE_WIDTH : indent;
     g_auto(GStrv) words = g_strsplit(help, " ", 0);
     for (char **word = words; *word; word++) {
-        if (column + strlen(*word) >= LINE_WIDTH) {
-            g_string_append_printf(out, "\n%*s", HELP_COLUMN, "");
-            column = HELP_COLUMN;
+        if (column + (int)strlen(*word) >= LINE_WIDTH) {
+            g_string_append_printf(out, "\n%*s", indent, "");
+            column = indent;
         }
-        g_string_append_printf(out, "%s%s", column > HELP_COLUMN ? " " : "", *word);
-        column += strlen(*word) + (column > HELP_COLUMN);
+        g_string_append_printf(out, "%s%s", column > indent ? " " : "", *word);
+        column += (int)strlen(*word) + (column > indent);
     }
     g_string_append_c(out, '\n');
 }
@@ -47,7 +47,7 @@ static void append_options(GString *out, const char *heading, const TmOption *op
         if (heading) g_string_append_printf(out, "\n%s:\n", heading);
         heading = NULL;
         g_autofree char *term = tm_help_term(option);
-        append_entry(out, term, option->help);
+        append_entry(out, term, HELP_COLUMN, option->help);
     }
 }
 
@@ -62,9 +62,9 @@ static void append_overview(GString *out) {
     g_string_append(out, "Usage: tracemine [--db FILE] COMMAND [OPTION...]\n\n" TM_PURPOSE
                          "\n\nCommands:\n");
     for (const TmCommand *const *command = tm_commands(); *command; command++)
-        g_string_append_printf(out, "  %-12s %s\n", (*command)->name, (*command)->summary);
+        append_entry(out, (*command)->name, SUMMARY_COLUMN, (*command)->summary);
     append_options(out, "Options of every command", tm_common_options, NULL);
-    append_entry(out, "--version", "Print the version");
+    append_entry(out, "--version", HELP_COLUMN, "Print the version");
     append_examples(out, "tracemine ingest runs/last-night\n"
                          "tracemine report\n"
                          "tracemine compare 0.3.0 0.4.0\n"

@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "cli/report_scope.h"
+#include "report/folder.h"
 #include "report/html.h"
 
 #include <stdio.h>
@@ -8,6 +9,7 @@ enum { MEGABYTE = 1000 * 1000, DEFAULT_MEGABYTES = 8, MOST_MEGABYTES = 500 };
 
 static const TmOption options[] = {
     {"out", "FILE", "Also write the whole report, as one HTML page", 'o'},
+    {"dir", "DIR", "Write transcripts, scores, reviews and batch summaries as files", 0},
     {"policy", "FILE", "Show how B fares at this release gate; the exit status stays 0", 0},
     {"max-size", "MB", "Add timelines to the page until it has this size (default 8)", 0},
     TM_POOL_OPTION,
@@ -63,17 +65,36 @@ static gboolean apply_policy(TmCall *call, TmMorningInput *input, TmConfig **con
     return TRUE;
 }
 
+/* A script that asked for files must not go on without them. The result has the reason. */
+static gboolean fail_empty(const TmCall *call, GError **error) {
+    return tm_fail(error, TM_ERROR_NOT_FOUND, "nothing was written. %s",
+                   g_array_index(call->result->parts, TmPart, 0).text);
+}
+
+static gboolean write_folder(TmCall *call, GError **error) {
+    const char *folder = tm_call_text(call, "dir"), *batch = NULL;
+    if (!*folder || call->argument_count)
+        return tm_fail(error, TM_ERROR_USAGE, "--dir takes a folder and a selection, but no sides");
+    g_autoptr(TmRunSet) set = tm_call_select(call, error);
+    if (!set) return FALSE;
+    if (!set->runs->len) return fail_empty(call, error);
+    if (!tm_folder_write(call->store, set, folder, &batch, error)) return FALSE;
+    tm_result_say(call->result, TM_PART_HINT, "Wrote the files of %s to %s; latest.md is of %s.",
+                  tm_format_count(call->result->arena, set->runs->len, "run"), folder,
+                  batch ? batch : "the runs without a batch");
+    return TRUE;
+}
+
 static gboolean run(TmCall *call, GError **error) {
+    if (tm_call_has(call, "dir") && !write_folder(call, error)) return FALSE;
+    if (tm_call_has(call, "dir") && !tm_call_has(call, "out")) return TRUE;
     if (call->argument_count == 1)
         return tm_fail(error, TM_ERROR_USAGE, "give both sides, A and B, or neither");
     g_auto(TmScope) scope = {0};
     if (!tm_scope_load(call, &scope, error)) return FALSE;
     if (!scope.set->runs->len && call->argument_count)
         return tm_fail(error, TM_ERROR_USAGE, "both sides are baseline files; use `compare`");
-    if (!scope.set->runs->len)
-        return !tm_call_has(call, "out") ||
-               tm_fail(error, TM_ERROR_NOT_FOUND, "no page was written. %s",
-                       g_array_index(call->result->parts, TmPart, 0).text);
+    if (!scope.set->runs->len) return !tm_call_has(call, "out") || fail_empty(call, error);
 
     TmMorningInput input = {.store = call->store, .set = scope.set, .choice = scope.choice};
     const TmSides *sides = scope.sides;
@@ -105,6 +126,7 @@ const TmCommand tm_command_report = {
                    "else that batch with the one before it. It never changes the store.",
     .examples = "tracemine report\n"
                 "tracemine report --out report.html --policy gate.yaml\n"
+                "tracemine report --dir results --suite exam\n"
                 "tracemine report 0.3.0 0.4.0 --format markdown",
     .options = options,
     .run = run,

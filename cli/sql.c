@@ -22,11 +22,21 @@ static gboolean names_file(const char *argument) {
            g_file_test(argument, G_FILE_TEST_IS_REGULAR);
 }
 
+/* Not through /dev/stdin, which cannot be opened where the input is a socket. */
+static GString *read_standard_input(GError **error) {
+    g_autoptr(GIOChannel) input = g_io_channel_unix_new(STDIN_FILENO);
+    g_autofree char *text = NULL;
+    if (g_io_channel_read_to_end(input, &text, NULL, error) == G_IO_STATUS_NORMAL)
+        return g_string_new(text);
+    return g_prefix_error(error, "standard input: "), NULL;
+}
+
 static GString *read_sql(const TmCall *call, GError **error) {
     const char *argument = call->arguments[0], *file = tm_call_text(call, "file");
     if (argument && !names_file(argument)) return g_string_new(argument);
     if (!file) file = argument;
-    return tm_config_read_text(file && !g_str_equal(file, "-") ? file : "/dev/stdin", error);
+    return file && !g_str_equal(file, "-") ? tm_config_read_text(file, error)
+                                           : read_standard_input(error);
 }
 
 /* An empty answer would not show that it was the selection that had a slip in it. */

@@ -92,13 +92,16 @@ static gboolean is_answered_start(const TmStep *step, const TmStep *next) {
            (after == TM_EVENT_VERIFICATION_PASSED || after == TM_EVENT_VERIFICATION_FAILED);
 }
 
-/* Drops the results that went into their calls, and the start of a check that its end follows. */
+/* Drops the results that went into their calls, the start of a check that its end follows, and any
+ * start of the run but the first: a grading adds one for its rubric. */
 static void compact(GArray *steps) {
     guint kept = 0;
+    gboolean started = FALSE;
     for (guint i = 0; i < steps->len; i++) {
         TmStep *step = &g_array_index(steps, TmStep, i),
                *next = i + 1 < steps->len ? step + 1 : NULL;
-        if (!step->event) continue;
+        if (!step->event || (started && step->event->type == TM_EVENT_RUN_STARTED)) continue;
+        started |= step->event->type == TM_EVENT_RUN_STARTED;
         if (is_answered_start(step, next))
             next->sequence = step->sequence;
         else

@@ -12,7 +12,7 @@ from terminal import Terminal
 class Manual(CommandTest):
     def commands(self):
         listing = self.tracemine("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
-        return [line.split()[0] for line in listing.splitlines()]
+        return re.findall(r"^  (\w+)", listing, re.MULTILINE)
 
     def script(self, kind, name):
         return self.write(name, self.tracemine("manual", kind).stdout)

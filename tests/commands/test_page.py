@@ -3,7 +3,7 @@
 import unittest
 
 from browser import Browser, find_chromium
-from nights import night
+from report_nights import night
 from support import CommandTest, run_events
 
 MARKUP = "</script><!--<script><img src=x onerror=console.error(1)>{{DATA}}"

@@ -3,7 +3,7 @@
 import json
 import re
 
-from nights import missing, night
+from report_nights import missing, night
 from support import CommandTest, call, run_events
 
 
@@ -93,8 +93,8 @@ class FirstScreen(ReportTest):
 
     def test_strong_links_are_ordered_by_what_they_cost_b(self):
         def trial_of(harness, case, trial):
-            old = trial < 2 and (harness == "a" or case < 6)
-            new = trial == 0 and not old
+            old = trial < 2 and (harness == "a" or case < 3)
+            new = trial == 0 and not old and case < 24
             fault = missing("yaml") if old else "bash: jq: command not found" if new else ""
             return run_events(f"{harness}{case}-{trial}", "fail" if fault else "pass",
                               call("go", fault, int(bool(fault))),
@@ -103,7 +103,7 @@ class FirstScreen(ReportTest):
                      for event in trial_of(harness, case, trial)])
         self.assertIn("yaml", self.tables("mine")["patterns"][0]["title"])
         self.assertIn("jq", self.tables("report")["fixes"][0]["title"])
-        self.assertRegex(self.tracemine("report").stdout, 'B meets ".*jq" more: in 10.6%')
+        self.assertRegex(self.tracemine("report").stdout, 'B meets ".*jq" more: in 6.6%')
 
     def test_mixed_versions_are_not_sound(self):
         self.ingest(run_events("x", harness="h", harness_version="1", batch="b", case_id="c")

@@ -55,7 +55,7 @@ class Queries(SqlTest):
             self.assertEqual(self.tables("sql", "--file", path), [{"n": 3}])
             self.assertEqual(self.tables("sql", path), [{"n": 3}])
         self.assertEqual(self.tables("sql", stdin=query), [{"n": 3}])
-        self.assertEqual(self.tables("sql", "-", stdin=query), [{"n": 3}])
+        self.assertEqual(self.tables("sql", "-", stdin=f"\ufeff{query}"), [{"n": 3}])
 
     def test_no_row_is_lost_or_doubled_where_pages_meet(self):
         for count in (999, 1000, 1001, 2500):
