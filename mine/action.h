@@ -8,7 +8,8 @@ typedef struct {
     /* The TmRole flags from READ to COMPARES, and RUN. TEST and RUN are set only for what comes
      * after the call's last edit; ANSWERS and COMPARES are those of its last command. */
     guint roles;
-    bool only_shows;                 /* all that it prints is files or its own arguments */
+    bool only_shows; /* all that it prints is files or its own arguments */
+    bool ad_hoc; /* its test is a loose script, such as `python test_fix.py`, not the project's */
     char name[TM_ACTION_NAME_BYTES]; /* its main program, such as "git status", else its tool */
     const TmEdit *edits;
 } TmAction;

@@ -5,6 +5,7 @@ enum { ERROR_OPENING_CHARACTERS = 200 };
 /* The latest events of each sort that the agent knew of. */
 typedef struct {
     const TmFact *edit, *check, *test, *words;
+    const TmFact *real_pass; /* the last test of the project's own, if it surely passed */
     gboolean test_failed, check_failed;
 } LastSteps;
 
@@ -19,12 +20,16 @@ static gboolean changes_work(const TmAction *action) {
     return FALSE;
 }
 
-static void note_check(LastSteps *last, const TmFact *fact, gboolean is_test, gboolean failed) {
+static void note_check(LastSteps *last, const TmFact *fact, gboolean is_test, gboolean ad_hoc,
+                       gboolean failed) {
     last->check = fact;
     last->check_failed = failed;
     if (!is_test) return;
     last->test = fact;
     last->test_failed = failed;
+    if (!ad_hoc)
+        last->real_pass =
+            failed || fact->signs || fact->type == TM_EVENT_TOOL_REQUESTED ? NULL : fact;
 }
 
 static void note_call(LastSteps *last, const TmToolCall *call) {
@@ -34,7 +39,7 @@ static void note_call(LastSteps *last, const TmToolCall *call) {
         !(call->result && call->result->type == TM_EVENT_POLICY_DENIED))
         note_check(last,
                    call->result && call->result > call->request ? call->result : call->request,
-                   (action->roles & TM_ROLE_TEST) != 0, call->failed);
+                   (action->roles & TM_ROLE_TEST) != 0, action->ad_hoc, call->failed);
 }
 
 /* A check that comes after the agent's last call and last word is the judge's, not its own. */
@@ -60,7 +65,7 @@ static LastSteps find_last_steps(const TmTimeline *timeline) {
             if (last.edit != latest->request) last.edit = fact;
         } else if (fact < end && (fact->type == TM_EVENT_VERIFICATION_PASSED ||
                                   fact->type == TM_EVENT_VERIFICATION_FAILED)) {
-            note_check(&last, fact, TRUE, fact->type == TM_EVENT_VERIFICATION_FAILED);
+            note_check(&last, fact, TRUE, FALSE, fact->type == TM_EVENT_VERIFICATION_FAILED);
         }
     }
     return last;
@@ -104,7 +109,7 @@ static void detect_escape(TmHits *hits, const LastSteps *last, const TmFact *rej
     const TmSummary *summary = hits->summary;
     if (summary->run.outcome != TM_OUTCOME_FAIL) return;
     gboolean past_checks = tm_json_true(summary->run.detail, "escaped");
-    gboolean past_tests = is_after(last->test, last->edit) && !last->test_failed;
+    gboolean past_tests = is_after(last->real_pass, last->edit) && !last->test_failed;
     const TmJson *check = rejection ? rejection->payload : NULL;
     gboolean marked =
         tm_json_true(check, "hidden") || tm_text_find(tm_json_text(check, "check"), "hidden");
@@ -112,7 +117,7 @@ static void detect_escape(TmHits *hits, const LastSteps *last, const TmFact *rej
     gboolean unseen = check ? !tm_json_has(check, "hidden") && !tm_json_member(check, "gate")
                             : summary->verdict != NULL;
     if (!past_checks && !(past_tests && (marked || unseen))) return;
-    const TmFact *shown = rejection ? rejection : last->test ? last->test : summary->finished;
+    const TmFact *shown = rejection ? rejection : past_tests ? last->real_pass : summary->finished;
     if (shown)
         tm_hits_add_behaviour(hits, TM_BEHAVIOUR_ESCAPED, NULL, shown->sequence, 0)->when |=
             past_checks || marked ? TM_WHEN_HIDDEN : 0;

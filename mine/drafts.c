@@ -47,7 +47,8 @@ static void add_risk(const TmCatalog *catalog, TmJson *body, const TmMined *mine
         tm_json_add(arena, risk, "tokenDeltaPerRun", TM_JSON_NULL);
     else
         tm_json_add_integer(arena, risk, "tokenDeltaPerRun", (gint64)tokens);
-    gboolean measurable = tm_json_get(body, "change.sensor") &&
+    /* A check of the environment passes once that is mended, so today's runs say nothing of it. */
+    gboolean measurable = tm_json_get(body, "change.sensor") && !tm_mined_is_environment(mined) &&
                           tm_pattern_shown_by(&mined->pattern) != TM_SHOWN_BY_VERDICT;
     tm_json_add_estimate(arena, risk, "falsePositive", measurable ? impact->share_of_passes : NAN);
     tm_json_add_string(arena, risk, "note", tm_json_string(remedy, "risk"));

@@ -61,17 +61,28 @@ TmPattern *tm_name_denial(const TmRules *rules, const TmEvent *event, TmArena *a
                       arena);
 }
 
+static gboolean is_a_sentence(const char *title) {
+    enum { LEAST_WORDS = 4 };
+    guint words = 0;
+    for (const char *at = title; *at; at++)
+        words += (g_ascii_isalpha(*at) || (guchar)*at >= 0x80) && (at == title || at[-1] == ' ');
+    return words >= LEAST_WORDS;
+}
+
+/* A few last words that tell of no failure, such as a scorer's echo of the answer, are no reason.
+ */
 TmPattern *tm_name_check(const TmRules *rules, const TmEvent *event, TmArena *arena) {
     TmText output = tm_text_trim(tm_event_text(event));
-    if (!output.length)
-        return classified(rules,
-                          of_words(TM_PATTERN_VERDICT, "silent-check", "Check failed",
-                                   name_in(event->payload, "check", arena), arena),
-                          arena);
-    TmFingerprint found;
-    tm_fingerprint(rules->fingerprints, output, tm_json_integer(event->payload, "exit_code"), arena,
-                   &found);
-    return classified(rules, of_fingerprint(TM_PATTERN_VERDICT, &found), arena);
+    if (output.length) {
+        TmFingerprint found;
+        tm_fingerprint(rules->fingerprints, output, tm_json_integer(event->payload, "exit_code"),
+                       arena, &found);
+        if (found.evidence != TM_EVIDENCE_NONE || found.subject || is_a_sentence(found.title))
+            return classified(rules, of_fingerprint(TM_PATTERN_VERDICT, &found), arena);
+    }
+    const char *check = name_in(event->payload, "check", arena);
+    return classified(
+        rules, of_words(TM_PATTERN_VERDICT, "silent-check", "Check failed", check, arena), arena);
 }
 
 TmPattern *tm_name_outage(const TmRules *rules, TmText error, gboolean of_judge, TmArena *arena) {

@@ -114,6 +114,14 @@ static gboolean names_a_test(const TmLexicon *lexicon, const Call *call) {
     return FALSE;
 }
 
+static gboolean runs_loose_script(const Call *call) {
+    guint at = first_operand(call->command, call->next);
+    if (!(call->roles & TM_ROLE_INTERPRETER) || at >= call->command->count) return FALSE;
+    TmText script = call->command->words[at];
+    return (tm_text_starts(script, "/tmp/") || !memchr(script.data, '/', script.length)) &&
+           !tm_text_starts(script, "run") && at + 1 == call->command->count;
+}
+
 /* What was checked before an edit says nothing of the code after it. */
 static void note_edit(Reader *reader, const TmEdit *edit) {
     if (!edit || edit->scratch) return;
@@ -251,7 +259,10 @@ static guint roles_of(Reader *reader, const Call *call) {
     }
     if (call->listed_whole || roles & ~(TM_ROLE_BUILD | TM_ROLE_INTERPRETER | TM_ROLE_SHELL))
         return roles;
-    if (names_a_test(reader->edits->lexicon, call)) return TM_ROLE_TEST;
+    if (names_a_test(reader->edits->lexicon, call)) {
+        reader->action->ad_hoc = runs_loose_script(call);
+        return TM_ROLE_TEST;
+    }
     return roles & TM_ROLE_BUILD ? TM_ROLE_BUILD : TM_ROLE_RUN;
 }
 

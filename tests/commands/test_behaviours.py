@@ -214,7 +214,9 @@ class Behaviours(CommandTest):
             edit() + TESTS_PASS + [hidden],
             edit() + TESTS_PASS + [REJECTED],
             [("verification_passed", {"check": "unit"}), hidden],
-        ], [edit() + TESTS_FAIL + [hidden], TESTS_PASS + edit() + [hidden], edit() + TESTS_PASS])
+        ], [edit() + TESTS_FAIL + [hidden], TESTS_PASS + edit() + [hidden], edit() + TESTS_PASS,
+            edit() + call("python test_fix.py") + [hidden],
+            edit() + call("pytest | grep PASSED", "", 1) + [hidden]])
 
 
 class Classes(CommandTest):

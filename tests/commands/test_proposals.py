@@ -40,13 +40,18 @@ class Writing(ProposalTest):
         self.assertEqual((impact["successRateDelta"], impact["onAffectedCases"]["successRateDelta"]),
                          (16 / 64, 16 / 32))
         self.assertTrue(0 < impact["low"] < 0.25 <= impact["high"])
-        self.assertEqual((body["risk"]["tokenDeltaPerRun"], body["risk"]["falsePositive"]), (None, 0))
+        self.assertEqual((body["risk"]["tokenDeltaPerRun"], body["risk"]["falsePositive"]),
+                         (None, None))
         self.assertEqual(body["rollback"]["policyVersion"], "1.10")
         self.assertEqual(len({item["caseId"] for item in body["evidence"]}), 3)
         for item in body["evidence"]:
             self.assertIn(item["quote"], self.value(
                 "SELECT payload_json ->> 'output' FROM trace_event "
                 f"WHERE run_id = '{item['runId']}' AND sequence = {item['sequence']}"))
+
+    def test_a_sensors_risk_is_the_share_of_passes_that_it_would_stop(self):
+        self.ingest(night(lambda _, trial: ("pass", call("ls") * 3 if trial == 0 else [])))
+        self.assertEqual(self.propose()[0]["body"]["risk"]["falsePositive"], 0.25)
 
     def test_a_gain_is_given_for_the_slice_that_it_applies_to(self):
         self.ingest(night(broken_by("yaml")) + night(all_pass, harness="h2"))
