@@ -59,6 +59,14 @@ static void write_figures(GString *out, const TmTable *table, TmRunList runs) {
     tm_yaml_write(out, root);
 }
 
+/* Within a batch, the order in time is only that of scheduling. */
+static int by_names(const void *left, const void *right) {
+    const TmRun *a = ((const TmGroup *)left)->runs.runs[0], *b = ((const TmGroup *)right)->runs.runs[0];
+    int order = tm_compare_cases(a->eval_case, b->eval_case);
+    if (!order) order = tm_compare_names(a->cohort->harness, b->cohort->harness);
+    return order ? order : tm_compare_names(a->cohort->model, b->cohort->model);
+}
+
 gboolean tm_write_latest(GString *markdown, GString *yaml, const TmRunSet *set, TmRunList runs,
                          GError **error) {
     g_autoptr(TmResult) page = tm_result_new();
@@ -72,6 +80,7 @@ gboolean tm_write_latest(GString *markdown, GString *yaml, const TmRunSet *set, 
                   rates.outcomes[TM_OUTCOME_INVALID], rates.outcomes[TM_OUTCOME_UNJUDGED]);
     tm_result_say(page, TM_PART_SENTENCE, "Of %s.", tm_describe_runs(arena, runs));
     TmTable *table = tm_result_add_table(page, "questions", NULL, columns);
+    qsort(grouping->groups, grouping->count, sizeof(TmGroup), by_names);
     for (guint i = 0; i < grouping->count; i++) add_question(table, grouping->groups[i].runs);
     tm_result_say(page, TM_PART_HINT,
                   "Rates and mean scores (0 to 5) count the runs that passed or failed. Tokens and "

@@ -149,7 +149,7 @@ static void add_criterion(TmGrading *grading, guint index, const char *text, con
     gboolean met = TRUE;
     TM_JSON_EACH (review, grading->reviews) met &= tm_json_equals(review, path, "pass");
     TmJson *check = tm_json_new(arena, TM_JSON_OBJECT);
-    tm_json_add_string(arena, check, "check", tm_criterion_id(arena, index));
+    tm_json_add_string(arena, check, "check", text);
     tm_json_add_string(arena, check, "judge", judges);
     tm_json_add_string(arena, check, "output",
                        tm_arena_printf(arena, "Criterion %s: %s", met ? "met" : "not met", text));

@@ -3,6 +3,7 @@
 #include "runner/case.h"
 #include "runner/judge.h"
 #include "runner/question.h"
+#include "store/shared_diff.h"
 
 const TmRubric *tm_item_rubric(const TmItem *item, TmArena *arena) {
     if (item->kind == &tm_question_kind) return ((const TmQuestion *)item)->rubric;
@@ -64,6 +65,14 @@ static TmDossier *dossier_so_far(TmTrial *trial, GError **error) {
     return dossier;
 }
 
+/* Where the store would keep only the ends of the diff, it gets what the judge was given. */
+static void keep_shared_diff(TmTrial *trial, const TmDossier *dossier, TmJson *finished) {
+    if (trial->journal.keep == TM_KEEP_FULL) return;
+    g_autoptr(GString) diff = g_string_new(NULL);
+    tm_append_shared_diff(diff, tm_json_text(dossier->finished, "diff"));
+    tm_json_add_string(trial->arena, finished, "diff", tm_arena_strdup(trial->arena, diff->str));
+}
+
 gboolean tm_trial_grade(TmTrial *trial, const TmRubric *rubric, GError **error) {
     const TmNight *night = trial->night;
     record_rubric(trial, rubric);
@@ -73,7 +82,8 @@ gboolean tm_trial_grade(TmTrial *trial, const TmRubric *rubric, GError **error) 
     gboolean graded =
         tm_grade(&(TmPanel){night->models, night->recorder, night->isolation.stop}, rubric,
                  tm_transcript_for(dossier, rubric).text, trial->arena, &grading, error);
-    trial->finished = tm_json_overlay(trial->arena, trial->finished, grading.finished);
+    keep_shared_diff(trial, dossier, grading.finished);
+ trial->finished = tm_json_overlay(trial->arena, trial->finished, grading.finished);
     if (!graded) return FALSE;
     for (guint i = 0; i < grading.event_count; i++)
         tm_journal_add(&trial->journal, &grading.events[i]);
