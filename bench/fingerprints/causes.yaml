@@ -3,10 +3,11 @@
 # @v@ and @w@ stand for variables, @C@ for a class, @f@ for a file's stem, @n@ for a number, @src@
 # for the source file and @url@ for a local server that answers with the status in the path.
 # `frame` surrounds each source at @body@. Without `file`, a source is part of the command.
-# No rule was written for the tools that have `unseen`, which numbers their set.
+# @(a|b)@ is one of a and b. Each `set` was scored before the rules were mended on it, and no rule
+# was written for the tools of sets 1 and 2.
 
 lua:
-  unseen: 1
+  set: 1
   file: "@f@.lua"
   run: lua5.4 @src@
   causes:
@@ -19,7 +20,7 @@ lua:
     open: assert(io.open("@f@.txt"))
     argument: string.rep()
 ocaml:
-  unseen: 1
+  set: 1
   file: "@f@.ml"
   run: ocaml @src@
   causes:
@@ -32,7 +33,7 @@ ocaml:
     division: let @v@ = @n@ / 0
     open: let _ = open_in "@f@.txt"
 guile:
-  unseen: 1
+  set: 1
   file: "@f@.scm"
   run: guile --no-auto-compile @src@
   causes:
@@ -43,7 +44,7 @@ guile:
     module-json: (use-modules (json))
     module-fibers: (use-modules (fibers))
 nasm:
-  unseen: 1
+  set: 1
   file: "@f@.asm"
   run: nasm -f elf64 @src@
   causes:
@@ -53,7 +54,7 @@ nasm:
     redefined: "@v@: nop\n@v@: nop"
     instruction: "@v@ @w@ @n@"
 gawk:
-  unseen: 1
+  set: 1
   file: "@f@.awk"
   run: gawk -f @src@
   causes:
@@ -64,7 +65,7 @@ gawk:
     string: BEGIN { print "@v@ }
     redirect: BEGIN { print 1 > "@w@/@f@" }
 valac:
-  unseen: 1
+  set: 1
   file: "@f@.vala"
   run: valac -C @src@
   frame: void main() { @body@ }
@@ -75,7 +76,7 @@ valac:
     twice: int @v@ = 1; int @v@ = 2;
     type: "@C@ @v@;"
 protoc:
-  unseen: 1
+  set: 1
   file: "@f@.proto"
   run: protoc -o out.bin @f@.proto
   frame: 'syntax = "proto3"; message @C@ { @body@ }'
@@ -86,7 +87,7 @@ protoc:
     twice: int32 @v@ = 1; int32 @v@ = 2;
     zero: int32 @v@ = 0;
 bison:
-  unseen: 1
+  set: 1
   file: "@f@.y"
   run: bison @src@
   causes:
@@ -96,7 +97,7 @@ bison:
     range: "%%\n@v@: { $$ = $@n@; };"
     brace: "%%\n@v@: { ;"
 tclsh:
-  unseen: 1
+  set: 1
   file: "@f@.tcl"
   run: tclsh @src@
   causes:
@@ -109,7 +110,7 @@ tclsh:
     arguments: proc @v@ {a} {}; @v@
     integer: set @v@ abc; incr @v@
 jq:
-  unseen: 1
+  set: 1
   file: "@f@.jq"
   run: jq -n -f @src@
   causes:
@@ -372,7 +373,7 @@ pytest:
 
 # A second set without rules, added after the general rule had been mended on the first.
 elixir:
-  unseen: 2
+  set: 2
   file: "@f@.exs"
   run: elixir @src@
   causes:
@@ -382,7 +383,7 @@ elixir:
     open: File.read!("@f@")
     terminator: if true do @n@
 erlc:
-  unseen: 2
+  set: 2
   file: a.erl
   run: erlc @src@
   frame: "-module(a).\n-export([f/0]).\n@body@"
@@ -392,7 +393,7 @@ erlc:
     syntax: f() -> @v@ @n@.
     include: "-include(\"@f@.hrl\").\nf() -> 1."
 fish:
-  unseen: 2
+  set: 2
   file: "@f@.fish"
   run: fish --no-config @src@
   causes:
@@ -402,7 +403,7 @@ fish:
     cd: cd @f@
     math: math @n@ / 0
 meson:
-  unseen: 2
+  set: 2
   file: meson.build
   run: meson setup out
   frame: "project('@f@')\n@body@"
@@ -413,7 +414,7 @@ meson:
     program-swig: find_program('swig9')
     directory: subdir('@w@')
 as:
-  unseen: 2
+  set: 2
   file: "@f@.s"
   run: as @src@
   causes:
@@ -422,7 +423,7 @@ as:
     twice: "@v@: nop\n@v@: nop"
     register: mov %zz, %eax
 m4:
-  unseen: 2
+  set: 2
   file: "@f@.m4"
   run: m4 -E @src@
   causes:
@@ -430,7 +431,7 @@ m4:
     string: "`@v@"
     arguments: define(@v@, @n@
 xmllint:
-  unseen: 2
+  set: 2
   file: "@f@.xml"
   run: xmllint --noout @src@
   causes:
@@ -439,21 +440,21 @@ xmllint:
     attribute: <a @v@="1" @v@="2"/>
     empty: "@v@"
 rsync:
-  unseen: 2
+  set: 2
   run: rsync --version > /dev/null && @body@
   causes:
     source: rsync @f@ @w@
     target: touch a; rsync a @f@/@w@/@v@/
     option: rsync --zz@v@ a b
 openssl:
-  unseen: 2
+  set: 2
   run: openssl version > /dev/null && @body@
   causes:
     no-file: openssl dgst @f@
     decrypt: echo @v@@w@@v@@w@@v@ | openssl enc -d -aes256 -pbkdf2 -k @n@
     number: openssl rand @v@
 tcsh:
-  unseen: 2
+  set: 2
   file: "@f@.csh"
   run: tcsh -f -e @src@
   causes:

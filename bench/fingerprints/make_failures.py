@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
-"""Run the broken programs of causes.yaml and print their real outputs as labelled JSON Lines.
+"""Run the broken programs of the YAML files here and print their real outputs as labelled JSON Lines.
 
 Each cause is run several times with other names, paths, launchers, noise and framing, so the label
 is known by construction. Tools that are not installed are skipped and named on standard error.
 """
 
 import argparse
+import itertools
 import json
 import os
 import random
@@ -15,7 +16,9 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from typing import Any
@@ -37,12 +40,15 @@ HARMLESS_COMMANDS = [
 OFFLINE = {"GOPROXY": "off", "GOTOOLCHAIN": "local", "CHECKPOINT_DISABLE": "1", "LC_ALL": "C.UTF-8",
            "PIP_DISABLE_PIP_VERSION_CHECK": "1", "NO_UPDATE_NOTIFIER": "1", "no_proxy": "127.0.0.1",
            "GIT_TERMINAL_PROMPT": "0", "GIT_AUTHOR_NAME": "bench", "GIT_COMMITTER_NAME": "bench",
-           "EMAIL": "bench@example.org"}
+           "EMAIL": "bench@example.org", "DOTNET_CLI_TELEMETRY_OPTOUT": "1", "DOTNET_NOLOGO": "1"}
+COLOUR = "export FORCE_COLOR=1 CLICOLOR_FORCE=1 CARGO_TERM_COLOR=always PG_COLOR=always; "
 
 
 class StatusFromPath(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
-        self.send_error(int(self.path.split("/")[1]))
+        status = re.search(r"/([45]\d\d)/", self.path)
+        self.send_response(int(status[1]) if status else 200)
+        self.end_headers()
 
     def log_message(self, format: str, *args: Any) -> None:
         """Keep the requests off standard error."""
@@ -62,16 +68,35 @@ def harmless_outputs() -> list[str]:
 def launched(command: str, folder: Path, chance: random.Random) -> str:
     (folder / "check.sh").write_text(command + "\n")
     (folder / "Makefile").write_text("check:\n\tbash check.sh\n")
-    return chance.choice([command, command, "bash -x check.sh", "make"])
+    return chance.choice([command, COLOUR + command, "bash -x check.sh", "make"])
 
 
-def break_once(tool: dict[str, Any], source: str, url: str, chance: random.Random) -> str:
+@contextmanager
+def served(tool: dict[str, Any]) -> Iterator[str]:
+    """Yield a folder in which the tool's server, if it has one, is running."""
+    with tempfile.TemporaryDirectory() as home:
+        command, ready = (tool.get(key, ":").replace("@home@", home) for key in ("serve", "ready"))
+        with subprocess.Popen(["bash", "-c", command], cwd=home, stdout=subprocess.DEVNULL,
+                              stderr=subprocess.DEVNULL) as server:
+            try:
+                while run(ready, Path(home)).returncode:
+                    if server.poll() is not None:
+                        sys.exit(f"this server did not start: {command}")
+                    time.sleep(0.5)
+                yield home
+            finally:
+                server.terminate()
+
+
+def break_once(tool: dict[str, Any], source: str, places: dict[str, str],
+               chance: random.Random) -> str:
     v, w = chance.sample(VARIABLES, 2)
     values = {"v": v, "w": w, "f": chance.choice(STEMS), "C": chance.choice(CLASSES),
-              "n": str(chance.randint(2, 900)), "url": url}
+              "n": str(chance.randint(2, 900))} | places
 
     def fill(text: str) -> str:
-        return re.sub(r"@(\w+)@", lambda match: values[match[1]], text)
+        text = re.sub(r"@(\w+)@", lambda match: values[match[1]], text)
+        return re.sub(r"@\((.*?)\)@", lambda match: chance.choice(match[1].split("|")), text)
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -98,19 +123,20 @@ def surrounded(text: str, noise: list[str], chance: random.Random) -> str:
                           "Exit code 1\n" + text])
 
 
-def failures(tools: dict[str, Any], url: str, times: int, seed: int) -> Iterator[dict[str, Any]]:
+def failures(tools: dict[str, Any], host: str, times: int, seed: int) -> Iterator[dict[str, Any]]:
     noise = harmless_outputs()
     for name, tool in tools.items():
         if not shutil.which(tool.get("run", "bash").split("; ")[-1].split()[0]):
             print(f"skipped, as it is not installed: {name}", file=sys.stderr)
             continue
-        for cause, source in tool["causes"].items():
-            for n in range(times):
+        with served(tool) as home:
+            places = {"host": host, "url": f"http://{host}", "home": home}
+            for (cause, source), n in itertools.product(tool["causes"].items(), range(times)):
                 label = f"{name}/{cause}"
                 chance = random.Random(f"{seed} {label} {n}")
-                text = surrounded(break_once(tool, source, url, chance), noise, chance)
+                text = surrounded(break_once(tool, source, places, chance), noise, chance)
                 yield {"id": f"{label}#{n}", "label": label, "tool": name,
-                       "unseen": tool.get("unseen", 0), "text": text}
+                       "set": tool.get("set", 0), "text": text}
 
 
 def main() -> None:
@@ -119,12 +145,13 @@ def main() -> None:
     parser.add_argument("--times", type=int, default=6, help="outputs for each cause")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    tools = yaml.safe_load(Path(__file__).with_name("causes.yaml").read_text())
+    tools = {name: tool for path in sorted(Path(__file__).parent.glob("*.yaml"))
+             for name, tool in yaml.safe_load(path.read_text()).items()}
     server = HTTPServer(("127.0.0.1", 0), StatusFromPath)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     chosen = {name: tools[name] for name in options.tools or tools}
-    url = f"http://127.0.0.1:{server.server_port}"
-    for failure in failures(chosen, url, options.times, options.seed):
+    host = f"127.0.0.1:{server.server_port}"
+    for failure in failures(chosen, host, options.times, options.seed):
         print(json.dumps(failure), flush=True)
 
 

@@ -48,9 +48,8 @@ def main() -> None:
     if options.show:
         print_faults(items, "split:", "label", "title")
         print_faults(items, "merged:", "title", "label")
-    for group in sorted({item["unseen"] for item in items}):
-        print_score(f"without rules, set {group}" if group else "with rules",
-                    [item for item in items if item["unseen"] == group])
+    for group in sorted({item["set"] for item in items}):
+        print_score(f"set {group}", [item for item in items if item["set"] == group])
 
 
 if __name__ == "__main__":
