@@ -140,12 +140,19 @@ static gboolean is_class_name(const Place *at) {
     return previous->roles || (at->next == &nothing && g_ascii_islower(previous->core.data[0]));
 }
 
+/* "variable offset is ...", but not "open input file". */
+static gboolean ends_phrase(const Place *at) {
+    return at->token->after.length || breaks_clause(at->token, at->next) ||
+           at->next->roles & TM_WORD_AFTER_NAME ||
+           (at->previous->roles & TM_WORD_KIND && at->next->roles & TM_WORD_WORDING);
+}
+
 static gboolean is_introduced(const Place *at, gboolean ends_clause) {
     const TmToken *token = at->token, *previous = at->previous;
     if (previous->after.length || token->before.length) return FALSE;
     if (at->next->quoted && !token->after.length) return FALSE; /* the name is still to come */
-    if (token->roles &
-        TM_WORD_BEFORE_NAME) /* "variable user is ...", but not "class method save" */
+    /* "variable user is ...", but not "class method save" */
+    if (token->roles & TM_WORD_BEFORE_NAME)
         return previous->roles & TM_WORD_KIND && (ends_clause || at->next->roles & TM_WORD_WORDING);
     if (previous->roles & TM_WORD_BEFORE_NAME) return TRUE;
     if (tm_text_is(previous->core, "to")) return (at->earlier->roles & TM_WORD_BEFORE_NAME) != 0;
@@ -154,17 +161,25 @@ static gboolean is_introduced(const Place *at, gboolean ends_clause) {
     return previous->roles & TM_WORD_PREPOSITION && (ends_clause || token->after.length);
 }
 
+/* "Error: user does not exist" tells a kind, "ReferenceError: user is not defined" a name. */
+static gboolean is_spoken_of(const Place *at) {
+    const TmToken *token = at->token, *previous = at->previous;
+    if (!(at->next->roles & TM_WORD_AFTER_NAME)) return FALSE;
+    if (!(token->roles & (TM_WORD_BEFORE_NAME | TM_WORD_MAYBE_NAME))) return TRUE;
+    if (!breaks_clause(previous, token)) return FALSE;
+    return ends_with(at->next->core, "declared") ||
+           (token->roles & TM_WORD_MAYBE_NAME && token->after.length) ||
+           (previous != &nothing && !(previous->roles & TM_WORD_LEVEL));
+}
+
 static gboolean stands_as_name(const Place *at) {
     const TmToken *token = at->token, *previous = at->previous, *next = at->next;
     gboolean first = breaks_clause(previous, token), last = breaks_clause(token, next);
-    if (token->roles & TM_WORD_WORDING) return FALSE;
-    /* "Error: user does not exist" tells a kind, "ReferenceError: user is not defined" a name. */
-    if (next->roles & TM_WORD_AFTER_NAME &&
-        (!(token->roles & TM_WORD_BEFORE_NAME) ||
-         (first && previous != &nothing && !(previous->roles & TM_WORD_LEVEL))))
-        return TRUE;
-    if (is_operator(previous) || is_operator(next)) return TRUE;
+    gboolean is_wording = token->roles & TM_WORD_WORDING;
+    if (is_wording && !(token->roles & TM_WORD_MAYBE_NAME)) return FALSE;
+    if (is_spoken_of(at) || is_operator(previous) || is_operator(next)) return TRUE;
     if (previous == &nothing) return FALSE;
+    if (is_wording) return first ? last : ends_phrase(at) && is_introduced(at, last);
     if (first) return last || (next->before.length && !(token->roles & TM_WORD_KIND));
     if (token->before.length && token->after.length) return TRUE;
     return is_class_name(at) || is_introduced(at, last);

@@ -18,6 +18,7 @@ TmVocabulary *tm_vocabulary_new(const TmJson *lists) {
         guint role;
     } kinds[] = {
         {"wording", TM_WORD_WORDING},
+        {"wording_or_name", TM_WORD_WORDING | TM_WORD_MAYBE_NAME},
         {"levels", TM_WORD_LEVEL | TM_WORD_WORDING},
         {"kinds", TM_WORD_KIND | TM_WORD_BEFORE_NAME},
         {"before_name", TM_WORD_BEFORE_NAME},

@@ -13,6 +13,7 @@ typedef enum {
     TM_WORD_NEAR_HTTP_STATUS = 1 << 6,
     TM_WORD_BEFORE_SYMBOL = 1 << 7,
     TM_WORD_AFTER_NAME = 1 << 8, /* a phrase of that list starts here */
+    TM_WORD_MAYBE_NAME = 1 << 9,
 } TmWordRole;
 
 typedef struct TmVocabulary TmVocabulary;

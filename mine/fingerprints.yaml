@@ -32,14 +32,16 @@
 prefix: >-
   (?x)^(?: \[?(?:\d{4}[-/]\d\d[-/]\d\d[T\ ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|\ ?[+-]\d\d:?\d\d|\ UTC)?\]?(?:\ |\t|$)
   | [A-Z][a-z]{2}\ [\ \d]\d\ \d\d:\d\d:\d\d\ | \[\ *\d+\.\d+s?\]\ | \#\d+\ \d+\.\d+\ | \#\#\[error\]
-  | [a-z][\w.-]*[-_]\d+\ +\|\ | \xef\xbb\xbf )++
+  | [a-z][\w.-]*[-_]\d+\ +\|\ | \xef\xbb\xbf | collecting\ \.\.\.\  )++
 
 # A message ends where advice or a place begins.
 advice: >-
   (?x) [.;,:]?\ +\(?(?: [Dd]id\ you\ (?:mean|forget) | [Pp]erhaps\ you | [Mm]aybe\ you | Do\ you\ need
   | [Ss]ee\ (?:['"`]|https?:) | Try\ ['"`] | [Hh]int: | have\ you\ | Stop\.$
   | \S+(?:\ and\ \S+\ are|\ is)\ in\ (?:unnamed\ )?module\ | previously\ declared
-  | at\ \S+\ line\ \d | in\ \S+\ on\ line\ \d | in\ \S+\.php:\d | \(?os\ error\ \d )
+  | at\ \S+\ line\ \d | in\ \S+\ on\ line\ \d | in\ \S+\.php:\d | \(?os\ error\ \d | \S+,\ line\ \d+\)$
+  | @(?:$|\ (?:\S+,\ )?line\ \d) | ->\ \[Help | are\ you\ missing )
+  | [Cc]ommand\ failed(?:\ with\ [a-z ]+\d+)?\K:\ .
 
 # Lines that may sound like trouble and are none.
 noise:
@@ -50,7 +52,7 @@ noise:
   # Source code.
   - '^\s+(?:return|catch|if|elif|else|class|import|from|const|let|var|fn|func|function|use|public|private|static|try|with|for|while)\b|^\s*(?:(?:raise|throw|except|def|assert|print|echo|printf)[ (]|#|//|/\*|\* |"""|[\w.\[\]]+ [-+:]?= |[\w.]+\(.*[(),;]$)|[{;]$'
   # Success, commits, file lists, command lines and advice.
-  - '\b(?:PASSED|PASS|SKIPPED|XFAIL)\b|\.\.\. (?:ok|skipped)|^\s*(?:ok |✓|✔|√|=== RUN)|\b(?:0|[Nn]o) (?:errors?|failures?|failed)\b|(?i:errors?|failures?|failed)[=:] ?0\b|^\[[\w/.-]+ (?:\(root-commit\) )?[0-9a-f]{7,}\] |^[0-9a-f]{7,40} |^[-dl][-rwxst]{9}|^\s*(?:create|delete) mode |^removed |^\S+$(?<![a-z]:)(?<=[/.]\w|[/.]\w\w|[/.]\w\w\w)|^g?make\S*: (?:Entering|Leaving|Nothing)|^\s*(?:Try |See |Run |For more |Please )'
+  - '\b(?:PASSED|PASS|SKIPPED|XFAIL)\b|\.\.\. (?:ok|skipped)|^\s*(?:ok |✓|✔|√|=== RUN)|\b(?:0|[Nn]o) (?:errors?|failures?|failed)\b|(?i:errors?|failures?|failed)[=:] ?0\b|^\[[\w/.-]+ (?:\(root-commit\) )?[0-9a-f]{7,}\] |^[0-9a-f]{7,40} |^[-dl][-rwxst]{9}|^\s*(?:create|delete) mode |^removed |^\S+$(?<![a-z]:)(?<=[/.]\w|[/.]\w\w|[/.]\w\w\w)|^g?make\S*: (?:Entering|Leaving|Nothing)|^\s*(?:Try |See |Run |For more |Please |Test(?:ing| \d+)?: )'
   # How the call ended.
   - '(?i)^\W*(?:(?:process|command|script) )?(?:exit(?:ed)?|completed|finished|failed|return)(?: with)?(?: exit)?[ _]?(?:code|status)\W+-?\d+\W*$|^\[… '
 
@@ -58,27 +60,31 @@ words:
   # Never a name.
   wording: >-
     a an the this that these those it its is are was were be been being has have had do does did not
-    no non cannot can could may might must should would will and or but if when while because as than
-    then so to with without by into out up after before here there again yet already only too all any
-    some such more most least one other same you your i my we found defined undefined declared
-    undeclared unknown invalid missing failed failure denied refused required requires expected
-    unexpected exists exist exceeded allowed permitted supported unsupported available unavailable
-    unreachable unauthorized forbidden aborted killed terminated timeout timed closed reset busy empty
-    full null nil none true false zero range bounds scope memory space use time line column position
-    offset input output end eof context argument arguments expression statement string integer number
-    syntax permission access connection server host device operation format overflow mismatch
-    mismatched conflict violation rejected redefined redeclared unbound unused locked used specified
-    given provided called named does takes expects needs contains returns read write re pre un self
-    top left right well built file directory type or http https json yaml xml sql ssl tls utf url
-    api id cli os shell local global regular object numbers declaration definition first last next
-    previous new old main abstract static private public protected mutable immutable positional keyword
-    optional default literal block call reference assignment instance initialization initializer
-    delimiter token equal equality cast nothing something both either each per via over under between
-    within near instead still just now also see please try got get set make git npm curl python java
-    cmake fail f properties message daemon repository symbolic cd
-    failing passed command program library dependency requirements enoent eacces eperm eexist enospc eisdir enotdir epipe eaddrinuse econnrefused
-    econnreset etimedout enotfound emfile erofs sigkill sigsegv sigterm sigabrt sigint sigbus sigfpe
-    sigill sigpipe
+    no non cannot can could may might must should would will and or but if when while because as
+    than then so to with without by into out up after before here there again yet already only too
+    all any some such more most least one other same you your i my we found defined undefined
+    declared undeclared unknown invalid missing failed failure denied refused required requires
+    expected unexpected exists exist exceeded allowed permitted supported unsupported available
+    unavailable unreachable unauthorized forbidden aborted killed terminated timeout timed closed
+    reset busy empty full null nil none true false zero bounds scope memory space use end eof
+    argument arguments expression statement string integer number syntax permission access device
+    operation format overflow mismatch mismatched conflict violation rejected redefined redeclared
+    unbound unused locked used specified given provided called named takes expects needs contains
+    returns read write re pre un self well built file directory type http https json yaml xml sql
+    ssl tls utf os shell global regular object declaration definition new old abstract static
+    private public protected mutable immutable positional keyword optional default literal call
+    reference assignment initialization initializer delimiter equal equality cast nothing something
+    both either each per via over under between within near instead still just now also see please
+    try got get set make git npm curl python java cmake fail f properties symbolic cd violates
+    holding docker failing passed dependency requirements enoent eacces eperm eexist enospc eisdir
+    enotdir epipe eaddrinuse econnrefused econnreset etimedout enotfound emfile erofs sigkill
+    sigsegv sigterm sigabrt sigint sigbus sigfpe sigill sigpipe deep twice bytes deadlock conversion
+    go redis
+  # Wording that people also use as names: a name only where nothing else could stand.
+  wording_or_name: >-
+    offset position input output context server main url api id cli message token left right top
+    first last next previous line column time host range numbers stack count archive connection
+    daemon repository command program library instance block local
   levels: error fatal panic exception err abort
   # Kinds of thing. The next plain word is a name.
   kinds: >-
@@ -100,12 +106,12 @@ words:
     is already, is never, is unused, is unknown, is not iterable, is not set, is required,
     was not declared, not defined, not declared,
     undeclared, undefined, declared, redeclared, redefined, does not exist, doesn't exist,
-    already, has already, has no, takes, might not, is not abstract, is public, has private,
+    already, has already, has no, takes, returns, might not, is not abstract, is public, has private,
     cannot be converted, cannot be resolved, cannot be applied, cannot be cast, is abstract,
     variable of type, value of type, does not implement, is not used, is not an,
     no such file or directory, permission denied, is a directory
   # A number after one of these is a status, and stays.
-  before_status: status code errno signal error exit exited sqlstate returned stop
+  before_status: status statuscode code errno signal error exit exited sqlstate returned stop
   # So does one from 400 to 599 beside one of these.
   near_http_status: >-
     http error status code returned answered responded response received bad unauthorized payment
@@ -133,9 +139,16 @@ rules:
     says: 'make: recipe failed with {message}'
     rank: wrapper
     certain: always
+  - id: node-child-process
+    trigger: 'Error: Command failed'
+    pattern: '^Error: Command failed'
+    says: 'Error: Command failed with exit status '
+    skip: '^\s+(?:at |(?:status|code): (?<message>\d+))'
+    rank: relay
+    certain: always
   - id: child-process
-    trigger: 'CalledProcessError|Command failed|Command exited'
-    pattern: '^(?:E +)?(?<message>(?:subprocess\.)?CalledProcessError: .*|Error: Command failed|Command exited with non-zero.*)'
+    trigger: 'CalledProcessError|Command exited'
+    pattern: '^(?:E +)?(?<message>(?:subprocess\.)?CalledProcessError: .*|Command exited with non-zero.*)'
     rank: relay
     certain: always
   - id: build-summary
@@ -162,6 +175,10 @@ rules:
     trigger: '(?i)exit(?:ed)?(?: with)? (?:code|status)'
     pattern: '(?i)^\W*(?:(?:process|command|script) )?(?:\w+ with )?exit(?:ed with)? (?:code|status)\W+(?<status>124|13\d|143)\W*$'
     says: exit status {status}
+    rank: wrapper
+  - id: go-child-status
+    trigger: 'exit status |signal: '
+    pattern: '^(?:exit status \d+|signal: [a-z ]+)$'
     rank: wrapper
   - id: exit-status
     trigger: '(?i)exit(?:ed)?(?: with)? (?:code|status)|\+ exit '
@@ -194,6 +211,11 @@ rules:
     says: Tests failed
     rank: relay
     certain: always
+  - id: no-tests
+    trigger: 'no tests ran| deselected in |No tests? (?:files )?found'
+    pattern: '^=* ?(?:no tests ran|\d+ deselected) in \d|^No tests? (?:files )?found'
+    says: No tests were selected
+    rank: wrapper
   - id: maven-test-heading
     trigger: '\[ERROR\] '
     pattern: '^\[ERROR\] (?:(?:Failures|Errors):$|.*<<< (?:FAILURE|ERROR)!)'
@@ -241,6 +263,12 @@ rules:
     trigger: 'Error Trace:'
     pattern: '^\s+Error Trace:\s'
     then: '^\s+Error:\s+(?<message>.*)'
+    rank: test
+  - id: tap-error
+    trigger: '  failureType: '
+    pattern: '^\s+failureType: (?!.subtestsFailed)'
+    then: '^\s+(?!error: \|)(?:error: \x27)?(?<message>.+?)\x27?$'
+    within: 2
     rank: test
   - id: go-test-log
     trigger: '_test\.go:'
@@ -355,7 +383,7 @@ rules:
     certain: always
   - id: thrown-error
     trigger: '[a-zA-Z]Error: |[a-z]Exception: |Error \[[A-Z]'
-    pattern: '^(?<message>(?:[a-z_][\w$]*\.|[A-Z]\w*(?:\.|::|\\))*(?:[A-Z][\w$]+(?:Error|Exception)(?: \[\w+\])?|Error \[\w+\]): .+)'
+    pattern: '^(?:Error: )?(?<message>(?:[a-z_][\w$]*\.|[A-Z]\w*(?:\.|::|\\))*(?:[A-Z][\w$]+(?:Error|Exception)(?: \[\w+\])?|Error \[\w+\]): .+)'
     rank: exception
     certain: at_start
   - id: reported-error
@@ -371,6 +399,13 @@ rules:
     pattern: '(?:: |^)(?<message>undefined reference to|multiple definition of|cannot find -l\S+|undefined symbol(?=: )|Undefined symbols for|library not found for -l\S+|unable to find library -l\S+)'
     rank: diagnostic
     class: implementation_failure
+    certain: always
+  # Only its column, just after "using ", tells a missing package from a type of the user's.
+  - id: csharp-using
+    trigger: 'error CS0246'
+    pattern: '\(\d+,7\): error CS0246: [\w ]+\W(?<name>\w+)'
+    says: 'CS0246: Unable to find package {name}'
+    rank: diagnostic
     certain: always
   - id: compile-error
     trigger: 'error(?:: |\[| [A-Z])|Error: '
@@ -415,8 +450,8 @@ rules:
     class: implementation_failure
     certain: always
   - id: lint-finding
-    trigger: '\.pyi?:\d'
-    pattern: '^\S+\.pyi?:\d+:\d+: (?<message>[A-Z]+\d{3,4}:? .*)'
+    trigger: '\.pyi?:\d| \| P: '
+    pattern: '^(?:\S+\.pyi?:\d+:\d+: (?=[A-Z]+\d{3,4}:? )|L: +\d+ \| P: +\d+ \| +)(?<message>.*)'
     rank: complaint
     class: implementation_failure
   - id: make-error
@@ -437,6 +472,13 @@ rules:
     pattern: '^\[ERROR\] Failed to execute goal .*?on project \S+: (?<message>.*?)(?: -> \[Help \d\])?$'
     skip: '^\[ERROR\]'
     rank: complaint
+    certain: always
+  - id: maven-model
+    trigger: 'while processing the POMs:'
+    pattern: 'Some problems were encountered while processing the POMs:$'
+    then: '^\[(?:ERROR|FATAL)\] (?<message>.*?)(?: \(position: .*)?$'
+    skip: '^(?!.*\[Help \d\] http).'
+    rank: diagnostic
     certain: always
   - id: gradle-failure
     trigger: 'What went wrong:'
@@ -492,9 +534,27 @@ rules:
     says: 'git: push rejected, {message}'
     rank: error
     certain: always
+  - id: mysql-error
+    trigger: 'ERROR \d'
+    pattern: '^ERROR (?<code>\d+) \(\w+\)(?: at line \d+(?: in file: \S+)?)?: (?<message>.*?)(?:; check the manual .*)?$'
+    says: 'ERROR {code}: {message}'
+    rank: error
+    certain: always
+  - id: sqlite-error
+    trigger: 'Parse error|Runtime error|in prepare, |stepping, '
+    pattern: '^(?:(?:Parse|Runtime) error(?: near line \d+)?:|Error: (?:near line \d+: )?(?:in prepare|stepping),) (?<message>.*?)(?: \(\d+\))?$'
+    says: 'error: {message}'
+    rank: error
+    certain: always
+  - id: checksum-differs
+    trigger: 'did NOT match'
+    pattern: '^(?<program>\w+): WARNING: \d+ computed checksums? did NOT match'
+    says: '{program}: checksum did not match'
+    rank: diagnostic
+    certain: always
   - id: tool-refusal
-    trigger: 'No replacement was performed|tool_use_error|apply_patch|Invalid `|does not exist\. Please|Error response from daemon|Error from server|ERROR \d|Error in|Parse error|Runtime error'
-    pattern: '^(?:<tool_use_error>|docker: )?(?<message>(?:(?<=error>)|No replacement was performed|apply_patch(?: verification failed|: )|Invalid `\w+` parameter|The path \S+ does not exist\. Please|Error response from daemon: |Error from server|ERROR \d+ \(\w+\)|(?:Parse|Runtime) error(?: near line \d+)?: ).*?)(?:</tool_use_error>)?$'
+    trigger: 'No replacement was performed|tool_use_error|apply_patch|Invalid `|does not exist\. Please|Error response from daemon|Error from server'
+    pattern: '^(?:<tool_use_error>|docker: )?(?<message>(?:(?<=error>)|No replacement was performed|apply_patch(?: verification failed|: )|Invalid `\w+` parameter|The path \S+ does not exist\. Please|Error response from daemon: |Error from server).*?)(?:</tool_use_error>)?$'
     rank: error
     certain: always
 
@@ -543,6 +603,12 @@ rules:
     pattern: '^\s*\{.*"(?:errors?|level" ?: ?"error)"(?:.*?"(?:message|msg|detail)")? ?: ?"(?<message>(?:[^"\\]|\\.)+)"'
     says: 'error: {message}'
     rank: complaint
+  - id: json-failed-check
+    trigger: '"(?:passed|pass|success|ok)" ?: ?false'
+    pattern: '\{(?=[^{}]*"(?:passed|pass|success|ok)" ?: ?false)[^{}]*"(?:message|reason|detail)" ?: ?"(?<message>(?:[^"\\]|\\.)+)"'
+    says: 'Check failed: {message}'
+    rank: complaint
+    loose: true
   - id: bare-errno
     trigger: &errno ': (?:[Nn]o such file|[Pp]ermission denied|No space left|Is a directory|Not a directory|File exists|Read-only file|Operation not permitted|Directory not empty|command not found)'
     pattern: '^[\w./+-]+: (?<message>No such file or directory|Permission denied|No space left on device|Is a directory|Not a directory|File exists)$'
@@ -555,7 +621,7 @@ rules:
     certain: at_start
   - id: complaint
     trigger: &trouble >-
-      (?i)not|n't|no |able|fail|invalid|illegal|unknown|unrecogni|undefined|unexpected|unbound|unterminated|unsupported|unresolved|unmatched|missing|denied|refused|reject|forbidden|unauthori|timed out|bad|wrong|too m|too l|too few|exceed|expect|already|out of|by zero|corrupt|malformed|mismatch|conflict|violat|error|abort|must|require|overflow|blocked|outside|attempt|ambiguous|duplicate|circular|incorrect|insufficient|broken|unhandled|uncaught|same file|exists|needs|conflict
+      (?i)not|n't|no |able|fail|invalid|illegal|unknown|unrecogni|undefined|unexpected|unbound|unterminated|unsupported|unresolved|unmatched|missing|denied|refused|reject|forbidden|unauthori|timed out|bad|wrong|too m|too l|too few|exceed|expect|already|out of|by zero|corrupt|malformed|mismatch|conflict|violat|error|abort|must|require|overflow|blocked|outside|attempt|ambiguous|duplicate|circular|incorrect|insufficient|broken|unhandled|uncaught|same file|exists|needs|closed|reset|lost
     pattern: >-
       (?xi)^(?: (?:[\w./+-]+:\ ?)?\S*[a-z>]\S*?(?::\d+(?:[:.-]\d+)*|\(\d+(?:,\d+)?\)):\ +
       | (?=[\w./+@-]+(?:\[\d+\]|\ [\w-]+|\ \(\w+\))?:\ ) )(?<message>(?=.*(?<![\w/.-])(?:not|cannot|\w+n't|no|unable|failed|failure|invalid|illegal
@@ -563,7 +629,7 @@ rules:
       |refused|rejected|forbidden|unauthori[sz]ed|timed\ out|bad|wrong|too\ (?:many|few|l\w+)|exceeded|expected|already
       |out\ of|by\ zero|corrupt(?:ed)?|malformed|mismatch|error|must|requires?|unavailable|unreachable|overflow
       |attempt(?:ed)?|ambiguous|duplicate|circular|incorrect|insufficient|broken|expects|needs|same\ file|exists|conflicts?
-      |unhandled|uncaught)(?![\w/-]|\.\w)).*)
+      |unhandled|uncaught|connection\ (?:closed\ by|reset|lost))(?![\w/-]|\.\w)).*)
     rank: complaint
     loose: true
   - id: located-message
@@ -575,7 +641,7 @@ rules:
     trigger: *trouble
     pattern: >-
       (?xi)^(?!\s{5})(?=.*(?<![\w/.=-])(?:(?:is|are|was|were|does|did|do|could|can|has|may)\ not|cannot|\w+n't|unable\ to|failed
-      |not\ (?:found|allowed|permitted|a|supported|available|defined|set)|no\ (?:such|space|match\w*|route|(?:\w+\ ){1,3}found|\w+\ (?:named|for))|un\w+able
+      |not\ (?:found|allowed|permitted|a|supported|available|defined|set)|no\ (?:such|space|match\w*|route|(?:\w+\ ){1,3}found|\w+\ files\ in|\w+\ (?:named|for))|un\w+able
       |invalid|illegal|unknown|unrecogni[sz]ed|undefined|unexpected|unbound|unterminated|unsupported|unresolved|unmatched
       |missing|denied|refused|rejected|forbidden|unauthori[sz]ed|timed\ out|bad|wrong|too\ (?:many|few|l\w+)|exceeded|expected
       |already\ (?:exists|in\ use)|out\ of|by\ zero|corrupt(?:ed)?|malformed|mismatch|violat\w+|(?:syntax|parse|server)\ error
@@ -703,8 +769,8 @@ rules:
     family: Missing Maven artifact
     class: tool_gap
   - id: missing-dotnet-package
-    trigger: 'NU1101|Could not load file or assembly'
-    pattern: '(?:NU1101: Unable to find package |Could not load file or assembly \W)(?<subject>\w+(?:\.\w+)*)'
+    trigger: 'NU1101|CS0246|Could not load file or assembly'
+    pattern: '(?:(?:NU1101|CS0246): Unable to find package |Could not load file or assembly \W)(?<subject>\w+(?:\.\w+)*)'
     family: Missing .NET package
     class: tool_gap
   - id: missing-go-package
@@ -756,9 +822,9 @@ rules:
     class: tool_gap
   - id: missing-program
     trigger: 'executable file not found|spawn|env: |make|xargs|Cannot run program|failed to run command'
-    pattern: '(?:exec: \W+(?=[\w.+-]+\W+ executable file not)|spawn(?:Sync)? (?=\S+ ENOENT)|^\S*env: \W?(?=\S+ No such file)|^(?:make(?:\[\d+\])?|xargs): (?=[\w+-]+: No such file)|failed to run command \W(?=\S+ No such)|Cannot run program "(?=.*error=2,))(?<subject>\w[\w.+-]*)(?![\w/])'
+    pattern: '(?|(?<by>exec): \W+(?=[\w.+-]+\W+ executable file not)|(?<by>spawn)(?:Sync)? (?=\S+ ENOENT)|^\S*(?<by>env): \W?(?=\S+ No such file)|^(?<by>make|xargs)(?:\[\d+\])?: (?=[\w+-]+: No such file)|(?<by>\w+): failed to run command \W(?=\S+ No such)|(?<by>\w+): Cannot run program "(?=.*error=2,))(?<subject>\w[\w.+-]*)(?![\w/])'
     family: Missing command
-    title: 'Missing command: {subject} (started by a program)'
+    title: 'Missing command: {subject} ({by})'
     class: tool_gap
   # Any tool's words for a missing dependency keep its name. Names with a file's ending are the user's.
   - id: missing-dependency
@@ -823,6 +889,10 @@ rules:
     trigger: 'Tests failed'
     pattern: '^Tests failed$'
     family: Tests failed
+  - id: bare-failure
+    trigger: '(?i)fail'
+    pattern: '(?i)^fail(?:ed|ure)?\W*$'
+    family: Failed without a message
   - id: traceback-cut-short
     trigger: 'Traceback'
     pattern: '^Traceback$'
@@ -846,6 +916,28 @@ rules:
     trigger: 'dial '
     pattern: '\b(?<message>dial (?:tcp|unix)\b.*)'
     class: infrastructure_failure
+  - id: sanitizer-finding
+    trigger: 'Sanitizer: '
+    pattern: '^\w+Sanitizer: (?:attempting )?(?<keep>\w+-[\w-]+)'
+    class: implementation_failure
+  - id: ruby-undefined
+    trigger: 'Error: undefined '
+    pattern: '^(?<message>(?:Name|NoMethod)Error: undefined .*?\x27) for '
+    class: implementation_failure
+  - id: postgres-refusal
+    trigger: 'failed: FATAL: '
+    pattern: 'failed: (?<message>FATAL: .*)'
+  - id: python-missing-arguments
+    trigger: ' required (?:positional|keyword)'
+    pattern: '^TypeError: .* missing \d+ required (?<kind>positional|keyword-only) argument'
+    family: 'TypeError: * missing required arguments'
+    title: 'TypeError: * missing required {kind} arguments'
+    class: implementation_failure
+  - id: python-extra-arguments
+    trigger: ' positional argument'
+    pattern: '^TypeError: .* takes .* positional arguments? but \d+ \w+ given'
+    family: 'TypeError: * takes * positional arguments but * were given'
+    class: implementation_failure
   - id: cpp-exception-type
     trigger: 'Uncaught '
     pattern: '^Uncaught (?<keep>\w+):'
@@ -855,8 +947,12 @@ rules:
     family: Git merge conflict
   - id: edit-mismatch
     trigger: 'performed, old_str|to replace not found|Failed to find (?:expected|context)'
-    pattern: '^No replacement was performed, old_str|String to replace not found|Failed to find (?:expected lines|context)'
+    pattern: 'No replacement was performed, old_str|String to replace not found|Failed to find (?:expected lines|context)'
     family: The text to replace is not in the file
+  - id: edit-parameter
+    trigger: '` parameter: '
+    pattern: '^(?:error: )?Invalid `(?<subject>\w+)` parameter: '
+    family: Invalid parameter of an editor call
   - id: edit-ambiguous
     trigger: 'Multiple occurrences of|matches of the string to replace'
     pattern: 'Multiple occurrences of old_str|matches of the string to replace'

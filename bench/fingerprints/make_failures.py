@@ -26,8 +26,10 @@ from typing import Any
 import yaml
 
 # Plain English words are the hard case: nothing in their shape says that they are names.
-VARIABLES = ["amount", "basket", "rowLimit", "tax_rate", "queue2", "shipping", "weight", "tally"]
-STEMS = ["invoice", "orders", "mail_job", "worker3", "pricing", "gateway", "error_page", "stock"]
+VARIABLES = ["amount", "basket", "rowLimit", "tax_rate", "queue2", "shipping", "weight", "tally",
+             "offset", "value", "message"]
+STEMS = ["invoice", "orders", "mail_job", "worker3", "pricing", "gateway", "error_page", "stock",
+         "main", "server"]
 CLASSES = ["Invoice", "OrderBook", "Worker", "Gateway", "StockLevel", "Pricing"]
 HARMLESS_COMMANDS = [
     "touch error_page.c failures.txt not_found.html; ls -l",

@@ -153,7 +153,7 @@ php-more:
 c-more:
   set: 3
   file: "@f@.c"
-  run: gcc @(|-Wall|-g -O0)@ -o @w@ @src@ && ./@w@
+  run: gcc @(|-Wall|-g -O0)@ -o @w@ @src@ && ./@w@ || exit
   causes:
     few: void @v@(int); int main() { @v@(); }
     conflict: int @v@(int); char @v@(void);
@@ -194,8 +194,8 @@ python-more:
     decode: (b"a" * @n@ + b"\xff").decode()
     indent: "def @v@():\npass"
     timeout: import subprocess; subprocess.run(["sh", "-c", "exec sleep 9", "@v@"], timeout=.01)
-    killed: import subprocess; subprocess.run("kill -KILL $$ # @v@", shell=True, check=True)
-    terminated: import subprocess; subprocess.run("kill -TERM $$ # @v@", shell=True, check=True)
+    killed: import subprocess; subprocess.run("kill -KILL $$ ; @v@", shell=True, check=True)
+    terminated: import subprocess; subprocess.run("kill -TERM $$ ; @v@", shell=True, check=True)
     yaml: 'import yaml; yaml.safe_load("@v@: @w@: @n@")'
     no-script: import os; os.execlp("python3", "python3", "@w@.py")
     run-black: import os; os.execlp("python3", "python3", "-m", "black9")

@@ -91,7 +91,6 @@ kubectl:
     path: -s @url@ apply -f @f@.yaml
     context: -s @url@ --context @v@ get pods
     flag: -s @url@ get pods --zz@v@
-    image: -s @url@ create deployment @v@
 ssh:
   set: 3
   run: ssh -F /dev/null -o BatchMode=yes -o IdentityAgent=none @body@

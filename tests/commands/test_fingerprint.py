@@ -71,6 +71,40 @@ CAUSES = [
     ["frob: cannot find package right"],
     ["frob: child ended with exit code 2"],
     ["frob: child ended with exit code 3"],
+    # Names that are also words of error messages.
+    [f"./a.go:3:2: {name} declared but not used" for name in ("tax", "value", "offset")],
+    [f"a.sh: line 2: {name}: unbound variable" for name in ("tax", "output", "count")],
+    [f"fatal: The current branch {name} has no upstream branch." for name in ("fix-2", "main")],
+    ["Error: cannot open input file"],
+    ["Error: cannot open output file"],
+    # Counts, places and command lines.
+    [traceback("TypeError: f() missing 1 required positional argument: 'a'"),
+     traceback("TypeError: g() missing 2 required positional arguments: 'a' and 'b'")],
+    [traceback("IndentationError: unexpected indent"),
+     "Sorry: IndentationError: unexpected indent (a.py, line 6)"],
+    [f"a.rb:1:in `system': Command failed with exit 2: {line} (RuntimeError)"
+     for line in ("sync", "sh -c 'a b' orders")],
+    *([f"Error: Command failed: {line}\n    at f (a.js:1:2) {{\n  status: {status},\n}}"
+       for line in ("sync", "sh a.sh")] for status in (2, 3)),
+    ["exit status 3\nexit status 1\nmake: *** [Makefile:2: a] Error 1", "exit status 3"],
+    ["ERROR 1146 (42S02) at line 4: Table 'a.b' doesn't exist",
+     "ERROR 1146 (42S02): Table 'c.d' doesn't exist"],
+    ["Parse error near line 2: no such table: users", "Error: in prepare, no such table: users"],
+    ["ERROR:\nInvalid `new_str` parameter: a = 1", "Invalid `new_str` parameter: # cast it"],
+    # Details that are the cause.
+    *([f"==7==ERROR: AddressSanitizer: {kind} on address 0x6150 at pc 0x560b"]
+      for kind in ("heap-use-after-free", "heap-buffer-overflow")),
+    *([f"Error: reading manifest latest in a/b: StatusCode: {status}, "] for status in (403, 404)),
+    *([f"a.cs(1,7): error CS0246: The type or namespace name '{name}' could not be found"]
+      for name in ("Serilog", "Dapper")),
+    [f"a.cs(4,9): error CS0246: The type or namespace name '{name}' could not be found"
+     for name in ("Order", "Stock")],
+    *([f"[ERROR] [ERROR] Some problems were encountered while processing the POMs:\n[FATAL] {why}"]
+      for why in ("'version' is missing. @ line 1, column 10", "Non-parseable POM a.xml")),
+    *([f"not ok 1 - a\n  ---\n  failureType: 'testCodeFailure'\n  error: {why}"]
+      for why in ("|-\n    Expected values to be strictly equal:", "'total is not defined'")),
+    *([json.dumps({"a": {"message": "fine", "passed": True}, "b": {"message": why, "passed": False}})]
+      for why in ("wrong summary", "extra output")),
 ]
 
 NOISE = ("INFO registered error handler 7\nab12cd3 Fix error handling\nsrc/errors.c\n"
