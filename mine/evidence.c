@@ -21,18 +21,21 @@ const char *tm_one_line(TmArena *arena, TmText text, gsize characters) {
     return tm_arena_printf(arena, "%.*s…", (int)kept.length, kept.data);
 }
 
-/* The line that has most of the pattern's words; of equals the last, where errors tend to be. */
+/* The line that has most of the pattern's words; of equals the last, where errors tend to be. A
+ * family's words are ours and not the tool's, so beside its subject they count for little. */
 static TmText line_showing(const TmPattern *pattern, TmText text) {
     g_auto(GStrv) words = g_strsplit_set(pattern->title, " :*'\"`(),", -1);
     TmText best = tm_text(NULL);
     gsize best_score = 0;
     for (TmText line; tm_text_next_line(&text, &line);) {
-        gsize score = tm_text_trim(line).length > 0;
+        if (!tm_text_trim(line).length) continue;
+        gsize score = 0;
         for (char **word = words; *word; word++)
             if (strlen(*word) >= LEAST_WORD_BYTES && tm_text_find(line, *word))
-                score += 2 * strlen(*word);
-        if (pattern->subject && tm_text_find(line, pattern->subject)) score += 2;
-        if (score >= best_score && score) best = line, best_score = score;
+                score += strlen(*word);
+        if (pattern->subject && tm_text_find(line, pattern->subject))
+            score += strlen(pattern->family) * (tm_text_find(line, "rror") ? 2 : 1);
+        if (score >= best_score) best = line, best_score = score;
     }
     return best;
 }

@@ -7,6 +7,7 @@ enum {
     OPENING_BYTES = 80,
     CLOSING_BYTES = 160,
     WORDS_BYTES = 200,
+    XARGS_STATUS = 123,       /* its command exited with anything from 1 to 125 */
     BROKEN_PIPE_STATUS = 141, /* `| head` had read enough */
 };
 
@@ -18,7 +19,8 @@ static guint32 status_signs(const TmJson *payload, gint64 exit_code) {
     guint32 flagged = tm_json_true(tm_json_member(payload, "is_error"), NULL) ? TM_SIGN_FLAGGED : 0;
     if (exit_code == 0 || exit_code == TM_UNKNOWN || exit_code == BROKEN_PIPE_STATUS)
         return flagged;
-    return flagged | (exit_code == 1 ? TM_SIGN_STATUS_ONE : TM_SIGN_BAD_STATUS);
+    return flagged |
+           (exit_code == 1 || exit_code == XARGS_STATUS ? TM_SIGN_STATUS_ONE : TM_SIGN_BAD_STATUS);
 }
 
 static gint64 exit_code_of(const TmJson *payload) {

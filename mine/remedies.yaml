@@ -41,7 +41,7 @@
 - rule: missing-python-module
   class: tool_gap
   family: true
-  cause: 'The Python that was started cannot import {subjects} ("{quote}"). Either the image lacks what the project needs, or the project''s environment is not the active one.'
+  cause: 'The Python that was started cannot import {subjects}. It says "{quote}". Either the image lacks what the project needs, or the project''s environment is not the active one.'
   tool: Activate the project's environment in the agent's shell, or install {subjects} in the image.
   sensor: Before the agent starts, import the project and its test runner with the `python` on the agent's PATH, and mark the trial invalid if that fails.
   risk: If a case is meant to test that the agent installs its own dependencies, leave that case as it is.

@@ -54,7 +54,8 @@ static void append_subjects(GString *out, const TmMined *mined) {
                                : i + 1 < subjects->len ? ", "
                                                        : " and ",
                                (const char *)subjects->pdata[i]);
-    if (named < members->len) g_string_append_printf(out, " (and %u rarer)", members->len - named);
+    if (named < members->len && subjects->len == MOST_SUBJECTS)
+        g_string_append_printf(out, " (and %u rarer)", members->len - named);
 }
 
 static const char *word_for(TmText name, const TmMined *mined, const TmExample *example,

@@ -52,7 +52,9 @@ static Topic weigh(const Picker *picker, TmMined *mined) {
     if (tm_mined_is_environment(mined) && tm_is_widespread(picker->ranking, mined))
         return (Topic){mined, BROKEN_ENVIRONMENT, mined->runs};
     if (pattern->kind == TM_PATTERN_OUTAGE) return (Topic){mined, COSTS_RUNS, mined->runs};
-    if (mined->link == TM_LINK_WEAK) return (Topic){mined, MAY_COST_PASSES, mined->excess_failures};
+    if (mined->link == TM_LINK_WEAK) return (Topic){mined, MAY_COST_PASSES, failed};
+    if (tm_mined_is_environment(mined) && failed == mined->runs)
+        return (Topic){mined, MAY_COST_PASSES, failed};
     if (tm_pattern_shown_by(pattern) != TM_SHOWN_BY_VERDICT)
         return (Topic){mined, COSTS_WORK, (double)mined->wasted_calls};
     gboolean pointed = pattern->kind == TM_PATTERN_VERDICT && failed && !is_vague(pattern);
