@@ -63,6 +63,8 @@ static void entry_clear(void *pointer) {
     g_free(entry->path);
     g_free(entry->absolute);
     tm_members_unref(entry->members);
+    g_strfreev(entry->names);
+    g_clear_pointer(&entry->files, g_ptr_array_unref);
 }
 
 void tm_entry_unref(TmEntry *entry) {
@@ -80,8 +82,21 @@ static TmEntry *in_archive(TmMembers *members, const char *path, const char *abs
     return entry;
 }
 
-TmEntry *tm_entry_find(const TmEntry *entry, const char *relative) {
-    if (!entry->absolute || (!entry->members && !entry->inode)) return NULL;
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* Every folder is asked for the files that would make it a format's, and few have any. */
+static gboolean is_known_to_lack(const TmEntry *folder, const char *relative) {
+    enum { MOST_NAMES_SEARCHED = 32 };
+    if (!folder->names || *relative == '.') return FALSE;
+    gsize length = strcspn(relative, "/");
+    for (guint i = 0; folder->names[i]; i++)
+        if (i == MOST_NAMES_SEARCHED || !strncmp(folder->names[i], relative, length)) return FALSE;
+    return TRUE;
+}
+
+static TmEntry *find_exactly(const TmEntry *entry, const char *relative) {
     g_autofree char *absolute = g_canonicalize_filename(relative, entry->absolute);
     g_autofree char *path =
         strstr(relative, "..") ? g_strdup(absolute) : g_build_filename(entry->path, relative, NULL);
@@ -89,11 +104,20 @@ TmEntry *tm_entry_find(const TmEntry *entry, const char *relative) {
                           : on_disk(path, absolute, FALSE);
 }
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
+TmEntry *tm_entry_find(const TmEntry *entry, const char *relative) {
+    static const char *const endings[] = {".gz", ".zst"};
+    if (!entry->absolute || (!entry->members && !entry->inode)) return NULL;
+    if (!entry->members && is_known_to_lack(entry, relative)) return NULL;
+    TmEntry *found = find_exactly(entry, relative);
+    for (gsize i = 0; !found && i < G_N_ELEMENTS(endings); i++) {
+        g_autofree char *packed = g_strconcat(relative, endings[i], NULL);
+        found = find_exactly(entry, packed);
+    }
+    return found;
 }
 
 GStrv tm_entry_names(const TmEntry *folder, GError **error) {
+    if (folder->names) return g_strdupv(folder->names);
     GStrv names = NULL;
     if (folder->members) {
         GHashTable *set = g_hash_table_lookup(folder->members->folders, folder->absolute);
@@ -108,7 +132,8 @@ GStrv tm_entry_names(const TmEntry *folder, GError **error) {
         names = g_strv_builder_end(found);
     }
     qsort(names, g_strv_length(names), sizeof *names, compare_names);
-    return names;
+    ((TmEntry *)folder)->names = names;
+    return g_strdupv(names);
 }
 
 static void collect_files(const TmEntry *folder, GPtrArray *files) {
@@ -123,9 +148,11 @@ static void collect_files(const TmEntry *folder, GPtrArray *files) {
 }
 
 GPtrArray *tm_entry_files(const TmEntry *folder) {
-    GPtrArray *files = g_ptr_array_new_with_free_func((GDestroyNotify)tm_entry_unref);
-    collect_files(folder, files);
-    return files;
+    if (!folder->files) {
+        ((TmEntry *)folder)->files = g_ptr_array_new_with_free_func((GDestroyNotify)tm_entry_unref);
+        collect_files(folder, folder->files);
+    }
+    return g_ptr_array_ref(folder->files);
 }
 
 static TmText path_above(const TmEntry *entry, guint levels_up) {

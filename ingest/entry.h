@@ -16,6 +16,8 @@ typedef struct {
     guint64 inode;      /* a hash of device and inode; 0 unless it is on disk */
     TmMembers *members; /* of the archive that holds it, else NULL */
     GBytes *bytes;      /* the content, for such a member */
+    GStrv names;        /* private: a folder is listed once, and so is for one thread at a time */
+    GPtrArray *files;   /* private, likewise */
 } TmEntry;
 
 TmEntry *tm_entry_new(const char *path, GError **error);
@@ -26,11 +28,13 @@ void tm_entry_unref(TmEntry *entry);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmEntry, tm_entry_unref)
 
 /* What is at `relative` from the entry, such as "verifier/reward.txt" from a folder or
- * "../config.json" from a file. NULL if there is nothing, or neither a plain file nor a folder. */
+ * "../config.json" from a file. NULL if there is nothing, or neither a plain file nor a folder.
+ * A file is also found if it has been compressed in place, as reward.txt.gz or reward.txt.zst. */
 TmEntry *tm_entry_find(const TmEntry *entry, const char *relative);
 /* The names in a folder, sorted by bytes. */
 GStrv tm_entry_names(const TmEntry *folder, GError **error);
-/* The files at any depth below a folder, sorted, as TmEntry. Links to folders are not followed. */
+/* The files at any depth below a folder, sorted, as TmEntry. Links to folders are not followed.
+ * The array is shared with `folder`: unref it, and do not change it. */
 GPtrArray *tm_entry_files(const TmEntry *folder);
 
 /* The name of the entry (0), its folder (1) and so on, without endings such as .traj.json.gz. */

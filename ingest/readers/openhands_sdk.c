@@ -11,14 +11,17 @@ static gboolean claims(const TmEntry *folder) {
 /* Names hold the event's number, padded with zeros. */
 static gboolean emit_events(TmReader *reader, GError **error) {
     TmOpenHands run = {.reader = reader};
-    g_autoptr(TmEntry) folder = tm_entry_find(reader->entry, "events");
-    g_auto(GStrv) names = folder ? tm_entry_names(folder, error) : g_new0(char *, 1);
-    for (char **name = names; name && *name; name++) {
-        if (!g_str_has_prefix(*name, "event-") || !strstr(*name, ".json")) continue;
-        g_autoptr(TmEntry) file = tm_entry_find(folder, *name);
-        tm_openhands_emit(&run, tm_reader_json(reader, file));
+    g_autoptr(GPtrArray) files = tm_entry_files(reader->entry);
+    g_autofree char *start = g_strconcat(reader->entry->absolute, "/events/event-", NULL);
+    for (guint i = 0; i < files->len; i++) {
+        const TmEntry *file = files->pdata[i];
+        if (g_str_has_prefix(file->absolute, start) && strstr(file->name, ".json"))
+            tm_openhands_emit(&run, tm_reader_json(reader, file));
     }
-    return names != NULL;
+    /* A folder that cannot be listed must not pass for an empty one. */
+    g_autoptr(TmEntry) folder = reader->sequence ? NULL : tm_entry_find(reader->entry, "events");
+    g_auto(GStrv) names = folder ? tm_entry_names(folder, error) : NULL;
+    return !folder || names;
 }
 
 static void set_ending(TmReader *reader, const TmJson *state) {
