@@ -146,6 +146,9 @@ void tm_emit_end(TmReader *reader) {
     g_snprintf(run_id, sizeof run_id, "%016" G_GINT64_MODIFIER "x",
                tm_hash(tm_text(reader->id_space), reader->identity));
     if (!reader->head.origin.name) tm_emit_origin(reader, 0);
+    /* A report that comes later calls the job by its own name. */
+    if (reader->options->batch)
+        tm_set_string(reader, reader->defaults, "job", reader->head.origin.name);
     reader->head.run_id = run_id;
     reader->head.defaults = reader->defaults;
     reader->sink->close(reader->sink, &reader->head);

@@ -238,13 +238,56 @@ static void join_twins(const GPtrArray *reports, guint later) {
     }
 }
 
+/* Of the reports that say the same, one that is surely a job's, else the first. */
+static const TmJoinReport *original_of(const GPtrArray *reports, const TmJoinReport *report) {
+    const TmJoinReport *first = NULL;
+    for (guint i = 0; i < reports->len; i++) {
+        const TmJoinReport *other = reports->pdata[i];
+        if (other->content != report->content) continue;
+        if (!other->may_be_copy || other->target) return other;
+        if (!first) first = other;
+    }
+    return first;
+}
+
+/* Two jobs can end alike. But a report that neither its own name nor a batch's shows to be a job's
+ * is a copy: its verdicts go behind the original's, until such a batch arrives. */
+static void join_copy(const Join *join, TmJoinReport *report) {
+    if (!report->may_be_copy || report->target || report->pinned_batch) return;
+    const TmJoinReport *original = original_of(join->facts.reports, report);
+    if (original == report) return;
+    report->decided = TRUE;
+    for (guint i = 0; i < report->verdicts->len; i++) {
+        TmJoinVerdict *verdict = report->verdicts->pdata[i];
+        verdict->new_judges = g_hash_table_lookup(original->ids_by_case, verdict->labels.case_id);
+        verdict->new_basis = verdict->new_judges ? "twin" : NULL;
+    }
+    if ((report->is_new || original->is_new) && join->options->warn)
+        join->options->warn("note: '%s' is taken for a copy of '%s', and adds no runs. If it is "
+                            "another job's, name it MODEL.JOB.json or give --verdicts-for BATCH",
+                            report->file_name, original->file_name);
+}
+
+/* A table that corrects an earlier one of its name leaves that with the runs it judged. */
+static void pin_earlier_versions(const GPtrArray *reports, guint later) {
+    const TmJoinReport *report = reports->pdata[later];
+    for (guint i = 0; i < later && report->pinned_batch && report->stem && !report->run_name; i++) {
+        TmJoinReport *earlier = reports->pdata[i];
+        if (earlier->form == report->form && earlier->stem == report->stem &&
+            earlier->tentative_batch == report->pinned_batch)
+            earlier->pinned_batch = report->pinned_batch;
+    }
+}
+
 static void decide(Join *join) {
     const GPtrArray *reports = join->facts.reports;
+    for (guint i = 0; i < reports->len; i++) pin_earlier_versions(reports, i);
     for (guint i = 0; i < reports->len; i++) join_as_told(join, reports->pdata[i]);
     for (guint i = 0; i < reports->len; i++) {
         TmJoinReport *report = reports->pdata[i];
         if (!report->decided) join_by_name(join, report);
     }
+    for (guint i = 0; i < reports->len; i++) join_copy(join, reports->pdata[i]);
     for (guint i = 0; i < reports->len; i++) {
         TmJoinReport *report = reports->pdata[i];
         const TmJoinBatch *batch =

@@ -66,7 +66,9 @@ static gboolean load_reports(TmJoinFacts *facts, TmStore *store, gint64 seen_thr
         BASIS,
         JUDGED_BATCH,
         PIN,
-        ADOPTED
+        ADOPTED,
+        CONTENT,
+        MAY_BE_COPY
     };
     g_autoptr(GHashTable) by_group = g_hash_table_new(NULL, NULL);
     g_autoptr(TmQuery) query = tm_query(store, "join/verdicts");
@@ -89,10 +91,15 @@ static gboolean load_reports(TmJoinFacts *facts, TmStore *store, gint64 seen_thr
                                      .batch = column(facts, query, BATCH),
                                      .stem = column(facts, query, STEM),
                                      .labels = &verdict->labels,
-                                     .verdicts = g_ptr_array_new()};
+                                     .verdicts = g_ptr_array_new(),
+                                     .ids_by_case = g_hash_table_new(NULL, NULL),
+                                     .content = column(facts, query, CONTENT),
+                                     .may_be_copy = tm_column_integer(query, MAY_BE_COPY) != 0};
             g_hash_table_insert(by_group, (char *)group, report);
             g_ptr_array_add(facts->reports, report);
         }
+        g_hash_table_insert(report->ids_by_case, (char *)verdict->labels.case_id,
+                            (char *)verdict->run_id);
         report->is_new |= verdict->key > seen_through;
         if (pin) report->pinned_batch = pin;
         gboolean by_case = g_strcmp0(verdict->basis, "case") == 0;
@@ -114,8 +121,11 @@ gboolean tm_join_facts_load(TmJoinFacts *facts, TmStore *store, gint64 seen_thro
 
 void tm_join_facts_clear(TmJoinFacts *facts) {
     if (!facts->arena) return;
-    for (guint i = 0; i < facts->reports->len; i++)
-        g_ptr_array_unref(((TmJoinReport *)facts->reports->pdata[i])->verdicts);
+    for (guint i = 0; i < facts->reports->len; i++) {
+        const TmJoinReport *report = facts->reports->pdata[i];
+        g_ptr_array_unref(report->verdicts);
+        g_hash_table_unref(report->ids_by_case);
+    }
     for (guint i = 0; i < facts->batches->len; i++)
         g_hash_table_unref(((TmJoinBatch *)facts->batches->pdata[i])->runs_by_case);
     g_ptr_array_unref(facts->reports);

@@ -10,7 +10,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *stem;           /* the name without the -2 that it may have been given */
+    const char *stem; /* without the -2 that it may have been given; or what --batch replaced */
     const TmJoinLabels *labels; /* of its first run */
     GHashTable *runs_by_case;   /* to a GPtrArray of TmJoinRun */
     gboolean is_new;            /* it has had runs since the last join */
@@ -36,6 +36,9 @@ typedef struct {
     const char *form, *run_name, *file_name, *batch, *stem;
     const TmJoinLabels *labels;  /* of its first verdict */
     GPtrArray *verdicts;         /* those that are not joined for good */
+    GHashTable *ids_by_case;     /* the run_id of each of its verdicts */
+    const char *content;         /* the same for run reports that say the same; else NULL */
+    gboolean may_be_copy;        /* its name is not one that a tool gives to a job's report */
     const char *pinned_batch;    /* by --verdicts-for */
     const char *settled_batch;   /* where some of it is joined for good */
     const char *tentative_batch; /* where it is joined by its cases alone */

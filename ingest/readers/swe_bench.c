@@ -3,12 +3,16 @@
  * trajectory. The names of the job and the model are only in the path. */
 #include "ingest/readers/swe_bench.h"
 
+#include "base/regex.h"
+
 enum { REPORT_HEAD_BYTES = 1024 };
 
 typedef struct {
     const char *name, *model;
     guint64 report;
     const char *form;
+    gint64 content;    /* of a run report: a hash */
+    gboolean is_named; /* as the harness or sb-cli name a run report, or by --batch */
 } Job;
 
 typedef struct {
@@ -68,7 +72,8 @@ static gboolean claims(const TmEntry *folder) {
     g_autoptr(GPtrArray) files = tm_entry_files(folder);
     for (guint i = 0; i < files->len; i++) {
         const char *name = ((const TmEntry *)files->pdata[i])->name;
-        if (strstr(name, ".traj") || (strstr(name, ".json") && !g_str_equal(name, "report.json")))
+        if (strstr(name, ".traj") ||
+            (strstr(name, ".json") && !g_str_has_prefix(name, "report.json")))
             return FALSE;
     }
     return TRUE;
@@ -110,6 +115,15 @@ static const char *dot_before_run_id(const char *stem) {
     return last;
 }
 
+/* What browsers, file managers and people add to the name of a copy. */
+static gboolean is_marked_as_copy(const char *stem) {
+    static TmRegex *mark;
+    if (g_once_init_enter(&mark))
+        g_once_init_leave(&mark, tm_regex_builtin("(?i)\\(\\d+\\)$|^(?:copy|backup)[ _-]|"
+                                                  "[ _.(-](?:copy|backup|bak|orig)[ )\\d]*$"));
+    return tm_regex_matches(mark, tm_text(stem));
+}
+
 static Job job_of_run_report(TmReader *reader, const TmJson *report, const char *stem) {
     static const char *const plain_names[] = {"report", "results", "final_report", NULL};
     TmArena *arena = reader->file_arena;
@@ -121,10 +135,15 @@ static Job job_of_run_report(TmReader *reader, const TmJson *report, const char 
     const char *dot = dot_before_run_id(stem);
     if (tm_json_has(report, "pending_ids") && after_split.length) {
         job.name = after_split.data;
+        job.is_named = TRUE;
     } else if (dot && dot[1]) {
         job.name = dot + 1;
         job.model = model_named(arena, tm_text_of(stem, dot - stem));
+        job.is_named = TRUE;
     }
+    if (is_marked_as_copy(stem)) job.is_named = FALSE;
+    if (reader->options->batch) job.is_named = TRUE;
+    job.content = (gint64)(tm_json_hash(report) >> 1);
     /* Two jobs can end alike, and then only their names tell their reports apart. */
     job.report = tm_hash(tm_text(job.name), tm_json_hash(report));
     job.report = tm_hash(tm_text(job.model), job.report);
@@ -165,6 +184,8 @@ static void emit_list(TmReader *reader, const Job *job, const List *list, const 
         tm_emit_id_from(reader,
                         &(TmJson){.type = TM_JSON_INTEGER, .as.integer = (gint64)job->report});
         tm_set_string(reader, reader->defaults, "report_name", stem);
+        tm_set_integer(reader, reader->defaults, "report_content", job->content);
+        if (!job->is_named) tm_set_integer(reader, reader->defaults, "may_be_copy", TRUE);
         emit_verdict(reader, job, case_id, list->outcome, tm_text(list->reason));
     }
 }

@@ -5,7 +5,8 @@ WITH wanted AS (
     UNION SELECT batch FROM pinned_verdict
 )
 SELECT summary.run, run_id, cohort.suite, case_id, harness, model, trial, batch,
-       (SELECT stem FROM batch_origin WHERE batch_origin.batch = cohort.batch),
+       coalesce((SELECT stem FROM batch_origin WHERE batch_origin.batch = cohort.batch),
+                defaults ->> 'job'),
        awaits_verdict,
        (SELECT json_group_array(form) FROM verdict
         WHERE judges = run.run_id AND basis != 'case' AND form IS NOT NULL

@@ -19,5 +19,5 @@ SELECT run, run_id, labels ->> 'suite', labels ->> 'case_id', labels ->> 'harnes
        form, run_name, labels ->> 'report_name', judges, basis,
        (SELECT batch FROM keyed_attempts WHERE keyed_attempts.run_id = judges),
        (SELECT batch FROM pinned_verdict WHERE pinned_verdict.run = labelled.run),
-       labels ->> '$.adopted.batch'
+       labels ->> '$.adopted.batch', labels ->> 'report_content', labels ->> 'may_be_copy' IS NOT NULL
 FROM labelled WHERE labels ->> 'case_id' IS NOT NULL ORDER BY run;

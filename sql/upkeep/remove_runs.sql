@@ -1,5 +1,7 @@
 -- Removes the chosen runs, with their verdicts, their labels and all that was derived from them.
 INSERT OR IGNORE INTO chosen SELECT verdict FROM attached_verdict WHERE run IN chosen;
+-- Those have the verdicts of copied reports behind them.
+INSERT OR IGNORE INTO chosen SELECT verdict FROM attached_verdict WHERE run IN chosen;
 -- An earlier attempt that stays may count again.
 INSERT OR REPLACE INTO stale_run
 SELECT run, 0 FROM summary

@@ -80,3 +80,35 @@ class Joining(CommandTest):
         self.assertEqual(self.results(), {"job": (3, 3, 1)})
         self.assertEqual(self.value("SELECT count(*) FROM pattern_runs JOIN patterns USING (pattern_id) "
                                     "WHERE title LIKE '%KeyError%'"), 2)
+
+    def test_a_copy_of_a_report_adds_no_runs_in_any_order(self):
+        for name in ("copy.json", "m.job (1).json", "m.job - Copy.json", "saved/report.json"):
+            paths = [self.trajectories("job"), self.report("m.job.json", 2, CASES[2:]),
+                     self.report(name, 2, CASES[2:])]
+            for number, order in enumerate(itertools.permutations(paths)):
+                with self.subTest(name, order=order):
+                    self.db = self.folder / f"{len(name)}{name[0]}-{number}.db"
+                    said = "".join(self.tracemine("ingest", path).stderr for path in order)
+                    self.assertIn("a copy of 'm.job'", said)
+                    self.assertEqual(self.results(), {"job": (3, 3, 2)})
+        self.tracemine("prune", "--runs", "--batch", "job", "--yes")
+        self.assertEqual(self.value("SELECT count(*) FROM run"), 0)
+
+    def test_a_second_job_that_ended_alike_is_no_copy(self):
+        self.tracemine("ingest", self.report("m.a.json", 2), self.report("m.b.json", 2), self.report("c.json", 2))
+        self.assertEqual(self.results(), {"a": (3, 0, 2), "b": (3, 0, 2)})
+        self.tracemine("ingest", self.trajectories("c"))
+        self.assertEqual(self.results(), {"a": (3, 0, 2), "b": (3, 0, 2), "c": (3, 3, 2)})
+
+    def test_a_report_finds_its_job_under_the_name_that_batch_gave_it(self):
+        for job in ("a", "b"):
+            done = self.tracemine("ingest", self.trajectories(job), "--batch", f"night-{job}")
+            self.assertIn(f"Batch: night-{job}.", done.stdout)
+        self.tracemine("ingest", self.report("m.a.json", 1), self.report("m.b.json", 2))
+        self.assertEqual(self.results(), {"night-a": (3, 3, 1), "night-b": (3, 3, 2)})
+
+    def test_a_corrected_table_overrules_the_first_and_doubles_no_run(self):
+        rows = "case,result\n" + "".join(f"{case},fail\n" for case in CASES)
+        self.tracemine("ingest", self.trajectories("job"), self.write("graded.csv", rows))
+        self.tracemine("ingest", self.write("graded.csv", rows.replace("fail", "pass", 1)), "--verdicts-for", "job")
+        self.assertEqual(self.results(), {"job": (3, 3, 1)})
