@@ -80,12 +80,27 @@ static void add_table(TmResult *result, const TmIngested *ingested) {
     }
 }
 
+static void name_batches(TmResult *result, const GPtrArray *batches) {
+    enum { MOST_NAMED = 3 };
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < batches->len && i < MOST_NAMED; i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "", (const char *)batches->pdata[i]);
+    if (batches->len > MOST_NAMED)
+        g_string_append_printf(names, " and %u more", batches->len - MOST_NAMED);
+    if (batches->len)
+        tm_result_say(result, TM_PART_SENTENCE, "%s: %s.", batches->len > 1 ? "Batches" : "Batch",
+                      names->str);
+}
+
 static void describe(TmCall *call, const TmIngestOptions *options, const TmIngested *ingested) {
     TmResult *result = call->result;
     TmArena *arena = result->arena;
     TmTally all = {0};
+    gboolean has_tables = FALSE;
     for (guint i = 0; i < ingested->formats->len; i++) {
         const TmTally *tally = &g_array_index(ingested->formats, TmFormatTally, i).tally;
+        has_tables |=
+            g_str_equal(g_array_index(ingested->formats, TmFormatTally, i).format, "table");
         all.runs += tally->runs - tally->verdicts;
         all.verdicts += tally->verdicts;
         all.known_runs += tally->known_runs;
@@ -102,6 +117,7 @@ static void describe(TmCall *call, const TmIngestOptions *options, const TmInges
                           ? "Nothing new: the store has these runs already."
                           : "No runs were found.");
     add_table(result, ingested);
+    name_batches(result, ingested->batches);
     if (ingested->joined_verdicts)
         tm_result_say(result, TM_PART_SENTENCE, "Joined %s to the runs that they judge.",
                       tm_format_count(arena, ingested->joined_verdicts, "verdict"));
@@ -123,6 +139,9 @@ static void describe(TmCall *call, const TmIngestOptions *options, const TmInges
     if (*runs || *verdicts)
         tm_result_say(result, TM_PART_HINT,
                       "Next: `tracemine report`, or `stats`, `mine` and `compare A B`.");
+    else if (has_tables && all.known_runs && !options->read.batch && !ingested->joined_verdicts)
+        tm_result_say(result, TM_PART_HINT,
+                      "If another job ended with the same rows, name it with --batch NAME.");
 }
 
 static gboolean ingest(TmCall *call, GError **error) {

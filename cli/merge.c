@@ -48,7 +48,7 @@ static gboolean merge(TmCall *call, GError **error) {
         }
         tm_table_add_row(table);
         tm_table_put_text(table, "store", *path);
-        tm_table_put_integer(table, "runs", tally.runs);
+        tm_table_put_integer(table, "runs", tally.runs - tally.verdicts);
         tm_table_put_integer(table, "events", tally.events);
         tm_table_put_integer(table, "known_runs", tally.known_runs);
         tm_table_put_integer(table, "conflicts", conflicts);

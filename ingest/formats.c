@@ -94,10 +94,11 @@ const TmFormat *tm_format_of(TmInput *input, TmProbe *probe, const TmFormat *pre
         probe->first = NULL;
         /* A tar file's members show through, and are not the file's own records. */
         if (tm_is_tar(probe->head)) return NULL;
-        gboolean more = fill_probe(probe, held.length <= bytes, arena);
+        gboolean more =
+            fill_probe(probe, held.length <= bytes, arena) && bytes < LONGEST_HEAD_BYTES;
         if (recognises(preferred, probe)) return preferred;
         for (const TmFormat *const *format = tm_formats(); *format; format++)
-            if (recognises(*format, probe)) return *format;
-        if (!more || bytes >= LONGEST_HEAD_BYTES) return NULL;
+            if (!(more && (*format)->told_by_little) && recognises(*format, probe)) return *format;
+        if (!more) return NULL;
     }
 }

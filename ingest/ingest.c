@@ -4,18 +4,21 @@
 #include "ingest/pipeline.h"
 #include "mine/derive.h"
 
-enum { MOST_PROBLEMS_SHOWN_FOR_A_FILE = 20, PROGRESS_STEPS = 1000 };
+enum { MOST_PROBLEMS_SHOWN_FOR_A_FILE = 20, MOST_NOTES = 10, PROGRESS_STEPS = 1000 };
 
 typedef struct {
     const TmIngestOptions *options;
     TmIngested *ingested;
     TmWriter *writer;
+    const GArray *known_tables;
+    GHashTable *notes; /* that were told */
     gint64 runs;
     gint64 lines_before, file_problems; /* of the current file */
 } Ingest;
 
 void tm_ingested_clear(TmIngested *ingested) {
     g_clear_pointer(&ingested->formats, g_array_unref);
+    g_clear_pointer(&ingested->batches, g_ptr_array_unref);
 }
 
 static TmTally *tally_for(TmIngested *ingested, const char *format) {
@@ -32,6 +35,12 @@ static void tell_problems(Ingest *ingest, const TmDelivery *delivery) {
     const GArray *problems = delivery->batch->problems;
     for (guint i = 0; i < problems->len; i++) {
         const TmProblem *problem = &g_array_index(problems, TmProblem, i);
+        if (problem->level == TM_PROBLEM_NOTE) {
+            if (g_hash_table_size(ingest->notes) < MOST_NOTES &&
+                g_hash_table_add(ingest->notes, g_strdup(problem->cause)))
+                ingest->options->warn("%s: note: %s", delivery->path, problem->cause);
+            continue;
+        }
         ingest->ingested->losses += problem->level == TM_PROBLEM_LOSS;
         if (++ingest->file_problems > MOST_PROBLEMS_SHOWN_FOR_A_FILE) continue;
         g_autoptr(GString) place = g_string_new(problem->path ? problem->path : delivery->path);
@@ -45,6 +54,16 @@ static void tell_problems(Ingest *ingest, const TmDelivery *delivery) {
     if (delivery->ends_file && ingest->file_problems > MOST_PROBLEMS_SHOWN_FOR_A_FILE)
         ingest->options->warn("%s: and %" G_GINT64_FORMAT " more problems", delivery->path,
                               ingest->file_problems - MOST_PROBLEMS_SHOWN_FOR_A_FILE);
+}
+
+/* Rows that first came under --batch are also known when they come again without it. */
+static gboolean note_table(Ingest *ingest, const TmTableFile *table, GError **error) {
+    TmTableFile plain = {table->content ^ table->batch, table->lineage, table->name, NULL, 0};
+    gboolean is_known = !table->batch;
+    for (guint i = 0; !is_known && i < ingest->known_tables->len; i++)
+        is_known = g_array_index(ingest->known_tables, TmTableFile, i).content == plain.content;
+    return (is_known || tm_writer_add_table(ingest->writer, &plain, error)) &&
+           tm_writer_add_table(ingest->writer, table, error);
 }
 
 static gboolean take_delivery(Ingest *ingest, const TmDelivery *delivery, GError **error) {
@@ -62,8 +81,7 @@ static gboolean take_delivery(Ingest *ingest, const TmDelivery *delivery, GError
     }
     if (tally && delivery->kind == TM_TASK_READ) {
         ingest->runs -= tally->runs;
-        if (delivery->table.sample && !tm_writer_add_table(ingest->writer, &delivery->table, error))
-            return FALSE;
+        if (delivery->table.sample && !note_table(ingest, &delivery->table, error)) return FALSE;
         if (!tm_writer_add(ingest->writer, delivery->batch, tally, error)) return FALSE;
         ingest->runs += tally->runs;
     }
@@ -94,7 +112,7 @@ static GArray *load_known_tables(TmStore *store, TmArena *arena, GError **error)
     g_autoptr(TmQuery) query = tm_query(store, "ingest/table_files");
     while (tm_query_next(query)) {
         TmTableFile table = {tm_column_integer(query, 0), tm_column_integer(query, 1),
-                             tm_column_integer(query, 2), tm_column_json(query, 3, arena)};
+                             tm_column_integer(query, 2), tm_column_json(query, 3, arena), 0};
         g_array_append_val(tables, table);
     }
     return tm_query_finish(query, error) ? g_steal_pointer(&tables) : NULL;
@@ -120,7 +138,7 @@ static gboolean read_paths(TmStore *store, const TmSecretRules *secrets, const T
     g_autoptr(TmArena) arena = tm_arena_new();
     g_autoptr(GArray) known_tables = load_known_tables(store, arena, error);
     TmReadOptions read = options->read;
-    read.known_tables = known_tables;
+    read.known_tables = ingest->known_tables = known_tables;
     TmWalkOptions walk = {.paths = options->paths,
                           .format = options->format,
                           .read = &read,
@@ -135,9 +153,17 @@ static gboolean read_paths(TmStore *store, const TmSecretRules *secrets, const T
     return drain(ingest, pipeline, error);
 }
 
+static gboolean list_batches(TmStore *store, gint64 after_key, GPtrArray *names, GError **error) {
+    g_autoptr(TmQuery) query = tm_query(store, "ingest/new_batches");
+    tm_bind_integer(query, ":run", after_key);
+    while (tm_query_next(query)) g_ptr_array_add(names, g_strdup(tm_column_string(query, 0)));
+    return tm_query_finish(query, error);
+}
+
 gboolean tm_ingest(TmStore *store, const TmConfig *settings, const TmIngestOptions *options,
                    TmIngested *ingested, GError **error) {
-    *ingested = (TmIngested){.formats = g_array_new(FALSE, FALSE, sizeof(TmFormatTally))};
+    *ingested = (TmIngested){.formats = g_array_new(FALSE, FALSE, sizeof(TmFormatTally)),
+                             .batches = g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(TmSecretRules) secrets = tm_secret_rules_new(settings, error);
     g_autoptr(TmRules) rules = secrets ? tm_rules_new(settings, error) : NULL;
     gboolean other_rules = FALSE;
@@ -145,7 +171,11 @@ gboolean tm_ingest(TmStore *store, const TmConfig *settings, const TmIngestOptio
     if (other_rules)
         options->warn("warning: the store's patterns were made by other rules than today's; "
                       "`tracemine reindex` brings them up to date");
-    Ingest ingest = {.options = options, .ingested = ingested};
+    g_autoptr(GHashTable) notes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Ingest ingest = {.options = options, .ingested = ingested, .notes = notes};
+    g_autoptr(TmQuery) last = tm_query(store, "ingest/last_run");
+    gint64 last_key = 0;
+    if (!tm_query_integer(last, &last_key, error)) return FALSE;
     TmJoinOptions join = {options->warn, options->progress};
     TmJoined joined = {0};
     if (!read_paths(store, secrets, rules, &ingest, error) ||
@@ -154,5 +184,5 @@ gboolean tm_ingest(TmStore *store, const TmConfig *settings, const TmIngestOptio
     ingested->joined_verdicts = joined.joined;
     ingested->standing_verdicts = joined.standing;
     ingested->losses += joined.unplaced;
-    return TRUE;
+    return list_batches(store, last_key, ingested->batches, error);
 }

@@ -21,7 +21,8 @@ typedef struct {
 } TmFormatTally;
 
 typedef struct {
-    GArray *formats; /* of TmFormatTally, in the order in which they were met */
+    GArray *formats;    /* of TmFormatTally, in the order in which they were met */
+    GPtrArray *batches; /* the names of those that have gained runs meanwhile */
     gint64 skipped_files;
     gint64 losses; /* problems that left some input unread */
     gint64 joined_verdicts, standing_verdicts;

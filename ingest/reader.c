@@ -38,6 +38,22 @@ void tm_reader_problem(TmReader *reader, TmProblemLevel level, const char *forma
     reader->sink->problem(reader->sink, level, NULL, reader->records.line, cause);
 }
 
+const char *tm_reader_scorer_names(TmReader *reader, const TmJson *scores) {
+    enum { LONGEST_NAME = 80 };
+    g_autoptr(GString) names = g_string_new(NULL);
+    TM_JSON_EACH (score, scores)
+        g_string_append_printf(names, "%s%.*s", names->len ? ", " : "", LONGEST_NAME, score->key);
+    return tm_arena_strdup(reader->arena, names->str);
+}
+
+void tm_reader_note_scorer(TmReader *reader, const TmJson *scores, const char *used) {
+    if (!reader->options->scorer && scores->count > 1)
+        tm_reader_problem(reader, TM_PROBLEM_NOTE,
+                          "of the scorers %s, '%s' gives the verdict; --scorer NAME --replace "
+                          "picks another",
+                          tm_reader_scorer_names(reader, scores), used);
+}
+
 void tm_reader_read(TmReader *reader, const TmFormat *format, const TmEntry *entry, TmInput *input,
                     TmLayout layout) {
     reader->format = format;

@@ -19,6 +19,7 @@
 typedef struct {
     gint64 content, lineage, name;
     const TmJson *sample;
+    gint64 batch; /* under --batch a hash of it, which is mixed into `content` and `name`; else 0 */
 } TmTableFile;
 
 typedef struct {
@@ -58,6 +59,7 @@ typedef struct {
     gboolean (*read)(TmReader *reader, GError **error);
     gboolean independent_lines; /* so that pieces of one file may be read at once */
     gboolean joins_folder;      /* a file of it that lies within a claimed folder belongs to that */
+    gboolean told_by_little;    /* so it is asked only when a longer head would show no more */
     gboolean changes_unseen;    /* a file of it can change and keep its size and times */
 } TmFormat;
 
@@ -113,6 +115,11 @@ TmText tm_reader_text(TmReader *reader, const TmEntry *file);
 /* Reports a problem at the current record. It must not quote trace text. */
 void tm_reader_problem(TmReader *reader, TmProblemLevel level, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
+
+/* The keys of `scores`, for a message. */
+const char *tm_reader_scorer_names(TmReader *reader, const TmJson *scores);
+/* Tells the user that `used` gives the verdict, if `scores` has others and none was asked for. */
+void tm_reader_note_scorer(TmReader *reader, const TmJson *scores, const char *used);
 
 /* Identity: the source's own id, else content such as case, trial and record; never a path. Each
  * call adds to it. A run that grows must keep its identity. */

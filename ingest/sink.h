@@ -31,6 +31,7 @@ typedef struct {
 } TmRunHead;
 
 typedef enum {
+    TM_PROBLEM_NOTE, /* a choice made for the user, who is told once, however many files need it */
     TM_PROBLEM_WARNING,
     TM_PROBLEM_LOSS, /* some input was not read */
 } TmProblemLevel;

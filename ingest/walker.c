@@ -95,9 +95,10 @@ static gboolean visit_folder(TmWalker *walker, TmTask *task) {
     const TmEntry *folder = task->entry;
     if (folder->inode && !g_hash_table_add(walker->folders_seen, GSIZE_TO_POINTER(folder->inode)))
         return FALSE;
+    g_auto(GStrv) names = tm_entry_names(folder, &task->fault);
+    if (!names) return TRUE;
     if (!(task->format = claimant_of(folder))) {
-        Frame frame = {.names = tm_entry_names(folder, &task->fault)};
-        if (!frame.names) return TRUE;
+        Frame frame = {.names = g_steal_pointer(&names)};
         frame.entry = tm_entry_ref(folder);
         frame.count = g_strv_length(frame.names);
         g_array_append_val(walker->frames, frame);
@@ -142,21 +143,34 @@ static gboolean visit_archive(TmWalker *walker, TmTask *task) {
     return FALSE;
 }
 
-static void explain_unknown(TmTask *task) {
+#define UNKNOWN "not a format that tracemine knows"
+
+static const char *why_unknown(TmText head, const TmReadOptions *options) {
+    TmText rest = head, first = {0};
+    tm_text_next_line(&rest, &first);
+    if (!head.length) return "it is empty";
+    if (memchr(head.data, '\0', head.length)) return UNKNOWN ": it holds NUL bytes, and is no text";
+    if (!strchr("{[", *head.data) && (tm_text_starts(rest, "{") || tm_text_starts(rest, "[")))
+        return UNKNOWN ": line 1 is not JSON. Remove what stands around the JSON";
+    if (tm_json_first(options->map))
+        return UNKNOWN ", and no table with a case and a verdict in the columns that --map names; "
+                       "check them against its header";
+    return UNKNOWN ". Name one with --as, or the columns of a result table with --map case=COLUMN "
+                   "--map verdict=COLUMN";
+}
+
+static void explain_unknown(TmTask *task, const TmReadOptions *options) {
     g_autoptr(TmJsonParser) parser = tm_json_parser_new();
     TmRecords records = {.input = task->input, .parser = parser};
     TmText head = tm_text_trim(tm_input_held(task->input));
+    const char *cause = why_unknown(head, options);
     g_autoptr(GError) fault = NULL;
     if (tm_text_starts(head, "{") || tm_text_starts(head, "[")) tm_records_next(&records, &fault);
     if (fault)
         tm_fail(&task->fault, TM_ERROR_PARSE, "line %" G_GINT64_FORMAT ": %s", records.line,
                 fault->message);
     else
-        tm_fail(&task->fault, TM_ERROR_PARSE, "%s",
-                head.length
-                    ? "not a format that tracemine knows. Name one with --as, or the columns of a "
-                      "result table with --map case=COLUMN --map verdict=COLUMN"
-                    : "it is empty");
+        tm_fail(&task->fault, TM_ERROR_PARSE, "%s", cause);
 }
 
 static gboolean visit_file(TmWalker *walker, TmTask *task, gboolean named) {
@@ -185,7 +199,7 @@ static gboolean visit_file(TmWalker *walker, TmTask *task, gboolean named) {
     else if (task->input->fault && (named || task->input->fault->code != TM_ERROR_PARSE))
         task->fault = g_error_copy(task->input->fault);
     else if (named)
-        explain_unknown(task);
+        explain_unknown(task, options->read);
     return TRUE;
 }
 

@@ -120,7 +120,19 @@ static void start_session(TmAgentRun *run) {
     run->session = run->error = run->limit = NULL;
     run->time_ms = TM_UNKNOWN;
     run->state = tm_arena_alloc0(reader->arena, run->format->state_bytes);
-    run->shared->plan = 0;
+    run->shared->plan = run->shared->calls = 0;
+}
+
+/* A log may not tell that the session broke off. Kept beside the stream's events, this outlasts
+ * them, and holds unless the log has gone on from there. */
+static void note_stream_end(const TmAgentRun *run) {
+    TmReader *reader = run->reader;
+    TmJson *end = tm_json_add(reader->arena, reader->defaults, "stream_end", TM_JSON_OBJECT);
+    if (!run->limit && !run->error) return;
+    tm_set_string(reader, end, "outcome",
+                  tm_outcome_names[run->limit ? TM_OUTCOME_FAIL : TM_OUTCOME_INVALID]);
+    tm_set_integer(reader, end, "calls", run->shared->calls);
+    tm_set_integer(reader, end, "time_ms", reader->finished_ms);
 }
 
 static void end_session(TmAgentRun *run, const TmJson *next, gboolean is_whole_file) {
@@ -132,6 +144,7 @@ static void end_session(TmAgentRun *run, const TmJson *next, gboolean is_whole_f
     tm_set_string(reader, reader->finished, "limit", run->limit);
     tm_set_string(reader, reader->finished, "error", run->error);
     tm_set_string(reader, reader->started, "session_id", run->session);
+    if (run->format->account == TM_ACCOUNT_STREAM) note_stream_end(run);
     if (is_whole_file) name_after_path(run);
     if (run->session) {
         reader->identity = 0;

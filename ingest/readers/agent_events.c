@@ -110,6 +110,7 @@ void tm_agent_plan(TmAgentRun *run, const TmJson *list, const char *field) {
 
 TmAgentCall *tm_agent_call(TmAgentRun *run, const char *id, const char *tool, const TmJson *input) {
     tm_emit_call(run->reader, run->time_ms, id, tool, input);
+    run->shared->calls++;
     TmAgentCall *call = add_note(run, "call", id, sizeof *call);
     call->tool = tm_arena_strdup(run->reader->arena, tool);
     return call;

@@ -6,5 +6,6 @@
 typedef struct TmAgentShared {
     GHashTable *notes; /* by a hash of kind and id; keys and values are in the reader's arena */
     GArray *waiting;   /* adopted logs that are not read yet, earliest first */
-    guint64 plan;      /* a hash of the last one */
+    gint64 calls;
+    guint64 plan; /* a hash of the last one */
 } TmAgentShared;

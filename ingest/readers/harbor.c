@@ -149,15 +149,6 @@ static void emit_work(TmReader *reader, const TmJson *trial, const TmEntry *fold
     set_exception(reader, trial, exception);
 }
 
-static void report_missing_reward(TmReader *reader, const TmJson *rewards) {
-    enum { LONGEST_NAME = 40 };
-    g_autoptr(GString) names = g_string_new(NULL);
-    TM_JSON_EACH (reward, rewards)
-        g_string_append_printf(names, "%s%.*s", names->len ? ", " : "", LONGEST_NAME, reward->key);
-    tm_reader_problem(reader, TM_PROBLEM_LOSS, "the trial has no reward '%s'; --scorer takes %s",
-                      reader->options->scorer, names->str);
-}
-
 static void read_trial(TmReader *reader, const TmJson *trial, const TmEntry *folder) {
     const TmJson *rewards = tm_json_get(trial, "verifier_result.rewards");
     const TmJson *reward = chosen_reward(reader, trial);
@@ -167,7 +158,9 @@ static void read_trial(TmReader *reader, const TmJson *trial, const TmEntry *fol
     }
     if (reader->options->scorer && tm_json_is(rewards, TM_JSON_OBJECT) && rewards->count &&
         !tm_json_has(rewards, reader->options->scorer)) {
-        report_missing_reward(reader, rewards);
+        tm_reader_problem(reader, TM_PROBLEM_LOSS,
+                          "the trial has no reward '%s'; --scorer takes %s",
+                          reader->options->scorer, tm_reader_scorer_names(reader, rewards));
         return;
     }
     tm_emit_id_from(reader, tm_json_any(trial, "id", "started_at"));
@@ -179,6 +172,7 @@ static void read_trial(TmReader *reader, const TmJson *trial, const TmEntry *fol
     if (reward) {
         tm_emit_score(reader, tm_json_real(reward, NULL));
         tm_set_string(reader, reader->finished, "scorer", reward->key);
+        tm_reader_note_scorer(reader, rewards, reward->key);
         if (rewards->count > 1) tm_set(reader, reader->finished, "scores", rewards);
     }
     tm_emit_end(reader);

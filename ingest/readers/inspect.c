@@ -22,8 +22,11 @@ static gboolean recognises(const TmProbe *probe) {
                tm_text_starts(tm_text_of(head.data + FIRST_NAME_AT, head.length - FIRST_NAME_AT),
                               "_journal/start.json");
     const TmJson *eval = tm_json_get(probe->first, "eval");
-    return probe->layout != TM_LAYOUT_ARRAY && tm_json_string(eval, "task") &&
-           tm_json_any(eval, "created", "run_id", "task_id");
+    const TmJson *sample = tm_json_get(probe->first, "samples.0");
+    return probe->layout != TM_LAYOUT_ARRAY &&
+           ((tm_json_string(eval, "task") && tm_json_any(eval, "created", "run_id", "task_id")) ||
+            (tm_json_has(sample, "epoch") && tm_json_has(sample, "target") &&
+             tm_json_has(sample, "messages")));
 }
 
 static const TmJson *parse_member(TmReader *reader, TmArchive *archive, const char *name) {
@@ -74,6 +77,10 @@ static gboolean read_zip(TmReader *reader, TmInspectLog *log, GError **error) {
 static gboolean read_document(TmReader *reader, TmInspectLog *log, GError **error) {
     log->header = tm_records_enter(&reader->records, "samples", reader->file_arena, error);
     if (!log->header) return FALSE;
+    if (!tm_json_has(log->header, "eval") &&
+        !tm_json_has(log->header = tm_skim_document(reader, "samples"), "eval"))
+        return tm_fail(error, TM_ERROR_PARSE,
+                       "no `eval` names the task; on a stream it must come before `samples`");
     for (const TmJson *sample; (sample = tm_reader_next(reader));) {
         log->has_samples = TRUE;
         if (!tm_inspect_emit_sample(reader, log, sample, error)) return FALSE;

@@ -64,18 +64,12 @@ static gboolean choose_scorer(TmReader *reader, TmInspectLog *log, const TmJson 
                               GError **error) {
     const char *wanted = reader->options->scorer;
     const TmJson *chosen = wanted ? score_named(scores, wanted) : tm_json_first(scores);
-    g_autoptr(GString) names = g_string_new(NULL);
-    TM_JSON_EACH (score, scores)
-        g_string_append_printf(names, "%s%s", names->len ? ", " : "", score->key);
     if (!chosen)
         return is_declared(log, wanted) ||
                tm_fail(error, TM_ERROR_USAGE, "there is no scorer '%s'. The scorers are %s", wanted,
-                       names->str);
+                       tm_reader_scorer_names(reader, scores));
     log->scorer = tm_arena_strdup(reader->file_arena, chosen->key);
-    if (!wanted && scores->count > 1)
-        tm_reader_problem(reader, TM_PROBLEM_WARNING,
-                          "of the scorers %s, '%s' gives the verdict; --scorer NAME picks another",
-                          names->str, log->scorer);
+    tm_reader_note_scorer(reader, scores, log->scorer);
     return TRUE;
 }
 

@@ -15,7 +15,7 @@ TmInput *tm_open_again(const TmEntry *entry) {
     return entry->bytes || (entry->inode && entry->size) ? tm_input_open(entry, NULL) : NULL;
 }
 
-void tm_skip_records(TmRecords *records) {
+static void skip_records(TmRecords *records) {
     TmInput *input = records->input;
     TmJsonScan scan;
     for (TmText held; (held = tm_input_peek(input, 1)).length && *held.data != ']';) {
@@ -27,4 +27,15 @@ void tm_skip_records(TmRecords *records) {
         input->start += MIN(scan.at, tm_input_held(input).length);
     }
     tm_records_next(records, NULL); /* takes the closing bracket */
+}
+
+const TmJson *tm_skim_document(TmReader *reader, const char *path) {
+    g_autoptr(TmInput) input = tm_open_again(reader->entry);
+    TmRecords records = {.input = input, .parser = reader->records.parser};
+    const TmJson *document =
+        input ? tm_records_enter(&records, path, reader->file_arena, NULL) : NULL;
+    if (!document) return NULL;
+    skip_records(&records);
+    tm_records_leave(&records, reader->file_arena, NULL);
+    return document;
 }

@@ -1,6 +1,6 @@
 /* For readers that must know something of what is to come before they take anything. */
 #pragma once
-#include "ingest/records.h"
+#include "ingest/reader.h"
 
 /* The first key of the object that the input goes on with, else no text. Nothing is taken. */
 TmText tm_first_key(const TmRecords *records);
@@ -8,5 +8,6 @@ TmText tm_first_key(const TmRecords *records);
 /* A second input from the start of `entry`. NULL if it can be read only once, like a pipe. */
 TmInput *tm_open_again(const TmEntry *entry);
 
-/* After tm_records_enter(): passes over the records without parsing them. */
-void tm_skip_records(TmRecords *records);
+/* The reader's file without the records at `path`, so also with what stands behind them. It is kept
+ * in the file's arena. NULL if the file can be read only once. */
+const TmJson *tm_skim_document(TmReader *reader, const char *path);

@@ -194,27 +194,20 @@ static void emit_row(TmReader *reader, const TmJson *document, const TmJson *row
     tm_emit_end(reader);
 }
 
-/* The suite's name comes after the rows, so a file that can be read twice is first skimmed. */
-static const TmJson *skim(TmReader *reader) {
-    g_autoptr(TmInput) input = tm_open_again(reader->entry);
-    TmRecords records = {.input = input, .parser = reader->records.parser};
-    const TmJson *document =
-        input ? tm_records_enter(&records, "results.results", reader->file_arena, NULL) : NULL;
-    if (!document) return NULL;
-    tm_skip_records(&records);
-    tm_records_leave(&records, reader->file_arena, NULL);
-    return document;
-}
-
 static gboolean read_results(TmReader *reader, GError **error) {
     const TmJson *document = NULL;
     TmText key = tm_first_key(&reader->records);
-    if (tm_text_is(key, "evalId") || tm_text_is(key, "results") || tm_text_is(key, "config")) {
-        const TmJson *whole = skim(reader);
+    if (tm_text_is(key, "evalId") || tm_text_is(key, "results") || tm_text_is(key, "config") ||
+        tm_text_is(key, "shareableUrl") || tm_text_is(key, "runtimeOptions")) {
+        /* The suite's name comes after the rows. */
+        const TmJson *whole = tm_skim_document(reader, "results.results");
         document = tm_records_enter(&reader->records, "results.results", reader->file_arena, error);
         if (!document) return FALSE;
         if (whole) document = whole;
     }
+    if (reader->options->scorer || reader->options->pass_at != 1)
+        tm_reader_problem(reader, TM_PROBLEM_NOTE,
+                          "promptfoo's own verdicts are used; --scorer and --pass-at do not apply");
     gint64 index = 0;
     for (const TmJson *row; (row = tm_reader_next(reader));)
         emit_row(reader, document, row, index++);

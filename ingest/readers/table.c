@@ -189,10 +189,13 @@ static void identify(Table *table) {
     for (guint i = 0; i < table->hashes->len; i += 1 + table->hashes->len / MOST_SAMPLED_ROWS)
         tm_json_add_integer(reader->file_arena, sample, NULL,
                             g_array_index(table->hashes, guint32, i));
-    gint64 content = (gint64)(table->content >> 1);
+    const char *named = reader->options->batch;
+    gint64 batch = named ? (gint64)(tm_hash(tm_text(named), 0) >> 1) : 0;
+    gint64 content = (gint64)(table->content >> 1) ^ batch;
     TmTableFile *ours = &reader->table;
-    *ours = (TmTableFile){content, content, (gint64)(tm_hash(tm_text(reader->entry->name), 0) >> 1),
-                          sample};
+    *ours = (TmTableFile){content, content,
+                          (gint64)(tm_hash(tm_text(reader->entry->name), 0) >> 1) ^ batch, sample,
+                          batch};
     const GArray *known = reader->options->known_tables;
     for (guint i = 0; known && i < known->len; i++) {
         const TmTableFile *other = &g_array_index(known, TmTableFile, i);
@@ -250,8 +253,8 @@ static void emit_row(const TmJson *record, const GError *fault, gint64 line, voi
     gsize repeat =
         GPOINTER_TO_SIZE(g_hash_table_lookup(table->repeats, GSIZE_TO_POINTER(hash))) + 1;
     g_hash_table_insert(table->repeats, GSIZE_TO_POINTER(hash), GSIZE_TO_POINTER(repeat));
-    reader->identity = tm_hash(tm_text(reader->options->batch),
-                               tm_hash(tm_text("row"), hash + repeat) + reader->table.lineage);
+    reader->identity =
+        tm_hash(tm_text("table"), tm_hash(tm_text("row"), hash + repeat) + reader->table.lineage);
     for (TmField field = 0; field <= TM_FIELD_DIFFICULTY; field++)
         if (field == TM_FIELD_CASE || (field >= TM_FIELD_HARNESS && !is_blank(row.cells[field])))
             tm_set(reader, reader->started, tm_field_name(field), row.cells[field]);
@@ -339,4 +342,5 @@ const TmFormat tm_format_table = {
     .name = "table",
     .summary = "results in CSV, TSV, JSON or JSON Lines, a row for each trial",
     .recognises = recognises,
-    .read = read_table};
+    .read = read_table,
+    .told_by_little = TRUE};

@@ -1,6 +1,7 @@
 /* tau2-bench's simulations: in its results file, in a submitter's wrapper, in a bare array, or one
  * a file under simulations/. The simulated user can call tools too; those are not the agent's. */
 #include "base/time.h"
+#include "ingest/readers/look_ahead.h"
 #include "ingest/readers/tau_actions.h"
 
 enum { OPENING_BYTES = 4 << 10 };
@@ -199,6 +200,11 @@ static gboolean read_simulations(TmReader *reader, GError **error) {
     if (!opens_with_a_simulation(reader->records.input)) {
         job.results = tm_records_enter(&reader->records, "simulations", arena, error);
         if (!job.results) return FALSE;
+        /* Tools that write the file again may put its members in another order. */
+        const TmJson *whole = tm_json_has(job.results, "info") && tm_json_has(job.results, "tasks")
+                                  ? NULL
+                                  : tm_skim_document(reader, "simulations");
+        if (whole) job.results = whole;
     } else if (g_str_equal(tm_entry_stem(reader->entry, 1, arena), "simulations")) {
         job.results = results_above(reader);
         job.origin_level = job.results ? 2 : 0;
