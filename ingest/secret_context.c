@@ -47,6 +47,16 @@ static TmText name_with_qualifier(const Site *site) {
     return tm_text_of(start, site->name.data + site->name.length - start);
 }
 
+/* Source code uses the same few names over and over. */
+static TmSecretName recall_meaning(const Site *site) {
+    TmSecretSearch *search = site->search;
+    TmText name = name_with_qualifier(site);
+    guint64 hash = tm_hash(name, 0);
+    TmKnownName *known = &search->names[hash % G_N_ELEMENTS(search->names)];
+    if (known->hash != hash) *known = (TmKnownName){hash, tm_secret_name(search->rules, name)};
+    return known->meaning;
+}
+
 /* Most names in code are followed by nothing like a key; this spares them all further work. */
 static gboolean is_long_word_near(const Site *site, const char *at) {
     /* Each place is tested from its far end, so that one space rules out many. */
@@ -111,14 +121,16 @@ static gboolean is_variable(const Site *site) {
     return TRUE;
 }
 
-/* Whether the name and its value have a line to themselves, but for a diff's or grep's prefix. */
+/* Whether the name and its value have a line to themselves, but for a diff's or a log's prefix. */
 static gboolean fills_line(const Site *site, TmText value) {
     const char *after = value.data + value.length, *before = site->name.data;
     if (byte_at(site, after) == ' ') after++;
     if (!tm_is_among(byte_at(site, after), "\r\n#\"")) return FALSE;
     if (tm_text_starts(site->name, "self.") || tm_text_starts(site->name, "this.")) return FALSE;
     while (byte_before(site, before) == ' ') before--;
-    return tm_is_among(byte_before(site, before), "\n\t+-:>|\"") ||
+    if (site->name.data - before > 1) return TRUE;
+    if (byte_before(site, before) == 'Z') before--; /* of a timestamp */
+    return tm_is_among(byte_before(site, before), "\n\t+-:>|\"]") ||
            g_ascii_isdigit(byte_before(site, before));
 }
 
@@ -385,7 +397,7 @@ gsize tm_secret_find_named(TmSecretSearch *search, gsize hit) {
         start--;
     if (*start == '-' && start[1] != '-' && byte_before(&site, start) == '\n') start++; /* a diff */
     site.name = tm_text_of(start, end - start);
-    site.meaning = tm_secret_name(search->rules, name_with_qualifier(&site));
+    site.meaning = recall_meaning(&site);
     if (may_head && site.meaning.sign >= TM_SIGN_TOKEN) find_column(&site);
     if (site.meaning.sign && opens_block(&site, end)) tm_secret_find_nested(search, site.name);
     if (!may_link || site.meaning.sign == TM_SIGN_NONE) return looked;

@@ -42,12 +42,13 @@ static gboolean has_vowel(TmText word) {
 
 static gboolean is_token(const TmSecretRules *rules, TmText body) {
     guint lists = 0, words = 0;
-    gboolean is_acronym = FALSE;
+    gboolean is_acronym = FALSE, says_secret = tm_text_starts(body, "sk_");
     for (TmText word; words < MAX_PREFIX_WORDS && (word = pop_prefix_word(&body)).data; words++) {
         lists |= tm_secret_word(rules, word);
         is_acronym = !words && !has_vowel(word);
     }
-    if (!words || lists & TM_WORD_ID_PREFIX || body.length > MAX_BODY_BYTES) return FALSE;
+    if (!words || (lists & TM_WORD_ID_PREFIX && !says_secret) || body.length > MAX_BODY_BYTES)
+        return FALSE;
     gsize lower = 0, upper = 0, digits = 0;
     for (gsize i = 0; i < body.length; i++) {
         lower += g_ascii_islower(body.data[i]);
@@ -147,12 +148,23 @@ static guint64 long_run_bits(TmText text, gsize at) {
     return bits & bits >> (MIN_WORD_BYTES - 16);
 }
 
+/* Whether a run has a digit or a capital, as most long names and ruled lines have not. */
+static gboolean may_be_random(const char *run) {
+    Bytes head, tail;
+    memcpy(&head, run, sizeof head);
+    memcpy(&tail, run + MIN_WORD_BYTES - sizeof tail, sizeof tail);
+    return bits_of(((head >= '0') & (head <= 'Z')) | ((tail >= '0') & (tail <= 'Z'))) != 0;
+}
+
 /* This reads every byte that is stored, so it takes a block at a time. Blocks overlap, so that each
  * run lies whole in one. */
 TmText tm_secret_next_odd_word(TmText text, gsize from) {
     for (gsize at = from; at + MIN_WORD_BYTES <= text.length;) {
         guint64 starts = long_run_bits(text, at);
-        if (G_LIKELY(!starts)) {
+        /* The first and the last run of a block cover all that the others do. */
+        if (G_LIKELY(!starts) ||
+            !(may_be_random(text.data + at + __builtin_ctzll(starts)) ||
+              may_be_random(text.data + at + BLOCK_BYTES - 1 - __builtin_clzll(starts)))) {
             at += BLOCK_BYTES - MIN_WORD_BYTES + 1;
             continue;
         }

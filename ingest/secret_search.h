@@ -15,6 +15,18 @@ typedef struct {
     guint rank; /* where spans overlap, the lowest names the kind */
 } TmSpan;
 
+/* What a name says of its value. */
+typedef struct {
+    TmSecretSign sign;
+    const char *kind;
+    gboolean is_cookie; /* its value is a list of name=value */
+} TmSecretName;
+
+typedef struct {
+    guint64 hash;
+    TmSecretName meaning;
+} TmKnownName;
+
 typedef struct {
     const TmSecretRules *rules;
     TmSecretView view;
@@ -26,6 +38,7 @@ typedef struct {
     gsize tables_looked; /* as `looked` */
     guint dropped_lines;
     gboolean gave_up;
+    TmKnownName names[512];
 } TmSecretSearch;
 
 void tm_secret_search_init(TmSecretSearch *search, const TmSecretRules *rules);

@@ -212,6 +212,7 @@ void tm_secret_find_nested(TmSecretSearch *search, TmText name) {
     tm_text_next_line(&rest, &line);
     while (tm_text_next_line(&rest, &line) && line.length > column &&
            tm_is_among(line.data[column], " -")) {
+        if (column && (line.data[column - 1] == ':') != (name.data[-1] == ':')) break;
         line = tm_text_of(line.data + column, line.length - column);
         TmText value = nested_value(search->rules, line, is_plural);
         if (!value.length) continue;

@@ -2,12 +2,6 @@
 #pragma once
 #include "ingest/secret_search.h"
 
-typedef struct {
-    TmSecretSign sign;
-    const char *kind;
-    gboolean is_cookie; /* its value is a list of name=value */
-} TmSecretName;
-
 /* Reads the words of a name in any style: DB_PASSWORD, apiKey, --auth-token, "API key". */
 TmSecretName tm_secret_name(const TmSecretRules *rules, TmText name);
 /* Whether the last word of a name is one such as "id" or "file". */

@@ -226,7 +226,7 @@ rules:
   - {id: token, trigger: '(?:reset|password|token|invite|confirm|verify|magic-link)/', pattern: '(?:reset|password|token|invite|confirm|verify|magic-link)/(?![a-f0-9]{8}-)(?<secret>[\w-]{24,}+)(?!\.\w)', sign: faint}
 
   # Headers
-  - {id: token, find: line, trigger: '(?i)bearer ', pattern: '(?i)\bbearer ++(?<secret>[\w.~+/|:-]{7,}[\w=]=*+)', sign: token}
+  - {id: token, find: line, trigger: '(?i)bearer,? ', pattern: '(?i)\bbearer,? ++(?<secret>[\w.~+/|:-]{7,}[\w=]=*+)', sign: token}
   - {id: password, find: line, trigger: 'Basic [A-Za-z0-9+/]{8}', pattern: '\bBasic (?<secret>[A-Za-z0-9+/]{12,}+=*+)(?![\w-])', sign: faint}
   - {id: password, find: line, trigger: '(?i)authorization', pattern: '(?i)authorization\W{1,8}+(?:basic|negotiate|ntlm) (?<secret>(?-i)(?![a-z]++\b|[A-Z]++\b)[A-Za-z0-9+/]{6,}+=*+)(?![\w(.-])'}
   - {id: token, trigger: '_HEADERS=|honeycomb-team', pattern: '(?:_HEADERS=["'']?[\w-]{1,40}+|honeycomb-team)=(?<secret>[\w-]{20,}+)', sign: faint}
@@ -245,12 +245,12 @@ rules:
     sign: password
   - id: password
     find: line
-    trigger: 'sshpass| login |mongo|redis-cli|valkey-cli|sqlcmd|bcp |ldap[a-z]|zip |ipmitool|mosquitto_|cqlsh|twine |openssl |cypher-shell|rabbitmqadmin|unlock-keychain|useradd|ssh-keygen|htpasswd|_password |add_user '
+    trigger: 'sshpass| login |mongo|redis-cli|valkey-cli|sqlcmd|bcp |ldap[a-z]|zip |ipmitool|mosquitto_|cqlsh|twine |influx |openssl |cypher-shell|rabbitmqadmin|unlock-keychain|useradd|ssh-keygen|htpasswd|_password |add_user '
     pattern: |-
       (?x) \b (?:
           (?: sshpass | (?:docker|podman|buildah|skopeo|nerdctl|registry|oras|crane|az|oc|cf)\ login
             | mongo(?:sh|dump|restore|export|import|stat)?+ | cqlsh | cypher-shell | rabbitmqadmin
-            | unlock-keychain | useradd | twine ) (?=\ ) (?: (?!\ ssh\ |\ scp\ )[^|;&] ){0,300}? \ -p\ ?
+            | unlock-keychain | useradd | twine | influx ) (?=\ ) (?: (?!\ ssh\ |\ scp\ )[^|;&] ){0,300}? \ -p\ ?
         | (?:redis|valkey)-cli [^|;&]{0,300}? \ (?:-a|(?i:auth))\ ++
         | (?:sqlcmd|bcp|zip|unzip|ipmitool|mosquitto_[ps]ub) (?=\ ) [^|;&]{0,300}? \ -P\ ?
         | ldap[a-z]{3,8}+ (?=\ ) [^|;&]{0,300}? \ -w\ ++
@@ -273,11 +273,12 @@ rules:
   - {id: secret, find: line, trigger: 'vault login |vault operator unseal |gh secret set ', pattern: '\b(?:vault (?:login|operator unseal)|gh secret set \w++ (?:-b|--body)) ["'']?(?<secret>[^\s"''-][^\s"'']*+)', sign: token}
   - id: secret  # commands whose very purpose is to store a secret
     find: line
-    trigger: 'create secret |vault (?:kv put|write) |put-parameter |secret set |cargo login |mc alias set |net user |::add-mask::|::set-output '
+    trigger: 'create secret |vault (?:kv put|write) |put-parameter |secret set |(?:cargo|wandb) login |nuget push |ACL SETUSER |mc alias set |net user |::add-mask::|::set-output '
     pattern: |-
       (?x) (?: (?:create\ secret\ [^|;&]{0,300}? | \G(?<!^)["']?\ ) --from-literal[=\ ]["']?(?!user|host|port|url)[\w.-]++=
              | vault\ (?:kv\ put|write)\ [^|;&]{0,300}?\ value= | (?:put-parameter|keyvault\ secret\ set)\ [^|;&]{0,300}?--value[=\ ]
-             | cargo\ login\  | mc\ alias\ set\ (?:\S{1,200}+\ ){3} | \bnet\ user\ \S{1,80}+\  | ::add-mask::
+             | (?:cargo|wandb)\ login\  | nuget\ push\ [^|;&]{0,300}?\ -k\  | ACL\ SETUSER\ [^>]{1,200}+>
+             | mc\ alias\ set\ (?:\S{1,200}+\ ){3} | \bnet\ user\ \S{1,80}+\  | ::add-mask::
              | ::set-output\ name=[\w-]{0,40}?(?i:token|secret|password|key):: )
       ["']?(?<secret>[^\s"'/-][^\s"']*+)
     sign: token
@@ -318,7 +319,7 @@ rules:
     pattern: '(?:[aA]uth|[lL]ogin|Credentials?|Authentication|getConnection|authenticate)(?: ?= ?)?\((?:["''][^"'']{1,200}+["''], ?){1,2}["''](?<secret>[^"'']{1,200}+)["''](?:\.toCharArray\(\))?\)'
     sign: password
   - {id: password, find: line, trigger: 'mysqli?(?:_connect)?\(|new PDO\(', pattern: '(?:mysqli?(?:_connect)?|new PDO)\((?:["''][^"'']{0,200}+["''], ?){2}["''](?<secret>[^"'']{1,200}+)', sign: password}
-  - {id: secret, find: line, trigger: 'Fernet\(|hmac\.new\(|SecretKeySpec\(|HMAC256\(', pattern: '(?:Fernet|hmac\.new|SecretKeySpec|HMAC256)\(b?["''](?<secret>[^"'']{1,200}+)', sign: token}
+  - {id: secret, find: line, trigger: 'Fernet\(|hmac\.new\(|SecretKeySpec\(|HMAC256\(|[ (]crypt\(', pattern: '(?:Fernet|hmac\.new|SecretKeySpec|HMAC256|\bcrypt)\(b?["''](?<secret>[^"'']{1,200}+)', sign: token}
   - {id: password, find: line, trigger: 'snmp-server community |(?:secret|password) [05789] ', pattern: '(?:snmp-server community|(?:enable|username \S{1,40}+) (?:secret|password) \d) (?<secret>[^\s"]++)', sign: password}
   - {id: password, find: line, trigger: '(?i)(?:seed|recovery)[ _]?phrase', pattern: '(?i)phrase["'']?(?: is:?| ?[:=]) ["'']?(?<secret>(?:[a-z]{3,8}+ ){11,23}[a-z]{3,8}+)'}
   - {id: password, find: line, trigger: '(?:\bpin|PIN|_pin)["'']?(?:: | ?= ?)["''0-9]', pattern: '(?:\bpin|(?<![A-Z])PIN|(?:card|user|sim)_pin)["'']?(?:: | ?= ?)["'']?(?<secret>\d{4,8}+)(?![\w.-])'}
@@ -334,7 +335,7 @@ rules:
     sign: password
 
   # Everything else that has a name. The words are those of `password`, `token` and `faint` below.
-  - {id: secret, find: name, trigger: '(?i)pass|pwd|_pw|psk|secret|token|key|auth|cred|cookie|session|sess?id|[_.]sid|jwt|pepper|mnemonic|_pat\b|hmac|csrf|xsrf|_salt|_seed|_sk\b|kennwort'}
+  - {id: secret, find: name, trigger: '(?i)pass|pwd|_pw|psk|secret|token|key|auth|cred|cookie|session|sess?id|[_.]sid|jwt|pepper|mnemonic|_pat\b|hmac|csrf|xsrf|_salt|_seed|_sk\b|kennwort|(?-i)Pw\b'}
 
   - id: email
     trigger: '\w@[A-Za-z0-9]'
@@ -441,8 +442,9 @@ syntax:
   # What may stand between a name and its value. secret_context.c knows the groups by number.
   link: |-
     (?x) \G (?:
-        # 1: a pair of name and value, as in Kubernetes, .NET settings and property lists
+        # 1: a pair of name and value, as in Kubernetes, .NET settings and multipart forms
         ( ["']?,? (?:\r?\n[^\n]{0,80}?|\ *+) (?<!\w) ["']?(?:(?:Parameter)?[Vv]alue|content)["']?\ ?[:=]\ *+ (?![|>])
+        | "\r?\n\r?\n(?=[^\s"]{1,200}+(?:["\r\n]|$))
         | "\ *+\{ \s{0,40}+ (?:[^{}]{0,200}?\s)?? (?:default|value) \ *+=\ *+ (?=") )
         # 2: a YAML block
       | ( ["']?:\ ++[|>][+-]?\ *+\r?\n )
@@ -450,7 +452,8 @@ syntax:
       | ( (?: </(?:key|name)>(?:\r?\n)?[^<\n]{0,80}+<(?:string|value) | "(?=>) | (?:\ [\w:]++="[^"\n]{0,200}+"){0,4}+ )
           > (?:<!\[CDATA\[|\r?\n(?:[^<\n]{0,60}[\ \t])?)? )
         # 4: code, where only a quoted value counts: a call, a comparison, a typed declaration
-      | ( (?: ["'`]?\ ?,\ ?|["']\]?\)?\ ?(?:\|\||\?\?|or)\ | \ (?:\|\||\?\?|or)\ | \( | ["']?\]?\ ?[=!]==?\ ?
+      | ( (?: ["'`]?\ ?,\ ?(?:default=)?|["']\]?\)?\ ?(?:\|\||\?\?|or)\ | \ (?:\|\||\?\?|or)\ | \( | ["']?\]?\ ?[=!]==?\ ?
+            | (?::\ \w{1,12}+)?\ =\ Field\((?:default=)?
             | \.equals\( | (?: :\ ?[&\w][\w\[\]<>.|?'\ ]{0,30}? | \ (?:string|\[\]byte|As\ String) | \[\d*+\] ) \ ?=\ ?
             | ["']?\ ?[:=]\ ?(?:\[\]byte|SecretStr|Secret|String|Some|Buffer\.from|String::from|new\ String)?[(\[]
               (?:\r?\n[^\n"'(=]{0,60}?\ \ )?\s{0,40}
@@ -461,7 +464,7 @@ syntax:
           (?:!!(?:str|binary)\ |(?<=:\ )&\w{1,40}+\ (?=\S))? (?:(?:[bruLN@]|u8)(?=["']))? )
         # 6: a table's cell, a sentence, a flag
       | ( [`*]{0,2}+ [\ \t]{1,40}+
-          (?: (?:\||\xE2\x94\x82)\ ++
+          (?: (?:\||\xE2\x94\x82|\.{3,60}+:?|<<<)\ ++
             | (?:(?:for|of|on)\ (?:[\w@.'"-]{1,40}+\ ){1,4}?)? (?:is\ set\ to|(?:has\ been\ |was\ )?(?:set|changed|reset)\ to|is\ now|is|was|to)\b(?!\ (?:generated|created)):?\ ++
             | (?:provided|used|value|\d{1,2}|\([\w\ ]{1,20}+\))\ ?[:=]\ ++
             | (?:(?:is\ |was\ )?(?:generated|created|set)\ )?for\ (?:[\w@.'"-]{1,40}+\ ){0,3}?[\w@.'"-]{1,40}+:\ ++ )?+ (?:\*\*)? )

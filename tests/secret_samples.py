@@ -23,9 +23,25 @@ gl~sa_<a32>_<~h8>  NR~AK-<U27>  PM~AK-<h24>-<h34>  ya~29.<u120>  GO~CSPX-<u28>  
 <~d10>:A~A<u33>  <h32>-us14  ke~y-<h32>  ts~key-auth-<a12>-<a32>  ru~bygems_<h48>  pu~l-<h40>
 <a14>.atl~asv1.<a67>  <~a3>8Q~~<u34>  M<a23>.G<~a5>.<u38>  AT~ATT3x<u180>  sb~p_<h40>
 AGE-SECRET-~KEY-1<U58>  acme_live_<a32>  zq_<a40>  widget_sk_<h40>  sq~0atp-<u22>
+A3~T<U17>  4b~1d<a38>  ZXlKaG~JHY2lP<a90>  <a6>_<a29>_m~mk  sm~_pat_<a16>  <h32>-<h8>-<h8>  slk_<h64>
+v2.local.<a100>  gAA~AAAB<u100>=  st.<h24>.<h32>.<h32>  1000.<h32>.<h32>  1/<~d16>:<h32>
+tr_prod_<a24>  sk_org_<a48>  signkey-prod-<h64>  0.<h8>-<h4>-<h4>-<h4>-<h12>.<a30>:<b22>==
 """.split()
 
 SECRETS = [
+    "user,password,role\nbob,<a14>,admin\neve,<a14>,dev", "id;login;passwd\n1;bob;<w>",
+    '"name","token"\n"ci, eu","<h32>"', "user\tAPI key\nbob\t<a32>",
+    "| name | api_key |\n|---|---|\n| ci | <a32> |", " id | token\n----+------\n  1 | <h32>",
+    "NAME    TOKEN       AGE\nci      <a24>  3d",
+    "INSERT INTO users (name, password) VALUES ('bob', '<w>'),\n('e, f', '<a14>');",
+    "api_keys:\n  - <a32>\n  - <a32>", "secrets:\n  stripe: <a32>\n  mailer: <a32>",
+    '"tokens": ["<h32>", "<h32>"]', "password: &shared <a14>", "adminPw: <a14>",
+    "login with admin / <a14>", "Sign in as root with <a14>", "ACCOUNT=deploy:<a16>",
+    "kubectl create secret generic db --from-literal=a=<a16> --from-literal=b=<a16>",
+    "twine upload -u ci -p <a30> dist/*", "openssl enc -aes-256-cbc -k <a16> -in f",
+    "wandb login <h40>", "::add-mask::<a24>", "https://example.com/reset/<a40>",
+    'parser.add_argument("--token", default="<a32>")', 'hmac.new(b"<a24>", body)',
+    'mysqli_connect("db", "root", "<w>", "app")', "API Key ....... <a32>",
     "<server><username>ci</username><password><w></password></server>",
     '<add key="StripeApiKey" value="<a32>" />',
     '<property name="hibernate.connection.password"><w></property>',
@@ -280,6 +296,13 @@ SECRETS = [
 ]
 
 LOOK_ALIKES = [
+    "id,token,pos\n1,hello,NOUN", "test,pass,fail\nsuite_a,120,3", "name,key\na,<~h32>",
+    "| Name | Password |\n|---|---|\n| admin | required |", "| token | str |\n| sha256 | str |",
+    'get(\n    SECTION, "secret"\n)\nConsumer(key, secret_2024)',
+    "INSERT INTO users (name, password) VALUES (?, $2)", "credentials:\n  client_id: <~a32>",
+    "Cache restored from key: pip-<~h64>", "Key: <~h8>-<~h4>-<~h4>-<~h4>-<~h12>",
+    "ssh ubuntu@build.example.com", "image: api-<~h40>", "login failed after 3 / 5 attempts",
+    "user: www-data:www-data", "password: required|min:8", "Sec-WebSocket-Key: <~a22>==",
     "password = getpass.getpass()", "self.password = password", "password: String,",
     "secret_key = settings.SECRET_KEY", "const token = await getToken(user);",
     "connect(user=user, password=db_password)", "apiKey: process.env.API_KEY,",

@@ -55,6 +55,7 @@ class BuiltInRules(RedactTest):
             (r'{"password": "<a8>\"<a8>", "n": 1}', '{"password": "[REDACTED:password]", "n": 1}'),
             ("Cookie: theme=dark; sid=<a32>", "Cookie: theme=dark; sid=[REDACTED:cookie]"),
             ("(gh" "p_<a18>\x1b[1m<a18>)", "([REDACTED:github])"),
+            ("user,token,n\nbob,<a20>,1\n\n1,2", "user,token,n\nbob,[REDACTED:token],1\n\n1,2"),
             ("é <<z6>@example.com>.", "é <[REDACTED:email]>."),
             (f"-----BEGIN {KEY}-----\n<b64>\n<b64>\n-----END {KEY}-----\nid <~a30>",
              f"-----BEGIN {KEY}-----\n[REDACTED:private-key]\n-----END {KEY}-----\nid "),
@@ -63,6 +64,13 @@ class BuiltInRules(RedactTest):
                 text, _ = one(sample)
                 tail = text[-30:] if "<~" in sample else ""
                 self.assertEqual(self.redact(text), expected + tail)
+
+    def test_an_unknown_token_is_found_at_every_offset(self):
+        token = "zq_" + "aB3" * 11
+        texts = [f"{'.' * before} {token}{' ' * after}"
+                 for before in range(130) for after in (0, 50)]
+        self.assertEqual(self.redact_each(texts),
+                         [text.replace(token, "[REDACTED:token]") for text in texts])
 
     def test_json_stays_valid_at_every_depth(self):
         rng = random.Random(3)
@@ -84,6 +92,7 @@ class BuiltInRules(RedactTest):
         units = [re.sub(r"\(\?[:i]\)?|\\b|[\\()?]|\[(.)[^]]*\]", lambda found: found[1] or "", part)
                  for rule in rules for part in rule["trigger"].split("|")]
         units += ["token>", "token=", 'key="', "cookie: a=", "a@a.", "://a:", "\\", "\x1b["]
+        units += ["a,token\n", "keys:\n ", "(token) VALUES (", 'token=["a1b2c3d4",']
         text, (secret,) = one("\npassword=<a16>\n")
         result = self.redact("".join(unit * (8000 // len(unit)) + text for unit in units if unit))
         self.assertNotIn(secret, result)
@@ -156,9 +165,16 @@ class TeamRules(RedactTest):
         text, _ = one("a@example.org token=<a20>")
         self.assertEqual(self.redact(kept + text), kept + "[REDACTED:email] token=[REDACTED:token]")
 
-    def test_text_that_a_rule_gives_up_on_is_dropped(self):
-        self.settings(rules=[r"(?:a|aa)+(?:a|aa)+$"])
-        self.assertEqual(self.redact("a" * 200 + "b"), "[REDACTED:unchecked]")
+    def test_what_a_rule_gives_up_on_is_dropped(self):
+        line, dropped = "a" * 200 + "b\n", "[REDACTED:unchecked]"
+        for rule, text, expected in [
+            (r"(?:a|aa)+(?:a|aa)+$", f"one\n{line}aaa\n", f"one\n{dropped}\n[REDACTED:custom]\n"),
+            (r"(?:a|aa|\s)+(?:a|aa)+$", f"one\n{line}two\n", dropped),  # it may span lines
+            (r"(?:^|\])\Kx", "one\n" + "x" * 30 + "\ntwo\n", f"one\n{dropped}\ntwo\n"),
+        ]:
+            with self.subTest(rule):
+                self.settings(rules=[rule])
+                self.assertEqual(self.redact(text), expected)
 
     def test_a_bad_rule_is_refused_with_its_place(self):
         for section, cause in [({"rules": ["a("]}, "not a regular expression"),

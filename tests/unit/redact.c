@@ -34,22 +34,30 @@ static void test_an_exact_value_goes_at_any_offset_in_base64(void) {
     }
 }
 
-static void test_only_clean_text_is_remembered(void) {
+static void test_short_strings_are_searched_too(void) {
+    static const TmConfig none = {0};
+    g_autoptr(TmSecretRules) rules = tm_secret_rules_new(&none, NULL);
+    g_autoptr(TmRedactor) redactor = tm_redactor_new(rules);
+    assert_redacted(redactor, "src/token_12.py", "src/token_12.py");
+    assert_redacted(redactor, "a@b.io", "[REDACTED:email]");
+    assert_redacted(redactor, "pwd=a1b2c3", "pwd=[REDACTED:password]");
+    tm_secret_rules_add_value(rules, "env", "sesame");
+    g_autoptr(TmRedactor) with_value = tm_redactor_new(rules);
+    assert_redacted(with_value, "a/sesame", "a/[REDACTED:env]");
+}
+
+static void test_a_name_is_read_by_its_last_word(void) {
     g_autoptr(TmSecretRules) rules = rules_with_value();
     g_autoptr(TmRedactor) redactor = tm_redactor_new(rules);
-    TmText clean = tm_text("tool_completed");
-    for (int i = 0; i < 2; i++) {
-        g_assert_true(tm_redact(redactor, clean).data == clean.data);
-        assert_redacted(redactor, "a@example.com", "[REDACTED:email]");
-        g_assert_true(tm_redactor_suspects_name(redactor, tm_text("dbPassword")));
-        g_assert_false(tm_redactor_suspects_name(redactor, tm_text("password_file")));
-    }
+    g_assert_true(tm_redactor_suspects_name(redactor, tm_text("dbPassword")));
+    g_assert_false(tm_redactor_suspects_name(redactor, tm_text("password_file")));
 }
 
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/redact/exact-value", test_an_exact_value_goes_however_it_is_spelled);
     g_test_add_func("/redact/base64", test_an_exact_value_goes_at_any_offset_in_base64);
-    g_test_add_func("/redact/memory", test_only_clean_text_is_remembered);
+    g_test_add_func("/redact/short", test_short_strings_are_searched_too);
+    g_test_add_func("/redact/names", test_a_name_is_read_by_its_last_word);
     return g_test_run();
 }
