@@ -61,9 +61,9 @@ static gboolean spawn(struct TmProcessState *state, const TmLaunch *launch, GErr
     if (input < 0) return FALSE;
     gboolean started = g_spawn_async_with_pipes_and_fds(
         launch->folder, launch->argv, launch->environment,
-        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH_FROM_ENVP | G_SPAWN_CLOEXEC_PIPES,
-        tm_supervise, (void *)launch, input, -1, -1, NULL, NULL, 0, &state->supervisor, NULL,
-        &state->watched[OUTPUT].fd, &state->watched[ERRORS].fd, error);
+        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES, tm_supervise, (void *)launch, input, -1,
+        -1, NULL, NULL, 0, &state->supervisor, NULL, &state->watched[OUTPUT].fd,
+        &state->watched[ERRORS].fd, error);
     close(input);
     return started;
 }

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
+#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -52,10 +53,35 @@ static int wait_for(pid_t program, const sigset_t *awaited) {
     return -1;
 }
 
+static void say(const char *text) {
+    if (write(STDERR_FILENO, text, strlen(text)) < 0) _exit(OUR_FAULT);
+}
+
+/* Not a second fork, which would copy tracemine's page tables once more for every program. */
+static pid_t start(const TmLaunch *launch) {
+    posix_spawnattr_t attributes;
+    sigset_t none, all;
+    sigemptyset(&none);
+    sigfillset(&all);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    environ = (char **)launch->environment; /* for its PATH */
+    pid_t program = 0;
+    int fault =
+        posix_spawnp(&program, launch->argv[0], NULL, &attributes, (char **)launch->argv, environ);
+    if (!fault) return program;
+    say(launch->argv[0]);
+    say(": ");
+    say(strerrordesc_np(fault));
+    _exit(TM_STATUS_NOT_STARTED);
+}
+
 void tm_supervise(void *data) {
     const TmLaunch *launch = data;
-    sigset_t awaited, none;
-    sigemptyset(&none);
+    sigset_t awaited;
     sigemptyset(&awaited);
     sigaddset(&awaited, SIGCHLD);
     sigaddset(&awaited, SIGTERM);
@@ -65,14 +91,8 @@ void tm_supervise(void *data) {
     if (launch->join && !tm_namespace_enter(launch->join)) _exit(OUR_FAULT);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
-    pid_t program = _Fork();
-    if (program < 0) _exit(OUR_FAULT);
-    if (program == 0) {
-        setsid();
-        sigprocmask(SIG_SETMASK, &none, NULL);
-        return;
-    }
     closefrom(STDERR_FILENO + 1);
+    pid_t program = start(launch);
     int status = wait_for(program, &awaited);
     kill(-program, SIGKILL);
     while (kill_children())

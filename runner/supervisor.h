@@ -6,8 +6,8 @@
 #pragma once
 #include "runner/process.h"
 
-/* A GSpawnChildSetupFunc that takes a TmLaunch. It forks, and returns in the new child alone. */
-void tm_supervise(void *launch);
+/* A GSpawnChildSetupFunc that takes a TmLaunch. It starts the program, and never returns. */
+G_NORETURN void tm_supervise(void *launch);
 
 /* What a shell would make of a status from waitpid(). */
 int tm_shell_status(int wait_status);

@@ -12,7 +12,7 @@ static void add_system_secrets(GHashTable *private) {
     for (FTSENT *entry; (entry = fts_read(walk));) {
         if (entry->fts_info != FTS_D && entry->fts_info != FTS_F) continue;
         if (entry->fts_statp->st_mode & S_IROTH || access(entry->fts_path, R_OK) != 0) continue;
-        g_hash_table_add(private, g_strdup(entry->fts_path));
+        if (entry->fts_statp->st_size) g_hash_table_add(private, g_strdup(entry->fts_path));
         fts_set(walk, entry, FTS_SKIP);
     }
     fts_close(walk);
