@@ -96,7 +96,7 @@ const TmCommand tm_command_judge = {
     .arguments = "[SUITE]",
     .max_arguments = 1,
     .flags = TM_READS_STORE | TM_SELECTS_RUNS,
-    .summary = "Grade stored runs again with a model, or check a judge against people",
+    .summary = "Grade stored runs again, or check a judge against people",
     .description =
         "Grades the selected runs without running them, by the rubrics that they ran\n"
         "with, those in the folder SUITE, or --rubric. Earlier verdicts are kept, and a\n"

@@ -61,7 +61,8 @@ static void write_figures(GString *out, const TmTable *table, TmRunList runs) {
 
 /* Within a batch, the order in time is only that of scheduling. */
 static int by_names(const void *left, const void *right) {
-    const TmRun *a = ((const TmGroup *)left)->runs.runs[0], *b = ((const TmGroup *)right)->runs.runs[0];
+    const TmRun *a = ((const TmGroup *)left)->runs.runs[0],
+                *b = ((const TmGroup *)right)->runs.runs[0];
     int order = tm_compare_cases(a->eval_case, b->eval_case);
     if (!order) order = tm_compare_names(a->cohort->harness, b->cohort->harness);
     return order ? order : tm_compare_names(a->cohort->model, b->cohort->model);

@@ -96,7 +96,8 @@ static void add_opinion(TmResult *page, const TmJson *review) {
     add_list(page, "Hard criteria", tm_json_member(review, "criteria"),
              (const char *[]){"text", "result", "reason", "evidence", NULL});
     add_list(page, "Findings", tm_json_member(review, "findings"),
-             (const char *[]){"severity", "category", "file", "evidence", "required_fix", NULL});
+             (const char *[]){"severity", "category", "file", "evidence", "quote_found",
+                              "required_fix", NULL});
     add_list(page, "Evidence", tm_json_member(review, "evidence"), (const char *[]){"quote", NULL});
     add_list(page, "Residual risks", tm_json_member(review, "residual_risks"),
              (const char *[]){"risk", NULL});

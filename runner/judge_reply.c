@@ -99,9 +99,11 @@ static void read_case_review(const Reader *reader, const TmJson *reply, TmJson *
     TmJson *findings = tm_json_add(arena, review, "findings", TM_JSON_ARRAY);
     TM_JSON_EACH (said, tm_json_member(reply, "findings")) {
         TmJson *finding = tm_json_add(arena, findings, NULL, TM_JSON_OBJECT);
-        copy_members(arena, finding, said,
-                     (const char *[]){"severity", "category", "file", "required_fix", NULL});
-        add_evidence(reader, finding, said);
+        copy_members(
+            arena, finding, said,
+            (const char *[]){"severity", "category", "file", "evidence", "required_fix", NULL});
+        tm_json_add_boolean(arena, finding, "quote_found",
+                            is_quoted(reader, tm_json_member(said, "evidence")));
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/regex.h"
 
-enum { LABEL_LEVEL = 7, MAX_LABEL_WORDS = 4, MAX_LINE_LABEL_WORDS = 10 };
+enum { LABEL_LEVEL = 7, MAX_KIND_WORDS = 2, MAX_LABEL_WORDS = 4, MAX_LINE_LABEL_WORDS = 10 };
 
 typedef enum { HASHES, UNDERLINE, BOLD, LABEL, TAG, ITEM, TABLE_RULE, SHAPES } Shape;
 
@@ -38,10 +38,12 @@ static const char *trimmed(TmArena *arena, TmText text) {
 
 typedef struct {
     TmArena *arena;
+    TmLabelRule rule;
     GPtrArray *titles; /* of TmRegex */
     GArray *sections;
     GString *body;
     int kind_at[LABEL_LEVEL + 1]; /* of the open sections, by level */
+    int level;                    /* of the last */
 } Splitter;
 
 typedef struct {
@@ -75,9 +77,15 @@ static gboolean find_label(const Splitter *splitter, TmText line, Heading *headi
     *heading = (Heading){LABEL_LEVEL, match.group[1], bold ? tm_text(NULL) : match.group[2]};
     gboolean alone = !tm_text_trim(heading->rest).length;
     gboolean headed = splitter->kind_at[LABEL_LEVEL - 1] != TM_SECTION_UNKNOWN;
-    if (has_shape(line, ITEM, NULL) && (headed || count_words(heading->title) > 2)) return FALSE;
-    return count_words(heading->title) <= (alone ? MAX_LINE_LABEL_WORDS : MAX_LABEL_WORDS) &&
-           kind_of(splitter, heading->title) != TM_SECTION_UNKNOWN;
+    gboolean is_item = has_shape(line, ITEM, NULL);
+    guint most_words = is_item ? MAX_KIND_WORDS : alone ? MAX_LINE_LABEL_WORDS : MAX_LABEL_WORDS;
+    if (count_words(heading->title) > most_words ||
+        (headed && (is_item || (!alone && splitter->rule == TM_LABEL_IS_PROSE))))
+        return FALSE;
+    if (kind_of(splitter, heading->title) != TM_SECTION_UNKNOWN) return TRUE;
+    /* Any label on a line of its own ends the list of the label before it. */
+    return alone && !is_item && splitter->level == LABEL_LEVEL &&
+           tm_markdown_has_list(splitter->body->str);
 }
 
 static gboolean find_heading(const Splitter *splitter, TmText line, TmText *rest,
@@ -108,9 +116,11 @@ static void close_section(Splitter *splitter) {
 static void open_section(Splitter *splitter, TmText line, const Heading *heading,
                          gboolean names_document) {
     int own = kind_of(splitter, heading->title), above = splitter->kind_at[heading->level - 1];
-    /* "### Must ask first" under "## Hard criteria" is one of them. */
-    gboolean inherits = above != TM_SECTION_UNKNOWN && heading->level < LABEL_LEVEL &&
-                        (own == TM_SECTION_UNKNOWN || own == above);
+    /* "### Notes the risk" under "## Hard criteria" is one of them, but "### Notes" is not. */
+    gboolean inherits =
+        above != TM_SECTION_UNKNOWN && heading->level < LABEL_LEVEL &&
+        (own == TM_SECTION_UNKNOWN || own == above || count_words(heading->title) > MAX_KIND_WORDS);
+    splitter->level = heading->level;
     if (heading->rest.length) line.length = heading->rest.data - line.data;
     TmSection section = {.heading = trimmed(splitter->arena, line),
                          .title = trimmed(splitter->arena, heading->title),
@@ -124,13 +134,15 @@ static void open_section(Splitter *splitter, TmText line, const Heading *heading
                                heading->rest.data);
 }
 
-GArray *tm_markdown_sections(TmArena *arena, const char *text, const char *const *titles) {
+GArray *tm_markdown_sections(TmArena *arena, const char *text, const char *const *titles,
+                             TmLabelRule rule) {
     g_autoptr(GPtrArray) patterns = g_ptr_array_new_with_free_func((GDestroyNotify)tm_regex_free);
     for (; *titles; titles++)
         g_ptr_array_add(patterns,
                         tm_regex_builtin(tm_arena_printf(arena, "(?i)\\b(?:%s)\\b", *titles)));
     g_autoptr(GString) body = g_string_new(NULL);
-    Splitter splitter = {arena, patterns, g_array_new(FALSE, FALSE, sizeof(TmSection)), body, {0}};
+    Splitter splitter = {arena, rule, patterns, g_array_new(FALSE, FALSE, sizeof(TmSection)),
+                         body,  {0},  0};
     for (int level = 0; level <= LABEL_LEVEL; level++) splitter.kind_at[level] = TM_SECTION_UNKNOWN;
     g_array_append_vals(splitter.sections, &(TmSection){"", "", "", TM_SECTION_UNKNOWN, FALSE}, 1);
     gboolean fenced = FALSE;

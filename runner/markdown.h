@@ -14,11 +14,15 @@ typedef struct {
     gboolean inherits;   /* it has the kind of the section that it lies in */
 } TmSection;
 
+/* What "Label: more words" is below a heading of a known kind. */
+typedef enum { TM_LABEL_STARTS_A_SECTION, TM_LABEL_IS_PROSE } TmLabelRule;
+
 /* Of TmSection. `titles` (then NULL) are patterns of whole words in any case; a title has the kind
  * whose pattern comes earliest in it. Besides # and underlined headings, a bold line or a label
  * ("Script:", "- [hard] ...") starts a section if it is short and of a known kind. A first-level
  * heading with others below it is the document's name, and hands no kind down. */
-GArray *tm_markdown_sections(TmArena *arena, const char *text, const char *const *titles);
+GArray *tm_markdown_sections(TmArena *arena, const char *text, const char *const *titles,
+                             TmLabelRule rule);
 
 gboolean tm_markdown_has_list(const char *text);
 /* The outermost items of its lists, each with what is nested in it, and the rows of its tables; or,

@@ -1,5 +1,6 @@
 #include "runner/question.h"
 
+#include "base/error.h"
 #include "runner/examiner.h"
 #include "runner/files.h"
 #include "runner/review.h"
@@ -75,7 +76,8 @@ static void read_user_part(const Reading *reading, const TmForm *meta) {
     question->item.task = question->user.opening;
     replies = question->user.replies;
     if (replies && !question->user.opening)
-        note_fault(reading, "task.md", "fixed replies need a request, such as under '## Request'");
+        note_fault(reading, "task.md",
+                   "fixed replies need the request in a section of its own, '## Request'");
     question->max_turns = tm_form_count(meta, "maxTurns");
     if (question->max_turns > MOST_TURNS)
         tm_form_fault(meta, "maxTurns", "is at most %d", MOST_TURNS);
@@ -149,8 +151,17 @@ static gboolean play(TmTrial *trial, GError **error) {
 }
 
 static gboolean judge(TmTrial *trial, GError **error) {
-    return tm_trial_find_changes(trial, (const char *[]){NULL}, error) &&
-           tm_trial_grade(trial, ((const TmQuestion *)trial->item)->rubric, error);
+    g_autoptr(GError) fault = NULL;
+    if (tm_trial_find_changes(trial, (const char *[]){NULL}, &fault))
+        return tm_trial_grade(trial, ((const TmQuestion *)trial->item)->rubric, error);
+    if (!g_error_matches(fault, TM_ERROR, TM_ERROR_LIMIT))
+        return g_propagate_error(error, g_steal_pointer(&fault)), FALSE;
+    /* A workspace that cannot be read is the agent's doing, and no way out of a verdict. */
+    TmJson *check = tm_json_new(trial->arena, TM_JSON_OBJECT);
+    tm_json_add_string(trial->arena, check, "check", "scope");
+    tm_trial_add_check(trial, check, FALSE, fault->message);
+    trial->outcome = TM_OUTCOME_FAIL;
+    return TRUE;
 }
 
 const TmItemKind tm_question_kind = {sizeof(TmQuestion), load, prepare, play, judge, NULL};

@@ -83,7 +83,7 @@ gboolean tm_trial_grade(TmTrial *trial, const TmRubric *rubric, GError **error) 
         tm_grade(&(TmPanel){night->models, night->recorder, night->isolation.stop}, rubric,
                  tm_transcript_for(dossier, rubric).text, trial->arena, &grading, error);
     keep_shared_diff(trial, dossier, grading.finished);
- trial->finished = tm_json_overlay(trial->arena, trial->finished, grading.finished);
+    trial->finished = tm_json_overlay(trial->arena, trial->finished, grading.finished);
     if (!graded) return FALSE;
     for (guint i = 0; i < grading.event_count; i++)
         tm_journal_add(&trial->journal, &grading.events[i]);

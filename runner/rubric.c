@@ -9,7 +9,7 @@ enum { OTHER, HARD };
 /* "Hard criteria (quality is scored below)" and "Quality, not required" go by their first word. */
 static const char *const titles[] = {
     [OTHER] = "quality|soft|mistakes?|pitfalls?|typical|common|nice.to.have|optional|bonus|scores?|"
-              "scoring|anti.?patterns?|notes?|background|non.?blocking",
+              "scoring|anti.?patterns?|notes|background|non.?blocking",
     [HARD] = "hard|must|mandatory|required|requirements|blocking|blockers?|essential|critical|"
              "pass.?fail|(?:pass|passing|acceptance|success) (?:criteria|conditions)",
     NULL};
@@ -34,7 +34,7 @@ static void gather(TmArena *arena, const GArray *sections, int kind, gboolean li
 }
 
 TmRubric *tm_rubric_parse(TmArena *arena, const char *markdown, GError **error) {
-    g_autoptr(GArray) sections = tm_markdown_sections(arena, markdown, titles);
+    g_autoptr(GArray) sections = tm_markdown_sections(arena, markdown, titles, TM_LABEL_IS_PROSE);
     g_autoptr(GPtrArray) criteria = g_ptr_array_new();
     gather(arena, sections, HARD, FALSE, criteria);
     if (!criteria->len) gather(arena, sections, TM_SECTION_UNKNOWN, TRUE, criteria);

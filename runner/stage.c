@@ -91,15 +91,35 @@ static gboolean await(const TmStage *stage, TmTrial *trial, const TmNeed *need, 
     }
 }
 
+/* A command that leaves its server in the background ends, and would take the server along: hence
+ * the sleep. Without `ready`, the command has a second in which to end or to fail. */
+static gboolean start(const TmStage *stage, TmTrial *trial, const TmService *service, guint number,
+                      GError **error) {
+    TmArena *arena = trial->arena;
+    const char *status = tm_arena_printf(arena, "\"$TMPDIR/service-%u.status\"", number);
+    const char *serve = tm_arena_printf(
+        arena, "sh -c \"$0\" >>" SERVICE_LOG " 2>&1; echo $? >%s; exec sleep 2147483647", status);
+    const char *watch = tm_arena_printf(
+        arena, "for _ in $(seq 20); do [ -s %s ] && exit $(cat %s); sleep 0.05; done", status,
+        status);
+    tm_sandbox_serve(trial->sandbox, shell_words(stage, arena, serve, service->start));
+    g_autoptr(GError) fault = NULL;
+    return service->has_ready ||
+           run_command(trial, (const char *[]){"sh", "-c", watch, NULL}, &fault) ||
+           tm_fail(error, TM_ERROR_IO, "service %s did not start: %s%s", service->name,
+                   fault->message, what_services_said(stage, trial));
+}
+
 gboolean tm_stage_set(const TmStage *stage, TmTrial *trial, GError **error) {
-    /* A command that leaves its server in the background ends, and would take the server along. */
-    static const char serve[] = "sh -c \"$0\" >>" SERVICE_LOG " 2>&1; exec sleep 2147483647";
-    for (const TmService *service = stage->services; service; service = service->next)
-        tm_sandbox_serve(trial->sandbox, shell_words(stage, trial->arena, serve, service->start));
+    gboolean ready = TRUE;
+    guint number = 0;
+    for (const TmService *service = stage->services; ready && service; service = service->next)
+        ready = start(stage, trial, service, ++number, error);
     gint64 end_us = stage->services ? g_get_monotonic_time() + stage->wait_ms * 1000 : 0;
-    for (const TmNeed *need = stage->needs; need; need = need->next)
-        if (!await(stage, trial, need, end_us, error)) return tm_stage_clear(stage, trial), FALSE;
-    return TRUE;
+    for (const TmNeed *need = stage->needs; ready && need; need = need->next)
+        ready = await(stage, trial, need, end_us, error);
+    if (!ready) tm_stage_clear(stage, trial);
+    return ready;
 }
 
 void tm_stage_clear(const TmStage *stage, TmTrial *trial) {

@@ -12,6 +12,7 @@ typedef struct TmNeed {
 
 typedef struct TmService {
     const char *name, *start, *stop; /* shell commands; `stop` may be NULL */
+    gboolean has_ready;              /* one of the needs tells when it is up */
     struct TmService *next;
 } TmService;
 

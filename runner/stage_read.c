@@ -45,7 +45,7 @@ static const char *key_among(const TmForm *form, const char *const *keys) {
 
 /* A value may use those above it. */
 static void read_variables(Reading *reading, const TmForm *form) {
-    const char *key = KEY_AMONG(form, "variables", "vars", "values", "placeholders");
+    const char *key = KEY_AMONG(form, "variables", "vars", "values", "placeholders", "env");
     const TmJson *given = tm_config_get(form->object, key);
     TmJson *variables = tm_json_new(reading->arena, TM_JSON_OBJECT);
     reading->stage.variables = variables;
@@ -182,13 +182,14 @@ static void read_service(Reading *reading, const TmForm *form, const TmJson *nod
     service->stop = text_of(reading, tm_config_get(node, "stop"));
     if (!service->start) tm_form_fault(&inner, "start", "is missing");
     const char *key = KEY_AMONG(&inner, "ready", "url", "port");
+    service->has_ready = tm_config_get(node, key) != NULL;
     read_needs(reading, &inner, key, tm_config_get(node, key));
 }
 
 TmStage tm_stage_read(const TmForm *form) {
-    static const char *const keys[] = {"preChecks",   "services",     "variables",
-                                       "waitSeconds", "checks",       "vars",
-                                       "values",      "placeholders", NULL};
+    static const char *const keys[] = {"preChecks", "services", "variables", "waitSeconds",
+                                       "checks",    "vars",     "values",    "placeholders",
+                                       "env",       NULL};
     Reading reading = {.arena = form->config->arena};
     reading.next_need = &reading.stage.needs;
     reading.next_service = &reading.stage.services;

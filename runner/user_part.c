@@ -41,42 +41,44 @@ static const char *unquoted(TmArena *arena, const char *text) {
 
 typedef struct {
     GString *request, *unknown, *replies;
-    gboolean has_script, has_subsections;
+    gboolean has_script;
+    gboolean is_scattered; /* some other section may be what the user keeps back */
 } Parts;
 
-static void sort_section(const TmSection *section, gboolean is_first, Parts *parts) {
+static void sort_section(const TmSection *section, Parts *parts) {
     if (!*section->body) return;
-    if (section->kind == SCRIPT || (section->kind == REPLIES && directs_the_user(section->body))) {
+    if (section->kind == REPLIES && !directs_the_user(section->body)) {
+        g_string_append_printf(parts->replies, "%s\n\n", section->body);
+    } else if (section->kind == REPLIES || section->kind == SCRIPT) {
         parts->has_script = TRUE;
-        return;
+    } else if (section->kind != REQUEST && parts->has_script) {
+        parts->is_scattered = TRUE;
+    } else {
+        GString *to = section->kind == REQUEST ? parts->request : parts->unknown;
+        parts->is_scattered |= parts->request->len || parts->unknown->len || section->inherits;
+        if (to->len) g_string_append_printf(to, "%s\n\n", section->heading);
+        g_string_append_printf(to, "%s\n\n", section->body);
     }
-
-    GString *to = section->kind == REPLIES   ? parts->replies
-                  : section->kind == REQUEST ? parts->request
-                                             : parts->unknown;
-    /* A second section, or one within the request, may be what the user keeps back. */
-    parts->has_subsections |= to != parts->replies &&
-                              (to->len || section->inherits || (to == parts->unknown && !is_first));
-    if (to->len && to != parts->replies) g_string_append_printf(to, "%s\n\n", section->heading);
-    g_string_append_printf(to, "%s\n\n", section->body);
 }
 
 TmUserPart tm_user_part_parse(TmArena *arena, const char *markdown, const char **replies) {
-    g_autoptr(GArray) sections = tm_markdown_sections(arena, markdown, titles);
+    g_autoptr(GArray) sections =
+        tm_markdown_sections(arena, markdown, titles, TM_LABEL_STARTS_A_SECTION);
     g_autoptr(GString) request = g_string_new(NULL), unknown = g_string_new(NULL);
     g_autoptr(GString) listed = g_string_new(NULL);
     Parts parts = {.request = request, .unknown = unknown, .replies = listed};
     for (guint i = 0; i < sections->len; i++)
-        sort_section(&g_array_index(sections, TmSection, i), !request->len && !parts.has_script,
-                     &parts);
+        sort_section(&g_array_index(sections, TmSection, i), &parts);
     if (!replies && listed->len) {
         replies = tm_markdown_items(arena, listed->str);
         for (const char **reply = replies; *reply; reply++) *reply = unquoted(arena, *reply);
     }
     TmUserPart part = {.text = tm_arena_strdup(arena, markdown), .replies = replies};
     const char *opening = g_strchomp(request->len ? request->str : unknown->str);
-    gboolean stands_apart = (request->len || parts.has_script) && !(request->len && unknown->len) &&
-                            !parts.has_subsections && !directs_the_user(opening);
-    if (*opening && (replies || stands_apart)) part.opening = unquoted(arena, opening);
+    gboolean directs = directs_the_user(opening);
+    gboolean stands_apart =
+        replies ? !(directs && parts.is_scattered)
+                : (request->len || parts.has_script) && !parts.is_scattered && !directs;
+    if (*opening && stands_apart) part.opening = unquoted(arena, opening);
     return part;
 }

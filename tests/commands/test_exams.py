@@ -181,6 +181,8 @@ class Questions(ExamTest):
             "table": "## Hard criteria\n| Criterion |\n|---|\n| Asks. |\n| Tests. |\n",
             "paragraphs": "Hard criteria\n=====\nAsks.\n\nTests.\n\nQuality\n=====\nBrief.",
             "unheaded": "Judge strictly.\n\n- Asks.\n- Tests.\n\n## Common mistakes\n- Guesses.",
+            "aside": "## Hard criteria\nScoring: all or none.\n### What it notes first\n- Asks.\n- Tests.",
+            "closed": "Hard criteria:\n- Asks.\n- Tests.\n\nThings to watch:\n- Tone.",
             "code": "## Hard criteria\n- Asks.\n- Tests.\n## Notes\n```\n# Hard criteria\n- no\n```"}
         self.serve(passing)
         for name, rubric in rubrics.items():
@@ -222,7 +224,9 @@ class Questions(ExamTest):
             for name, check in checks.items():
                 self.question(name, env={"variables": {"A": "a b"}, "pre_checks": check})
             self.question("dead", env={"waitSeconds": 0.5, "services": {"db": {"start": "echo no disk", "port": 9}}})
-            self.assertEqual(self.night(), dict.fromkeys([*checks, "dead"], "invalid") | {"met": "pass"})
+            self.question("crashed", env={"services": ["exit 4"]})
+            self.assertEqual(self.night(),
+                             dict.fromkeys([*checks, "dead", "crashed"], "invalid") | {"met": "pass"})
         for name in ("file", "command", "service"):
             self.assertIn(f"pre-check failed: {name}", self.payloads("run_finished", name)[0]["error"])
             self.assertEqual(self.said("assistant", name), [])

@@ -29,7 +29,6 @@ class Attempts(ExamTest):
             "denied": ([Status(401)], "invalid", 1, "HTTP 401"),
             "moved": ([Status(307, {"Location": "/v1/elsewhere"})], "invalid", 1, "never followed"),
             "patient": ([Status(429, {"Retry-After": "3600"})], "invalid", 1, "Retry-After"),
-            "silent": ([Silence(), good], "invalid", 1, "timed out after 1.5 s"),
             "dropped": ([Dropped(), good], "pass", 2, ""),
             "cut": ([lambda request: OutOfTokens(good(request))], "invalid", 3, "was cut"),
             "half": ([lambda request: json.dumps(good(request))[:-40]], "invalid", 3, "not one JSON"),
@@ -55,7 +54,7 @@ class Attempts(ExamTest):
             answers = {name: in_turn(*kind[0]) for name, kind in kinds.items()}
             server = self.serve(lambda request: answers[kind_of(request)](request))
             self.db = self.folder / f"{path[1]}.db"
-            outcomes = self.night("--judge-url", server.url + path, "--judge-timeout", 1.5, "--sandbox", "none")
+            outcomes = self.night("--judge-url", server.url + path,  "--sandbox", "none")
             for name, (_, outcome, requests, words) in kinds.items():
                 with self.subTest(path=path, kind=name):
                     self.assertEqual((outcomes[name], list(map(kind_of, server.requests)).count(name)),
@@ -64,6 +63,15 @@ class Attempts(ExamTest):
             self.assertEqual(self.sql("SELECT DISTINCT failure_class FROM runs WHERE outcome = 'invalid'"),
                              [{"failure_class": "judge_error"}])
             self.assertEqual(self.payloads("run_finished", "prose")[0]["judge_input_tokens"], 300)
+
+    def test_there_is_no_attempt_after_a_time_out(self):
+        server = self.serve(lambda _: Silence())
+        self.question()
+        for api in ("openai", "anthropic"):
+            self.assertEqual(self.night("--judge-api", api, "--judge-timeout", 0.5), {"q": "invalid"})
+        self.assertEqual([request.path for request in server.requests],
+                         ["/v1/chat/completions", "/v1/messages"])
+        self.assertIn("timed out after 0.5 s", self.payloads("run_finished")[0]["error"])
 
     def test_it_pauses_three_seconds_or_as_long_as_retry_after_says(self):
         def until_a_date(_):
@@ -163,7 +171,8 @@ class Review(ExamTest):
         self.assertEqual(len(server.requests), 4 + 3)
         self.assertRegex(server.requests[0].text, r"(?s)Add a note\..*check passed.*\+hello")
         (stored,) = self.payloads("semantic_reviewed", "bad")
-        self.assertEqual(stored, replies["bad"] | {"judge": "judge-a"})
+        self.assertEqual(stored, replies["bad"] | {"judge": "judge-a",
+                                                   "findings": [finding | {"quote_found": True}]})
         self.assertEqual({run["case_id"] for run in self.tables("runs", "--needs-review")["runs"]},
                          {"unsure", "risky"})
         replies["broken"] = review()

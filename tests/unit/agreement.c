@@ -50,7 +50,8 @@ static void test_what_is_undefined_is_nan(void) {
 
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/agreement/kappa-interval-covers-the-truth", test_kappa_interval_covers_the_truth);
+    g_test_add_func("/agreement/kappa-interval-covers-the-truth",
+                    test_kappa_interval_covers_the_truth);
     g_test_add_func("/agreement/what-is-undefined-is-nan", test_what_is_undefined_is_nan);
     return g_test_run();
 }
