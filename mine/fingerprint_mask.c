@@ -179,7 +179,10 @@ static gboolean stands_as_name(const Place *at) {
     if (is_wording && !(token->roles & TM_WORD_MAYBE_NAME)) return FALSE;
     if (is_spoken_of(at) || is_operator(previous) || is_operator(next)) return TRUE;
     if (previous == &nothing) return FALSE;
-    if (is_wording) return first ? last : ends_phrase(at) && is_introduced(at, last);
+    if (is_wording && first) return last;
+    if (is_wording)
+        return !(previous->roles & TM_WORD_PREPOSITION) && ends_phrase(at) &&
+               is_introduced(at, last);
     if (first) return last || (next->before.length && !(token->roles & TM_WORD_KIND));
     if (token->before.length && token->after.length) return TRUE;
     return is_class_name(at) || is_introduced(at, last);

@@ -76,6 +76,17 @@ static void skip_continuation(Search *search, gsize lead_length, Candidate *cand
     }
 }
 
+/* A traceback's last frame may say more of the message than its heading does. */
+static void prefer_nearer_lead(const TmLineScan *scan, const TmFoundLine *later, TmLine *message) {
+    TmFoundLine lead, again;
+    tm_line_scan_read_before(scan, later->raw, &lead);
+    const TmFingerprintRule *rule = lead.rule;
+    if (!rule || !rule->then || !rule->says || !tm_line_scan_follow(scan, &lead, &again)) return;
+    message->length = 0;
+    tm_match_expand(rule->pattern, &lead.match, rule->says, message);
+    append_message(rule->then, &again, message);
+}
+
 /* FALSE if the line announces a message that does not come, and proves nothing itself. */
 static gboolean read_candidate(Search *search, const TmFoundLine *found, Candidate *candidate) {
     const TmFingerprintRule *rule = candidate->rule = found->rule;
@@ -92,6 +103,7 @@ static gboolean read_candidate(Search *search, const TmFoundLine *found, Candida
         if (!rule->says) append_message(rule->pattern, found, message);
     } else if (tm_line_scan_follow(&search->scan, found, &later)) {
         append_message(rule->then, &later, message);
+        if (!rule->says) prefer_nearer_lead(&search->scan, &later, message);
         candidate->rank = rank_of_followed(search->scan.rules, &later);
         candidate->message_line = later.raw;
         search->scan.unread = later.raw.data + later.raw.length;

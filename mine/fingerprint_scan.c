@@ -98,6 +98,12 @@ gboolean tm_line_scan_read_after(const TmLineScan *scan, TmText line, TmFoundLin
     return TRUE;
 }
 
+void tm_line_scan_read_before(const TmLineScan *scan, TmText line, TmFoundLine *previous) {
+    previous->raw = tm_line_around(scan->text, line.data - 1);
+    previous->clean = tm_line_clean(previous->raw, scan->rules->prefix, &previous->buffer);
+    previous->rule = match_line(scan, tm_rules_triggered(scan->rules, previous->clean), previous);
+}
+
 gboolean tm_line_scan_follow(const TmLineScan *scan, const TmFoundLine *head, TmFoundLine *later) {
     const TmFingerprintRule *rule = later->rule = head->rule;
     later->raw = head->raw;

@@ -35,6 +35,8 @@ gboolean tm_line_scan_next(TmLineScan *scan, TmFoundLine *found);
 
 /* Reads the line after `line`, without looking for a rule. FALSE at the end of the text. */
 gboolean tm_line_scan_read_after(const TmLineScan *scan, TmText line, TmFoundLine *next);
+/* Reads the line before `line`, which is not the first, and looks for its rule. */
+void tm_line_scan_read_before(const TmLineScan *scan, TmText line, TmFoundLine *previous);
 /* The later line that the `then` of the rule that found `head` matches, if there is one. */
 gboolean tm_line_scan_follow(const TmLineScan *scan, const TmFoundLine *head, TmFoundLine *later);
 

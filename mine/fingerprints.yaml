@@ -41,6 +41,7 @@ advice: >-
   | \S+(?:\ and\ \S+\ are|\ is)\ in\ (?:unnamed\ )?module\ | previously\ declared
   | at\ \S+\ line\ \d | in\ \S+\ on\ line\ \d | in\ \S+\.php:\d | \(?os\ error\ \d | \S+,\ line\ \d+\)$
   | @(?:$|\ (?:\S+,\ )?line\ \d) | ->\ \[Help | are\ you\ missing )
+  | (?<=`|mismatched\ types):\ expected\b
   | [Cc]ommand\ failed(?:\ with\ [a-z ]+\d+)?\K:\ .
 
 # Lines that may sound like trouble and are none.
@@ -78,12 +79,12 @@ words:
     try got get set make git npm curl python java cmake fail f properties symbolic cd violates
     holding docker failing passed dependency requirements enoent eacces eperm eexist enospc eisdir
     enotdir epipe eaddrinuse econnrefused econnreset etimedout enotfound emfile erofs sigkill
-    sigsegv sigterm sigabrt sigint sigbus sigfpe sigill sigpipe deep twice bytes deadlock conversion
-    go redis
+    sigsegv sigterm sigabrt sigint sigbus sigfpe sigill sigpipe deep host twice never nonexistent
+    lines bytes deadlock conversion go redis
   # Wording that people also use as names: a name only where nothing else could stand.
   wording_or_name: >-
     offset position input output context server main url api id cli message token left right top
-    first last next previous line column time host range numbers stack count archive connection
+    first last next previous line column time range numbers stack count archive connection
     daemon repository command program library instance block local
   levels: error fatal panic exception err abort
   # Kinds of thing. The next plain word is a name.
@@ -272,7 +273,8 @@ rules:
     rank: test
   - id: go-test-log
     trigger: '_test\.go:'
-    pattern: '^\s+\w+_test\.go:\d+: (?<message>.+)'
+    pattern: &go-log '^\s+\w+_test\.go:\d+: (?<message>.+)'
+    skip: *go-log
     rank: test_note
 
   # ---- Finding: exceptions and panics -----------------------------------------------------------
@@ -303,6 +305,13 @@ rules:
     within: 4
     rank: exception
     certain: if_followed
+  - id: python-spawn
+    trigger: 'raise child_exception_type'
+    pattern: '^[> ] +raise child_exception_type\('
+    then: '^(?:E +)?FileNotFoundError: .*: \x27(?<message>[\w.+-]+)\x27$'
+    within: 1
+    says: 'subprocess: no such program: '
+    rank: exception
   - id: python-launcher
     trigger: ': No module named|: can.t open file'
     pattern: '^\S*python[\d.]*: (?<message>No module named \S+|can.t open file .*)$'
@@ -477,13 +486,14 @@ rules:
     trigger: 'while processing the POMs:'
     pattern: 'Some problems were encountered while processing the POMs:$'
     then: '^\[(?:ERROR|FATAL)\] (?<message>.*?)(?: \(position: .*)?$'
-    skip: '^(?!.*\[Help \d\] http).'
+    skip: '^(?!.*\[Help \d\] http)'
     rank: diagnostic
     certain: always
   - id: gradle-failure
     trigger: 'What went wrong:'
     pattern: '^\* What went wrong:$'
     then: '^(?!Execution failed for|A problem occurred)[> ]*(?<message>.+)'
+    skip: '^ +> (?<message>.+)'
     rank: error
     certain: always
 
@@ -764,8 +774,8 @@ rules:
     family: Missing Java class
     class: tool_gap
   - id: missing-maven-artifact
-    trigger: 'artifact |Could not find '
-    pattern: '(?:Could not find(?: artifact)?|and the artifact) (?<subject>[\w.-]+:[\w.-]+):'
+    trigger: 'artifact |Could not (?:find|resolve) |external dependency'
+    pattern: '(?:Could not find(?: artifact)?|Could not resolve|resolve external dependency|and the artifact) (?<subject>[\w.-]+:[\w.-]+):'
     family: Missing Maven artifact
     class: tool_gap
   - id: missing-dotnet-package
@@ -821,8 +831,8 @@ rules:
     title: 'Missing command: {subject} (sh)'
     class: tool_gap
   - id: missing-program
-    trigger: 'executable file not found|spawn|env: |make|xargs|Cannot run program|failed to run command'
-    pattern: '(?|(?<by>exec): \W+(?=[\w.+-]+\W+ executable file not)|(?<by>spawn)(?:Sync)? (?=\S+ ENOENT)|^\S*(?<by>env): \W?(?=\S+ No such file)|^(?<by>make|xargs)(?:\[\d+\])?: (?=[\w+-]+: No such file)|(?<by>\w+): failed to run command \W(?=\S+ No such)|(?<by>\w+): Cannot run program "(?=.*error=2,))(?<subject>\w[\w.+-]*)(?![\w/])'
+    trigger: 'executable file not found|spawn|env: |make|xargs|Cannot run program|failed to run command|subprocess: no such'
+    pattern: '(?|(?<by>exec): \W+(?=[\w.+-]+\W+ executable file not)|^(?<by>subprocess): no such program: |(?<by>spawn)(?:Sync)? (?=\S+ ENOENT)|^\S*(?<by>env): \W?(?=\S+ No such file)|^(?<by>make|xargs)(?:\[\d+\])?: (?=[\w+-]+: No such file)|(?<by>\w+): failed to run command \W(?=\S+ No such)|(?<by>\w+): Cannot run program "(?=.*error=2,))(?<subject>\w[\w.+-]*)(?![\w/])'
     family: Missing command
     title: 'Missing command: {subject} ({by})'
     class: tool_gap
@@ -920,6 +930,9 @@ rules:
     trigger: 'Sanitizer: '
     pattern: '^\w+Sanitizer: (?:attempting )?(?<keep>\w+-[\w-]+)'
     class: implementation_failure
+  - id: rust-error-kind
+    trigger: 'Error \{ kind: '
+    pattern: 'Error \{ kind: (?<keep>\w+)'
   - id: ruby-undefined
     trigger: 'Error: undefined '
     pattern: '^(?<message>(?:Name|NoMethod)Error: undefined .*?\x27) for '

@@ -107,7 +107,7 @@ def break_once(tool: dict[str, Any], source: str, places: dict[str, str],
             path = folder / fill(tool["file"])
             body = tool.get("frame", "@body@").replace("@body@", source)
             path.write_text(fill(body) + "\n")
-            values["src"] = chance.choice([fill(tool["file"]), str(path)])
+            values["src"] = chance.choice([str(path.relative_to(folder)), str(path)])
         command = fill(tool.get("run", "@body@").replace("@body@", source))
         done = run(launched(command, folder, chance), folder)
     if done.returncode == 0:

@@ -67,9 +67,7 @@ docker:
     no-daemon: "@(ps|images|stop @v@)@"
     reference: run @v@:@n@:@w@
     flag: run --zz@v@ @f@
-    env-file: run --env-file @w@.env @f@
     port: run -p 99999@n@:80 @f@
-    load: load -i @f@.tar
 podman:
   set: 3
   run: podman --root $PWD/root --runroot /tmp/podman-$$ --storage-driver vfs --events-backend none @body@

@@ -8,7 +8,7 @@ pytest-styles:
     value: "def test_@v@(): int('abc')"
     less: "def test_@v@(): assert @n@ < 0"
     type: "def test_@v@(): len(@n@)"
-    setup: "import pytest\n@pytest.fixture\ndef db(): open('@w@')\ndef test_@v@(db): pass"
+    setup: "import pytest\n@pytest.fixture\ndef db(): @n@ % 0\ndef test_@v@(db): pass"
 python-styles:
   set: 4
   file: "@f@.py"
@@ -123,7 +123,7 @@ c++-styles:
 tsc-styles:
   set: 4
   file: "@f@.ts"
-  run: tsc --noEmit --strict --types "" --lib es5 @(|--pretty)@ @src@
+  run: tsc --noEmit --strict --lib es5 @(|--pretty)@ @src@
   causes:
     any: function @v@(@w@) {}
     undefined: "function f(@v@?: string) { return @v@.length }"

@@ -11,6 +11,8 @@ def traceback(last_line):
     return f'Traceback (most recent call last):\n  File "a.py", line 3, in f\n    g\n{last_line}\n'
 
 
+NO_FILE = "FileNotFoundError: [Errno 2] No such file or directory: "
+SPAWN = "raise child_exception_type(errno_num, err_msg, err_filename)"
 # Each list is one cause, and no two lists are the same cause.
 CAUSES = [
     [traceback("ModuleNotFoundError: No module named 'flask'"),
@@ -91,7 +93,15 @@ CAUSES = [
      "ERROR 1146 (42S02): Table 'c.d' doesn't exist"],
     ["Parse error near line 2: no such table: users", "Error: in prepare, no such table: users"],
     ["ERROR:\nInvalid `new_str` parameter: a = 1", "Invalid `new_str` parameter: # cast it"],
+    ["    a_test.go:3: total is 7, want 1",
+     "    a_test.go:2: starting\n    a_test.go:3: total is 9, want 1"],
     # Details that are the cause.
+    [traceback(NO_FILE + "'sox'"), traceback(NO_FILE + "'a.csv'")],
+    *([traceback(f"    {SPAWN}\n{NO_FILE}'{name}'"), f">   {SPAWN}\nE   {NO_FILE}'{name}'"]
+      for name in ("sox", "dot")),
+    *(["* What went wrong:\n> Could not resolve all files for configuration ':compile'.\n"
+       f"   > Cannot resolve external dependency org.example:{name}:1.9 because no repositories"]
+      for name in ("gson", "guava")),
     *([f"==7==ERROR: AddressSanitizer: {kind} on address 0x6150 at pc 0x560b"]
       for kind in ("heap-use-after-free", "heap-buffer-overflow")),
     *([f"Error: reading manifest latest in a/b: StatusCode: {status}, "] for status in (403, 404)),

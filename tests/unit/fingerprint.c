@@ -124,7 +124,8 @@ static void test_every_builtin_rule_is_well_formed(void) {
     for (guint i = 0; i < rules->builtin->len; i++) {
         const TmFingerprintRule *rule = &g_array_index(rules->builtin, TmFingerprintRule, i);
         g_assert_true(g_hash_table_add(ids, (char *)rule->id));
-        TmRegex *const regexes[] = {rule->pattern, rule->then, rule->skip};
+        if (rule->skip) tm_regex_matches(rule->skip, tm_text("")); /* may pass over empty lines */
+        TmRegex *const regexes[] = {rule->pattern, rule->then};
         for (gsize j = 0; j < G_N_ELEMENTS(regexes); j++)
             g_assert_false(regexes[j] && tm_regex_matches(regexes[j], tm_text("")));
         TmClass class;
