@@ -29,6 +29,7 @@ static gboolean add_missing(TmCall *call, GError **error) {
 static gboolean merge(TmCall *call, GError **error) {
     static const TmColumn columns[] = {{"store", NULL, TM_STYLE_TEXT, 0},
                                        {"runs", "new runs", TM_STYLE_NUMBER, 0},
+                                       {"verdicts", "new verdicts", TM_STYLE_NUMBER, 0},
                                        {"events", "new events", TM_STYLE_NUMBER, 0},
                                        {"known_runs", "known runs", TM_STYLE_NUMBER, 0},
                                        {"conflicts", NULL, TM_STYLE_NUMBER, 0},
@@ -49,6 +50,7 @@ static gboolean merge(TmCall *call, GError **error) {
         tm_table_add_row(table);
         tm_table_put_text(table, "store", *path);
         tm_table_put_integer(table, "runs", tally.runs - tally.verdicts);
+        tm_table_put_integer(table, "verdicts", tally.verdicts);
         tm_table_put_integer(table, "events", tally.events);
         tm_table_put_integer(table, "known_runs", tally.known_runs);
         tm_table_put_integer(table, "conflicts", conflicts);

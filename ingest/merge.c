@@ -23,10 +23,13 @@ typedef struct {
 static gboolean write_batch(Merge *merge, GError **error) {
     TmBatch *batch = merge->preparer.batch;
     if (!tm_writer_add(merge->writer, batch, merge->tally, error)) return FALSE;
-    for (guint i = 0; i < batch->problems->len; i++)
+    for (guint i = 0; i < batch->problems->len; i++) {
+        const char *cause = g_array_index(batch->problems, TmProblem, i).cause;
+        const char *advice = strstr(cause, ". --replace"); /* an option of ingest alone */
         if (++merge->conflicts <= MOST_CONFLICTS_SHOWN)
-            merge->upkeep->warn("%s: %s", tm_store_path(merge->other),
-                                g_array_index(batch->problems, TmProblem, i).cause);
+            merge->upkeep->warn("%s: %.*s", tm_store_path(merge->other),
+                                (int)(advice ? (gsize)(advice - cause) : strlen(cause)), cause);
+    }
     tm_batch_clear(batch);
     return TRUE;
 }
@@ -35,6 +38,15 @@ static gboolean copy_run(Merge *merge, gint64 key, TmArena *arena, GError **erro
     TmPortableRun run = {0};
     if (!tm_portable_load(merge->other, key, arena, &run, error)) return FALSE;
     g_autoptr(GArray) events = run.events;
+    /* What pruning left of its events would contradict the whole ones. */
+    if (tm_json_get(run.portable, "pruned")) {
+        g_autoptr(TmQuery) ours = tm_query(merge->upkeep->store, "ingest/run");
+        tm_bind_string(ours, ":run_id", run.run_id);
+        gint64 our_key = TM_UNKNOWN;
+        if (!tm_query_integer(ours, &our_key, error)) return FALSE;
+        merge->tally->known_runs += our_key != TM_UNKNOWN;
+        if (our_key != TM_UNKNOWN) return TRUE;
+    }
     TmSink *sink = &merge->preparer.sink;
     for (guint i = 0; i < events->len; i++)
         sink->event(sink, &g_array_index(events, TmStoredEvent, i).event, 0);
@@ -79,6 +91,7 @@ gboolean tm_merge(const TmUpkeep *upkeep, const char *path, TmTally *tally, gint
     tm_preparer_clear(&merge.preparer);
     *conflicts = merge.conflicts;
     return copied && tm_store_script_with(store, other, "merge/decisions", error) &&
+           tm_store_script_with(store, other, "merge/tables", error) &&
            tm_join_verdicts(store, rules, &(TmJoinOptions){upkeep->warn, upkeep->progress},
                             &(TmJoined){0}, error);
 }

@@ -128,9 +128,10 @@ static void start_session(TmAgentRun *run) {
 static void note_stream_end(const TmAgentRun *run) {
     TmReader *reader = run->reader;
     TmJson *end = tm_json_add(reader->arena, reader->defaults, "stream_end", TM_JSON_OBJECT);
-    if (!run->limit && !run->error) return;
-    tm_set_string(reader, end, "outcome",
-                  tm_outcome_names[run->limit ? TM_OUTCOME_FAIL : TM_OUTCOME_INVALID]);
+    TmOutcome outcome = run->limit   ? TM_OUTCOME_FAIL
+                        : run->error ? TM_OUTCOME_INVALID
+                                     : TM_OUTCOME_UNJUDGED;
+    tm_set_string(reader, end, "outcome", tm_outcome_names[outcome]);
     tm_set_integer(reader, end, "calls", run->shared->calls);
     tm_set_integer(reader, end, "time_ms", reader->finished_ms);
 }

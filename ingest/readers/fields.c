@@ -121,6 +121,21 @@ static gboolean is_taken(const TmJson *const *found, const TmJson *member) {
     return FALSE;
 }
 
+/* An `outcome` such as "completed" yields to `passed` and its like, but not to a `status`. */
+static guint8 rank_as_verdict(const TmJson *member, guint8 rank) {
+    TmOutcome outcome = TM_OUTCOME_UNJUDGED;
+    gboolean is_other_word = tm_json_is(member, TM_JSON_STRING) &&
+                             g_ascii_isalpha(*member->as.string.data) &&
+                             !tm_verdict_in_words(member, &outcome);
+    return is_other_word ? MAX(rank, ranks_of("passfail")->rank[TM_FIELD_OUTCOME]) : rank;
+}
+
+static gboolean says_only_that_it_ran(const TmJson *verdict) {
+    const char *word = tm_json_string(verdict, NULL);
+    return word && tm_config_same_key(verdict->key, "status") &&
+           (tm_config_same_key(word, "ok") || !g_ascii_strncasecmp(word, "succe", strlen("succe")));
+}
+
 void tm_fields_find(const TmReadOptions *options, const TmJson *record,
                     const TmJson *found[TM_FIELDS]) {
     enum { MAPPED = 0, NONE = G_MAXUINT8 };
@@ -135,10 +150,16 @@ void tm_fields_find(const TmReadOptions *options, const TmJson *record,
     if (mapped[TM_FIELD_SCORE]) best[TM_FIELD_OUTCOME] = MAPPED;
     TM_JSON_EACH (member, record) {
         const Ranks *ranks = member->type < TM_JSON_ARRAY ? ranks_of(member->key) : NULL;
-        for (TmField field = 0; ranks && field < TM_FIELDS; field++)
-            if (ranks->rank[field] && ranks->rank[field] < best[field] && !is_taken(mapped, member))
-                found[field] = member, best[field] = ranks->rank[field];
+        for (TmField field = 0; ranks && field < TM_FIELDS; field++) {
+            guint8 rank = ranks->rank[field];
+            if (rank && field == TM_FIELD_OUTCOME) rank = rank_as_verdict(member, rank);
+            if (rank && rank < best[field] && !is_taken(mapped, member))
+                found[field] = member, best[field] = rank;
+        }
     }
+    if (best[TM_FIELD_OUTCOME] != MAPPED && tm_json_get(found[TM_FIELD_SCORE], NULL) &&
+        says_only_that_it_ran(found[TM_FIELD_OUTCOME]))
+        found[TM_FIELD_OUTCOME] = NULL;
     /* `result` is the verdict if nothing else is, and else says why. */
     if (found[TM_FIELD_ERROR] == found[TM_FIELD_OUTCOME]) found[TM_FIELD_ERROR] = NULL;
 }

@@ -4,6 +4,7 @@
  * file. The first pass gathers each run's labels and usage from whichever events have them. */
 #include "base/config.h"
 #include "base/error.h"
+#include "ingest/readers/chat.h"
 #include "ingest/readers/fields.h"
 #include "ingest/readers/native.h"
 #include "store/foreign.h"
@@ -153,6 +154,9 @@ static TmJson *ending_of(Trace *trace, const Run *run, const TmJson *payload) {
     TmArena *arena = trace->arena;
     const TmJson *found[TM_FIELDS];
     tm_fields_find(trace->reader->options, payload, found);
+    const TmJson *result = tm_json_any(payload, "result", "verdict", "outcome", "evaluation");
+    if (!found[TM_FIELD_OUTCOME] && !found[TM_FIELD_SCORE] && tm_json_is(result, TM_JSON_OBJECT))
+        tm_fields_find(trace->reader->options, result, found);
     TmJson *ending = tm_json_new(arena, TM_JSON_OBJECT);
     const TmJson *verdict = found[TM_FIELD_OUTCOME] ? found[TM_FIELD_OUTCOME] : run->verdict;
     TmOutcome outcome = TM_OUTCOME_UNJUDGED;

@@ -210,6 +210,11 @@ static void emit_results(TmReader *reader, const TmJson *record, const Row *row)
     const double *numbers = row->numbers;
     tm_emit_score(reader, numbers[TM_FIELD_SCORE]);
     if (row->outcome != TM_OUTCOME_UNJUDGED) tm_emit_outcome(reader, row->outcome);
+    if (row->outcome == TM_OUTCOME_UNJUDGED && numbers[TM_FIELD_SCORE] > 1 &&
+        reader->options->pass_at == 1)
+        tm_reader_problem(
+            reader, TM_PROBLEM_NOTE,
+            "scores go above 1, and pass from 1; --pass-at SCORE --replace sets another mark");
     const TmJson *why = row->cells[TM_FIELD_ERROR];
     TmText error = is_blank(why) || why->type == TM_JSON_BOOLEAN
                        ? tm_text(NULL)

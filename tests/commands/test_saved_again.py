@@ -86,3 +86,18 @@ class SavedAgain(CommandTest):
                 if content:
                     self.write(name, content)
                 self.assertRegex(self.tracemine("ingest", name, *options, status=2).stderr, f"^{name}.*{cause}")
+
+    def test_a_pruned_copy_merges_without_conflicts(self):
+        for db in (self.db, "old.db"):
+            self.ingest(night(task="Mend it."), "--db", db)
+        self.tracemine("--db", "old.db", "prune", "--before", "2028-01-01", "--yes")
+        before = self.views()
+        (row,) = self.tables("merge", "old.db")["merged"]
+        self.assertEqual((row["known_runs"], row["conflicts"]), (6, 0))
+        self.assertEqual(self.views(), before)
+
+    def test_a_table_that_grows_after_a_merge_adds_only_its_new_rows(self):
+        self.tracemine("--db", "other.db", "ingest", self.write("a.csv", TABLE))
+        self.tracemine("merge", "other.db")
+        self.tracemine("ingest", self.write("a.csv", TABLE + "E3,pass\n"))
+        self.assertEqual(self.sql("SELECT batch, count(*) AS runs FROM runs GROUP BY 1"), [{"batch": "a", "runs": 3}])

@@ -143,3 +143,30 @@ class HomeGrown(CommandTest):
         self.tracemine("ingest", path, "--replace", "--map", "case=spec.key", "--map", "outcome=green",
                        "--map", "run_finished=wrap_up")
         self.assertEqual(self.sql("SELECT case_id, outcome FROM runs"), [{"case_id": "E1", "outcome": "pass"}])
+
+
+class Verdicts(CommandTest):
+    def test_that_a_trial_ran_to_its_end_is_no_verdict(self):
+        endings = [({"status": "success", "score": 0.2}, "fail"), ({"status": "OK", "score": 1}, "pass"),
+                   ({"status": "pass", "score": 0.2}, "pass"), ({"status": "success"}, "pass"),
+                   ({"outcome": "completed", "passed": False}, "fail"), ({"result": {"passed": True}}, "pass")]
+        self.write("rows.json", [{"case": number} | ending for number, (ending, _) in enumerate(endings[:-1])])
+        trace = sqlite3.connect(self.folder / "trace.sqlite")
+        trace.execute("CREATE TABLE trace_event (run_id, sequence, event_type, timestamp_ms, payload_json)")
+        for number, (ending, _) in enumerate(endings):
+            trace.executemany("INSERT INTO trace_event VALUES (?, ?, ?, NULL, ?)", [
+                (number, 0, "run_started", json.dumps({"case": number})), (number, 1, "run_end", json.dumps(ending))])
+        trace.commit()
+        trace.close()
+        for name, wanted in (("rows.json", endings[:-1]), ("trace.sqlite", endings)):
+            with self.subTest(name):
+                self.db = self.folder / f"{name}.db"
+                self.tracemine("ingest", name)
+                self.assertEqual(self.sql("SELECT outcome FROM runs ORDER BY case_id"),
+                                 [{"outcome": outcome} for _, outcome in wanted])
+
+    def test_scores_on_another_scale_are_pointed_out(self):
+        self.write("a.csv", "case,score\nE1,85\nE2,20\n")
+        self.assertEqual(self.tracemine("ingest", "a.csv").stderr.count("--pass-at"), 1)
+        self.assertEqual(self.tracemine("ingest", "a.csv", "--pass-at", 50, "--replace").stderr, "")
+        self.assertEqual(self.value("SELECT case_id FROM runs WHERE outcome = 'fail'"), "E2")
