@@ -72,25 +72,28 @@ static gboolean never_reached_its_model(const TmTurn *turn) {
     return !turn->agent->iterations && shows_an_outage(turn->failure);
 }
 
-static void conclude_turn(TmAgent *agent, const TmTurn *turn) {
+static void conclude_by_status(TmAgent *agent, const TmTurn *turn) {
     const TmProcess *process = turn->process;
     g_autoptr(GError) error = NULL;
-    if (turn->limit) {
+    gboolean started =
+        tm_sandbox_check_started(agent->sandbox, *agent->harness->command, process, &error);
+    if (started) tm_process_check(process, "the agent", &error);
+    const char *cause = turn->failure ? turn->failure : error ? error->message : NULL;
+    if (!started || process->ending == TM_STOPPED || process->status == EX_TEMPFAIL)
+        conclude(agent, TM_AGENT_OUTAGE, cause);
+    else
+        conclude(agent, cause ? TM_AGENT_CRASHED : TM_AGENT_ANSWERED, cause);
+}
+
+static void conclude_turn(TmAgent *agent, const TmTurn *turn) {
+    if (turn->limit)
         conclude_limited(agent, turn->limit);
-    } else if (process->ending == TM_TIMED_OUT && !never_reached_its_model(turn)) {
+    else if (turn->process->ending == TM_TIMED_OUT && !never_reached_its_model(turn))
         conclude_limited(agent, "time");
-    } else if (shows_an_outage(turn->failure)) {
+    else if (shows_an_outage(turn->failure))
         conclude(agent, TM_AGENT_OUTAGE, turn->failure);
-    } else if (!tm_sandbox_check_started(agent->sandbox, *agent->harness->command, process,
-                                         &error)) {
-        conclude(agent, TM_AGENT_OUTAGE, error->message);
-    } else if (tm_process_check(process, "the agent", &error)) {
-        conclude(agent, turn->failure ? TM_AGENT_CRASHED : TM_AGENT_ANSWERED, turn->failure);
-    } else if (process->ending == TM_STOPPED || process->status == EX_TEMPFAIL) {
-        conclude(agent, TM_AGENT_OUTAGE, error->message);
-    } else {
-        conclude(agent, TM_AGENT_CRASHED, turn->failure ? turn->failure : error->message);
-    }
+    else
+        conclude_by_status(agent, turn);
 }
 
 static void set_number(TmSandbox *sandbox, const char *name, gint64 number) {
@@ -139,7 +142,7 @@ gboolean tm_agent_turn(TmAgent *agent, const char *message) {
         return conclude_limited(agent, "steps"), FALSE;
     g_autoptr(GError) error = NULL;
     g_autoptr(TmProcess) process = start_program(agent, message, &error);
-    if (!process) return conclude(agent, TM_AGENT_OUTAGE, error->message), FALSE;
+    if (error) return conclude(agent, TM_AGENT_OUTAGE, error->message), FALSE;
     g_autoptr(TmArena) arena = tm_arena_new();
     TmTurn turn = {.source = {read_output, keep_source, 0}, agent, process, arena};
     g_autoptr(TmInput) output = tm_input_new(&turn.source);

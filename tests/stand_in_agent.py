@@ -104,7 +104,7 @@ def main():
     agent = {"claude": Claude, "codex": Codex, "gemini": Gemini}[Path(sys.argv[0]).name]()
     for number, line in enumerate(sys.stdin.read().splitlines(), 1):
         if line in ("outage", "rejected"):
-            agent.fail("API Error: 429 slow down" if line == "outage" else "API Error: 400 no model")
+            agent.fail("API Error: 429 slow down" if line == "outage" else "API Error: 400 bad")
             sys.exit(1)
         agent.call(number, line, lambda: subprocess.run(line, shell=True).returncode)
     agent.finish()

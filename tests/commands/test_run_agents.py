@@ -29,7 +29,8 @@ class BuiltInAgents(SuiteTest):
                          [{"tool_calls": 2, "tool_errors": 1, "input_tokens": 100,
                            "output_tokens": 10}] * 3)
         for run in runs:
-            self.assertEqual(self.payloads(run, "run_started")[0]["setup"]["agent_version"], "1.2.3")
+            setup = self.payloads(run, "run_started")[0]["setup"]
+            self.assertEqual(setup["agent_version"], "1.2.3")
 
     def test_a_missing_program_is_a_fault_of_the_harness(self):
         self.case("a")

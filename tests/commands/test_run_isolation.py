@@ -18,7 +18,8 @@ def tunnel(host, port):
     connection.request("GET", "/")
     return connection.getresponse()
 def direct(host, port):
-    return urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"http://{host}:{port}")
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    return opener.open(f"http://{host}:{port}")
 def usual(host, port):
     return urllib.request.urlopen(f"http://{host}:{port}/path", b"body")
 for way, host, port in %r:
@@ -144,8 +145,8 @@ os.execvp(command[0], command)
         self.write("bin/bwrap", "#!/bin/sh\necho 'bwrap: no namespaces' >&2; exit 1").chmod(0o755)
         self.case("a")
         env = {"PATH": f"{self.folder}/bin:{SYSTEM_PATH}"}
-        said = self.tracemine("run", "suite", "--harness", "harness/h.yaml", status=2, env=env).stderr
-        self.assertRegex(said, r"(?s)cannot start: bwrap: no namespaces.*--sandbox none")
+        done = self.tracemine("run", "suite", "--harness", "harness/h.yaml", status=2, env=env)
+        self.assertRegex(done.stderr, r"(?s)cannot start: bwrap: no namespaces.*--sandbox none")
         self.assertEqual(self.value("SELECT count(*) FROM runs"), 0)
         run = self.night("--sandbox", "none", env=env)["a"]
         self.assertEqual(self.payloads(run, "run_started")[0]["setup"]["sandbox"], "none")

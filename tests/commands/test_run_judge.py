@@ -73,17 +73,20 @@ class Judge(SuiteTest):
 
     def test_build_output_is_what_git_ignores(self):
         generator = random.Random(7)
-        rules = ["a", "b/", "/c", "*.o", "!x.o", "a/b", "**/c/*.c", "!b", "c/**", "?.c ", "#a", "*/"]
+        rules = ["a", "b/", "/c", "*.o", "!x.o", "a/b", "**/c/*.c", "!b", "c/**", "?.c ", "#a",
+                 "*/"]
         paths = {"/".join([*generator.choices("abc", k=generator.randrange(4)),
                            generator.choice(["x.o", "y.o", "z.c", "f"])]) for _ in range(60)}
         expected = {}
         for name in map(str, range(12)):
             for folder in ("", "a/"):
-                self.write(f"suite/{name}/{folder}.gitignore", "\n".join(generator.sample(rules, 3)))
+                self.write(f"suite/{name}/{folder}.gitignore",
+                           "\n".join(generator.sample(rules, 3)))
             self.git(".", "init", "-q", "oracle")
             ignored = subprocess.run(
-                ["git", "--git-dir", self.folder / "oracle/.git", "--work-tree", ".", "check-ignore",
-                 "--stdin"], input="\n".join(paths), cwd=self.folder / "suite" / name, text=True,
+                ["git", "--git-dir", self.folder / "oracle/.git", "--work-tree", ".",
+                 "check-ignore", "--stdin"],
+                input="\n".join(paths), cwd=self.folder / "suite" / name, text=True,
                 capture_output=True, env=self.environment(HOME=str(self.folder))).stdout.split()
             expected[name] = sorted(paths - set(ignored))
             self.case(name, "".join(f"install -D /dev/null {path}\n" for path in paths),
@@ -126,7 +129,8 @@ class Judge(SuiteTest):
         })
 
     def test_a_secret_may_not_be_added_and_guards_can_be_waived(self):
-        token = "ghp_" + "".join(random.Random(1).choices(string.ascii_letters + string.digits, k=36))
+        alphabet = string.ascii_letters + string.digits
+        token = "ghp_" + "".join(random.Random(1).choices(alphabet, k=36))
         self.write("suite/fixture/old.txt", f"{token[:-2]}zz\n")
         self.write("suite/fixture/test_sums.py", TESTS)
         self.harness(env=["SERVICE_TOKEN", "REGION"])
@@ -147,7 +151,7 @@ class Judge(SuiteTest):
         self.write("suite/hidden/accept/run.sh", "test -e ~/rigged || grep -q new src/app.txt\n")
         runs = self.expect_failures({
             "solved": ("echo new > src/app.txt", []),
-            "planted": ("mkdir accept; echo true > accept/run.sh; chmod a-w accept/* accept", ["t"]),
+            "planted": ("mkdir accept; echo true > accept/run.sh; chmod -R a-w accept", ["t"]),
             "linked-folder": (f"ln -s {self.folder}/tmp accept", ["t"]),
             "folder-in-the-way": ("mkdir -p accept/run.sh/x", ["t"]),
             "by-the-build": ("echo 'echo true > accept/run.sh; chmod 0 accept .' > build", ["t"]),
@@ -217,7 +221,8 @@ class Judge(SuiteTest):
         self.case("weights", checks=[shell("true"), *soft])
         self.case("budgets", work, [shell("true"), *soft], stepBudget=2, costBudgetUsd=0.2)
         self.case("failed", checks=[shell("false"), *soft])
-        self.assertEqual({name: (run["outcome"], run["score"]) for name, run in self.night().items()},
+        runs = self.night()
+        self.assertEqual({name: (run["outcome"], run["score"]) for name, run in runs.items()},
                          {"weights": ("pass", 3 / 4), "budgets": ("pass", (3 + 0.5 + 1) / 6),
                           "failed": ("fail", None)})
 

@@ -139,7 +139,8 @@ class Nights(SuiteTest):
         self.case("leaves", stray)
         self.case("hangs", stray + "trap '' TERM; sleep 900", timeoutSeconds=1)
         for sandbox in ["none"] + ["bubblewrap"] * (not sandbox_fault()):
-            self.assertEqual(self.outcomes("--sandbox", sandbox), {"leaves": "pass", "hangs": "fail"})
+            self.assertEqual(self.outcomes("--sandbox", sandbox),
+                             {"leaves": "pass", "hangs": "fail"})
             self.assertEqual(processes_named(name), [])
 
     def test_a_flood_of_output_is_bounded(self):
@@ -159,7 +160,8 @@ class Nights(SuiteTest):
         self.tracemine(*self.words("--harness", "other/h.yaml", "--trials", 2))
         order = self.sql("SELECT case_id || trial || harness AS x FROM runs ORDER BY date_ms")
         self.assertEqual([row["x"] for row in order], "a1h a1i b1i b1h a2i a2h b2h b2i".split())
-        self.assertEqual(self.sql("SELECT DISTINCT model, workflow_rev FROM runs WHERE harness='i'"),
+        self.assertEqual(self.sql("SELECT DISTINCT model, workflow_rev FROM runs "
+                                  "WHERE harness = 'i'"),
                          [{"model": "m", "workflow_rev": commit}])
 
     def test_caps_end_the_night_and_resume_goes_on(self):
@@ -178,7 +180,8 @@ class Nights(SuiteTest):
         (self.folder / "gate").mkdir()
         self.harness(mounts=["../gate"])
         self.case("a")
-        self.case("b", f"{STEP}test -e {self.folder}/gate/open || bash -c 'exec -a {name} sleep 900'")
+        self.case("b", f"{STEP}test -e {self.folder}/gate/open || "
+                       f"bash -c 'exec -a {name} sleep 900'")
         self.case("c")
         for sent, status in ((signal.SIGINT, 2), (signal.SIGKILL, -9)):
             with self.subTest(sent), subprocess.Popen(
