@@ -53,7 +53,7 @@ noise:
   # Source code.
   - '^\s+(?:return|catch|if|elif|else|class|import|from|const|let|var|fn|func|function|use|public|private|static|try|with|for|while)\b|^\s*(?:(?:raise|throw|except|def|assert|print|echo|printf)[ (]|#|//|/\*|\* |"""|[\w.\[\]]+ [-+:]?= |[\w.]+\(.*[(),;]$)|[{;]$'
   # Success, commits, file lists, command lines and advice.
-  - '\b(?:PASSED|PASS|SKIPPED|XFAIL)\b|\.\.\. (?:ok|skipped)|^\s*(?:ok |✓|✔|√|=== RUN)|\b(?:0|[Nn]o) (?:errors?|failures?|failed)\b|(?i:errors?|failures?|failed)[=:] ?0\b|^\[[\w/.-]+ (?:\(root-commit\) )?[0-9a-f]{7,}\] |^[0-9a-f]{7,40} |^[-dl][-rwxst]{9}|^\s*(?:create|delete) mode |^removed |^\S+$(?<![a-z]:)(?<=[/.]\w|[/.]\w\w|[/.]\w\w\w)|^g?make\S*: (?:Entering|Leaving|Nothing)|^\s*(?:Try |See |Run |For more |Please |Test(?:ing| \d+)?: )'
+  - '\b(?:PASSED|PASS|SKIPPED|XFAIL)\b|\.\.\. (?:ok|skipped)|^\s*(?:ok |✓|✔|√|=== RUN)|\b(?:0|[Nn]o) (?:errors?|failures?|failed)\b|(?i:errors?|failures?|failed)[=:] ?0\b|^\[[\w/.-]+ (?:\(root-commit\) )?[0-9a-f]{7,}\] |^[0-9a-f]{7,40} |^[-dl][-rwxst]{9}|^\s*(?:create|delete) mode |^removed |^\S+$(?<![a-z]:)(?<=[/.]\w|[/.]\w\w|[/.]\w\w\w)|^g?make\S*: (?:Entering|Leaving|Nothing)|^\s*(?:Try |See |Run |For more |Please )'
   # How the call ended.
   - '(?i)^\W*(?:(?:process|command|script) )?(?:exit(?:ed)?|completed|finished|failed|return)(?: with)?(?: exit)?[ _]?(?:code|status)\W+-?\d+\W*$|^\[… '
 
@@ -143,8 +143,8 @@ rules:
   - id: node-child-process
     trigger: 'Error: Command failed'
     pattern: '^Error: Command failed'
-    says: 'Error: Command failed with exit status '
-    skip: '^\s+(?:at |(?:status|code): (?<message>\d+))'
+    says: &child-failed 'Error: Command failed with exit status '
+    skip: &child-status '^\s+(?:at |(?:status|code): (?<message>\d+))'
     rank: relay
     certain: always
   - id: child-process
@@ -287,7 +287,7 @@ rules:
   - id: python-traceback
     trigger: 'Traceback \(most recent call last\)'
     pattern: '^(?![-+>\s]|.*["#]|\d+[:\t]|\S+:\d+:).*(?<message>Traceback) \(most recent call last\):$'
-    then: '^(?<message>[A-Za-z_][\w.<>]{3,}(?::.*)?)$'
+    then: '^(?![A-Z]+\b)(?<message>[A-Za-z_][\w.<>]{3,}(?::.*)?)$'
     within: 4000
     rank: exception
     certain: always
@@ -328,6 +328,13 @@ rules:
     skip: '^Caused by: '
     rank: exception
     certain: always
+  - id: caused-by-child
+    trigger: 'Error: Command failed'
+    pattern: '^\s*\[cause\]: Error: Command failed'
+    says: *child-failed
+    skip: *child-status
+    rank: error
+    chain: cause
   - id: caused-by
     trigger: 'Caused by: |\[cause\]: |---> '
     pattern: '(?:^\s*(?:\[ERROR\] )?Caused by: |^\s*\[cause\]: |^.*---> )(?<message>[A-Za-z][\w.$]*(?: \[\w+\]| \(\w+\))?(?::.*)?)$'

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Run the broken programs of the YAML files here and print their real outputs as labelled JSON Lines.
+"""Run the broken programs of the YAML files here; print their outputs as labelled JSON Lines.
 
 Each cause is run several times with other names, paths, launchers, noise and framing, so the label
 is known by construction. Tools that are not installed are skipped and named on standard error.
@@ -96,9 +96,12 @@ def break_once(tool: dict[str, Any], source: str, places: dict[str, str],
     values = {"v": v, "w": w, "f": chance.choice(STEMS), "C": chance.choice(CLASSES),
               "n": str(chance.randint(2, 900))} | places
 
+    def one_of(choices: re.Match[str]) -> str:
+        return chance.choice(str(choices[1]).split("|"))
+
     def fill(text: str) -> str:
         text = re.sub(r"@(\w+)@", lambda match: values[match[1]], text)
-        return re.sub(r"@\((.*?)\)@", lambda match: chance.choice(match[1].split("|")), text)
+        return re.sub(r"@\((.*?)\)@", one_of, text)
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

@@ -113,7 +113,7 @@ CAUSES = [
       for why in ("'version' is missing. @ line 1, column 10", "Non-parseable POM a.xml")),
     *([f"not ok 1 - a\n  ---\n  failureType: 'testCodeFailure'\n  error: {why}"]
       for why in ("|-\n    Expected values to be strictly equal:", "'total is not defined'")),
-    *([json.dumps({"a": {"message": "fine", "passed": True}, "b": {"message": why, "passed": False}})]
+    *([json.dumps({"a": {"message": "ok", "passed": True}, "b": {"message": why, "passed": False}})]
       for why in ("wrong summary", "extra output")),
 ]
 
