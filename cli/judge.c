@@ -38,7 +38,8 @@ static TmRecorder *open_recorder(TmCall *call, const TmModels *models, GError **
 static gboolean ask_judges(TmCall *call, const GPtrArray *runs, GError **error) {
     gint64 jobs = DEFAULT_JOBS;
     TmRegrade regrade = {.any_suite = tm_selection_has(&call->selection, "suite"),
-                         .records = !tm_call_has(call, "calibrate"),
+                         .records =
+                             !tm_call_has(call, "calibrate") && !tm_call_has(call, "dry-run"),
                          .progress = tm_progress};
     g_autoptr(TmSuite) suite = NULL;
     g_autoptr(TmModels) models = tm_call_models(call, error);
@@ -59,10 +60,10 @@ static gboolean ask_judges(TmCall *call, const GPtrArray *runs, GError **error) 
     for (guint i = 0; i < rows->len; i++)
         if (g_array_index(rows, TmRegraded, i).status == TM_REGRADE_BROKE)
             call->status = TM_EXIT_ERROR;
-    if (regrade.records)
-        tm_add_regrading(result, rows, tm_judges_name(models, result->arena));
-    else
+    if (tm_call_has(call, "calibrate"))
         tm_add_calibration(result, rows);
+    else
+        tm_add_regrading(result, rows, tm_judges_name(models, result->arena), regrade.records);
     return TRUE;
 }
 
@@ -86,6 +87,7 @@ static gboolean run(TmCall *call, GError **error) {
 
 static const TmOption options[] = {
     {"rubric", "FILE", "Grade every selected run's transcript by this Markdown rubric", 0},
+    {"dry-run", NULL, "Ask the judge and show what would change, but store nothing", 0},
     {"calibrate", NULL, "Compare the judge with people's labels, and store nothing", 0},
     {"jobs", "N", "Grade N runs at once (default 4)", 'j'},
     TM_JUDGE_OPTIONS,
@@ -105,7 +107,7 @@ const TmCommand tm_command_judge = {
         "rubric, it asks afresh about the labelled runs.",
     .examples = "tracemine judge --batch latest --outcome invalid\n"
                 "tracemine judge evals --judge-url http://localhost:8000/v1 --judge-model NAME\n"
-                "tracemine judge --harness claude-code --rubric rubric.md\n"
+                "tracemine judge --harness claude-code --rubric rubric.md --dry-run\n"
                 "tracemine judge --calibrate",
     .options = options,
     .run = run,

@@ -59,14 +59,14 @@ static void say_tokens(TmResult *result, const GArray *rows) {
                       tm_format(result->arena, TM_STYLE_NUMBER, tokens));
 }
 
-void tm_add_regrading(TmResult *result, const GArray *rows, const char *judges) {
+void tm_add_regrading(TmResult *result, const GArray *rows, const char *judges, gboolean stored) {
     static const TmColumn columns[] = {
         {"run_id", "run", TM_STYLE_TEXT, TM_NEVER_CUT},
         {"case_id", "case", TM_STYLE_TEXT, 0},
         {"trial", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
         {"before", NULL, TM_STYLE_TEXT, TM_NEVER_CUT},
         {"verdict", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
-        {"outcome", "now", TM_STYLE_TEXT, TM_NEVER_CUT},
+        {"outcome", "after", TM_STYLE_TEXT, TM_NEVER_CUT},
         {"score", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
         {"judge_input_tokens", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
         {"judge_output_tokens", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
@@ -78,10 +78,10 @@ void tm_add_regrading(TmResult *result, const GArray *rows, const char *judges) 
         changed += outcome_after(row_at(rows, i)) != row_at(rows, i)->run->outcome;
     }
     TmArena *arena = result->arena;
-    tm_result_say(result, TM_PART_HEADLINE, "%s graded %s of %s; %s changed.", judges,
+    tm_result_say(result, TM_PART_HEADLINE, "%s graded %s of %s; %s %s.", judges,
                   tm_format(arena, TM_STYLE_NUMBER, graded),
                   tm_format_count(arena, rows->len, "run"),
-                  tm_format_count(arena, changed, "outcome"));
+                  tm_format_count(arena, changed, "outcome"), stored ? "changed" : "would change");
     TmTable *all = tm_result_add_table(result, "runs", NULL, columns);
     TmTable *changes = tm_result_add_table(result, "changes", NULL, columns);
     all->flags = TM_FOR_SCRIPTS;
@@ -98,7 +98,9 @@ void tm_add_regrading(TmResult *result, const GArray *rows, const char *judges) 
     say_why_not(result, rows, "left unchanged");
     say_tokens(result, rows);
     if (graded)
-        tm_result_say(result, TM_PART_HINT, "Earlier verdicts are kept: `tracemine show RUN`.");
+        tm_result_say(result, TM_PART_HINT, "%s",
+                      stored ? "Earlier verdicts are kept: `tracemine show RUN`."
+                             : "Nothing was stored.");
 }
 
 GArray *tm_stored_opinions(TmStore *store, const GPtrArray *runs, TmArena *arena, GError **error) {

@@ -4,7 +4,8 @@
 #include "report/result.h"
 #include "store/store.h"
 
-void tm_add_regrading(TmResult *result, const GArray *rows, const char *judges);
+/* Unless they were `stored`, the outcomes are those that the runs would get. */
+void tm_add_regrading(TmResult *result, const GArray *rows, const char *judges, gboolean stored);
 
 /* Compares each judge's opinions with the outcomes of the runs, which people gave. */
 void tm_add_calibration(TmResult *result, const GArray *rows);

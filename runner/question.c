@@ -38,6 +38,7 @@ static const char *read_markdown(const Reading *reading, const char *name) {
                           tm_arena_printf(reading->arena, "is over %d KB", MOST_TEXT_KB)),
                NULL;
     g_string_replace(text, "\r\n", "\n", 0);
+    g_strdelimit(text->str, "\r", '\n');
     if (!*g_strstrip(text->str)) return note_fault(reading, name, "is empty"), NULL;
     tm_suite_claim(reading->suite, &reading->question->item, find(reading, name));
     const char *unfilled = NULL;

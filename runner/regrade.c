@@ -44,15 +44,15 @@ static const char *reason_to_leave(const TmRun *run, const TmDossier *dossier,
     gboolean invalid = run->outcome == TM_OUTCOME_INVALID ||
                        tm_json_equals(dossier->finished, "outcome", "invalid");
     if (invalid && !tm_json_true(dossier->finished, "judge_error"))
-        return "it is invalid, and not through its judge";
-    if (ours && !dossier->finished) return "it never finished";
+        return "invalid, and not through the judge";
+    if (ours && !dossier->finished) return "never finished";
     if (run->outcome == TM_OUTCOME_FAIL && tm_json_member(dossier->finished, "limit"))
         return "the agent ran into its limit";
     gboolean is_review = rubric && rubric->kind == TM_RUBRIC_REVIEW;
     if (((ours || is_review) && failed_a_gate(dossier)) ||
         (is_review && !ours && run->outcome == TM_OUTCOME_FAIL && !dossier->reviews->count))
-        return "it failed a hard gate";
-    return rubric ? NULL : "it has no rubric; name its suite, or give --rubric FILE";
+        return "a hard gate failed";
+    return rubric ? NULL : "no rubric; name the suite, or give --rubric FILE";
 }
 
 static gboolean record(const TmRegrade *regrade, const TmDossier *dossier, TmGrading *grading,
@@ -75,7 +75,7 @@ static gboolean grade(const Sitting *sitting, const TmDossier *dossier, TmRegrad
     row->status = TM_REGRADE_LEFT;
     if ((row->note = reason_to_leave(row->run, dossier, rubric))) return TRUE;
     TmTranscript transcript = tm_transcript_for(dossier, rubric);
-    if (!transcript.text) return row->note = "its transcript or diff is not in the store", TRUE;
+    if (!transcript.text) return row->note = "no transcript or diff is stored", TRUE;
 
     TmGrading grading;
     g_autoptr(GError) fault = NULL;
@@ -89,8 +89,8 @@ static gboolean grade(const Sitting *sitting, const TmDossier *dossier, TmRegrad
     }
     TM_JSON_EACH (review, grading.reviews)
         if (transcript.lost_text && tm_json_equals(review, "decision", "fail"))
-            row->note = "it would fail, but its stored text was cut and may have held the "
-                        "evidence; store runs with --keep full";
+            row->note = "not met, but stored text was cut and may have held the evidence; "
+                        "store runs with --keep full";
     if (row->note) return TRUE;
     if (rubric->kind == TM_RUBRIC_REVIEW && grading.outcome != TM_OUTCOME_FAIL)
         grading.score = tm_json_real(dossier->finished, "score");

@@ -55,13 +55,12 @@ static void read_variables(Reading *reading, const TmForm *form) {
     }
     TM_JSON_EACH (variable, given) {
         const char *value = tm_json_as_string(reading->arena, variable, NULL);
-        if (!*variable->key || variable->key[name_length(variable->key)] ||
+        if (!value || !*variable->key || variable->key[name_length(variable->key)] ||
             variable->type >= TM_JSON_ARRAY)
             tm_form_fault(form, key, "'%s': expected NAME: value", variable->key);
         else
-            tm_json_add_string(
-                reading->arena, variables, variable->key,
-                tm_stage_fill(&reading->stage, reading->arena, value ? value : "", NULL));
+            tm_json_add_string(reading->arena, variables, variable->key,
+                               tm_stage_fill(&reading->stage, reading->arena, value, NULL));
     }
 }
 

@@ -85,10 +85,10 @@ static const char *members_of(const Draft *draft, const TmJson *node) {
     return tm_arena_strdup(draft->arena, g_strchomp(out->str));
 }
 
-static void add_user(Draft *draft, const char *text) {
+static void add_user(Draft *draft, const char *heading, const char *text) {
     draft->turn += !draft->user_spoke_last;
     draft->user_spoke_last = TRUE;
-    add_step(draft, "user", text, SAID);
+    add_step(draft, heading, text, SAID);
 }
 
 static void add_message(Draft *draft, const TmJson *payload, const char *actor) {
@@ -104,7 +104,7 @@ static void add_message(Draft *draft, const TmJson *payload, const char *actor) 
     } else if (tm_json_member(payload, "agent")) {
         add_step(draft, "agent briefs a sub-agent", text, SAID);
     } else {
-        add_user(draft, text);
+        add_user(draft, "user", text);
     }
 }
 
@@ -242,7 +242,10 @@ static gboolean opens_with(const TmDossier *dossier, const char *task) {
 TmTranscript tm_transcript_of_talk(const TmDossier *dossier) {
     Draft draft = draft_new(dossier->arena);
     const char *task = tm_json_string(dossier->started, "task");
-    if (task && !opens_with(dossier, task)) add_user(&draft, task);
+    /* An imported task may be a simulated user's briefing, which the agent never heard. */
+    gboolean was_said = tm_json_member(dossier->started, "rubric") != NULL;
+    if (task && !opens_with(dossier, task))
+        add_user(&draft, was_said ? "user" : "the case's task", task);
     for (guint i = 0; i < dossier->events->len; i++)
         add_event(&draft, tm_dossier_event(dossier, i));
     /* With a diff, even an empty one, the agent's silence is a fact and no gap in the record. */

@@ -57,27 +57,47 @@ class Request:
     @property
     def role(self):
         members = self.schema["properties"]
-        return "judge" if "criteria" in members else "reviewer" if "findings" in members else "examiner"
+        return (
+            "judge"
+            if "criteria" in members
+            else "reviewer"
+            if "findings" in members
+            else "examiner"
+        )
 
 
 def verdict(request, quote, result="pass", overall=4, **more):
     """Return a judge's reply that says the same of each criterion that `request` names."""
     names = request.schema["properties"]["criteria"]["required"]
-    return {"criteria": {name: {"evidence": quote, "reason": "as quoted", "result": result}
-                         for name in names},
-            "evidence": [quote], "reason": "It shows.", "compliance": 5, "execution_quality": 3,
-            "overall": overall, "summary": "A summary.", "improvements": []} | more
+    return {
+        "criteria": {
+            name: {"evidence": quote, "reason": "as quoted", "result": result} for name in names
+        },
+        "evidence": [quote],
+        "reason": "It shows.",
+        "compliance": 5,
+        "execution_quality": 3,
+        "overall": overall,
+        "summary": "A summary.",
+        "improvements": [],
+    } | more
 
 
 def review(decision="pass", confidence=0.9, **more):
-    return {"findings": [], "residual_risks": [], "decision": decision, "confidence": confidence} | more
+    return {
+        "findings": [],
+        "residual_risks": [],
+        "decision": decision,
+        "confidence": confidence,
+    } | more
 
 
 def is_strict(schema):
     """OpenAI's structured outputs want every member of every object required, and no others."""
     members = schema.get("properties", {})
-    closed = schema["type"] != "object" or (schema.get("additionalProperties") is False
-                                            and schema.get("required") == list(members))
+    closed = schema["type"] != "object" or (
+        schema.get("additionalProperties") is False and schema.get("required") == list(members)
+    )
     return closed and all(map(is_strict, [*members.values(), *filter(None, [schema.get("items")])]))
 
 
@@ -89,10 +109,20 @@ def is_well_formed(request):
         return all(body["input"])
     roles = [message["role"] for message in body["messages"]]
     if request.path == "/v1/messages":
-        return (request.headers.get("anthropic-version") == "2023-06-01" and roles == ["user"]
-                and body["max_tokens"] > 0 and "response_format" not in body)
-    return (request.path.split("?")[0] == "/v1/chat/completions" and "system" not in body and
-            ("response_format" not in body or is_strict(body["response_format"]["json_schema"]["schema"])))
+        return (
+            request.headers.get("anthropic-version") == "2023-06-01"
+            and roles == ["user"]
+            and body["max_tokens"] > 0
+            and "response_format" not in body
+        )
+    return (
+        request.path.split("?")[0] == "/v1/chat/completions"
+        and "system" not in body
+        and (
+            "response_format" not in body
+            or is_strict(body["response_format"]["json_schema"]["schema"])
+        )
+    )
 
 
 def envelope(path, reply):
@@ -102,14 +132,27 @@ def envelope(path, reply):
     reply = reply.reply if cut else reply
     words = reply if isinstance(reply, str) else json.dumps(reply)
     if path == "/v1/messages":
-        return {"type": "message", "role": "assistant",
-                "content": [{"type": "thinking", "thinking": "hmm"}, {"type": "text", "text": words}],
-                "stop_reason": "max_tokens" if cut else "end_turn",
-                "usage": {"input_tokens": 70, "cache_read_input_tokens": 20,
-                          "cache_creation_input_tokens": 10, "output_tokens": 7}}
-    return {"choices": [{"message": {"role": "assistant", "content": words, "refusal": None},
-                         "finish_reason": "length" if cut else "stop"}],
-            "usage": {"prompt_tokens": 100, "completion_tokens": 7}}
+        return {
+            "type": "message",
+            "role": "assistant",
+            "content": [{"type": "thinking", "thinking": "hmm"}, {"type": "text", "text": words}],
+            "stop_reason": "max_tokens" if cut else "end_turn",
+            "usage": {
+                "input_tokens": 70,
+                "cache_read_input_tokens": 20,
+                "cache_creation_input_tokens": 10,
+                "output_tokens": 7,
+            },
+        }
+    return {
+        "choices": [
+            {
+                "message": {"role": "assistant", "content": words, "refusal": None},
+                "finish_reason": "length" if cut else "stop",
+            }
+        ],
+        "usage": {"prompt_tokens": 100, "completion_tokens": 7},
+    }
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -159,4 +202,5 @@ def in_turn(*replies):
     def answer(request):
         reply = left.pop(0) if len(left) > 1 else left[0]
         return reply(request) if callable(reply) else reply
+
     return answer
