@@ -134,8 +134,7 @@ static gboolean fills_line(const Site *site, TmText value) {
            g_ascii_isdigit(byte_before(site, before));
 }
 
-/* A line of a name and a value alone, where the name is no word of prose: auth_pass, keyPassword.
- */
+/* A line of a name and a value alone, where the name is no word of prose: auth_pass. */
 static gboolean is_directive(const Site *site, TmText value) {
     gboolean compound = FALSE;
     for (const char *at = site->name.data + 1; at < site->name.data + site->name.length; at++)
@@ -336,6 +335,7 @@ static gboolean may_have_link(const Site *site, const char *at) {
     case '.': return tm_text_starts(rest, ".equals");
     case '[': return tm_text_find(rest, "] =") || tm_text_find(rest, "]=");
     case '(':
+    case '{':
     case ',':
         for (int i = 1; i <= 3; i++) /* a quote, perhaps after a prefix, or "Value=" */
             if (tm_is_among(byte_at(site, at + i), "\"'`\nvVP")) return TRUE;

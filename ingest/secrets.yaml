@@ -235,8 +235,8 @@ rules:
   # Command lines. A value is one shell word, quoted or not.
   - id: password
     find: line
-    trigger: ' -[uUa] ?["'']?[\w.@$\\{}-]*[:%]|--(?:proxy-)?user[ =]|--auth[ =]|--creds[ =]|-creds[ =]'
-    pattern: ' (?:-[uUa] ?|--(?:proxy-user|user|auth|(?:src-|dest-)?creds)[ =])["'']?(?!\d++:|(\w++):\1\b|\w++://|\$\()[\w.@$\\{}/-]{0,80}+(?::|(?<=\w)%)(?<secret>(?!%)[^\s"'']{3,}+)'
+    trigger: ' -(?:[sSkLvfi]{1,4}u|[uUa]) ?["'']?[\w.@$\\{}-]*[:%]|--(?:proxy-)?user[ =]|--auth[ =]|--creds[ =]|-creds[ =]'
+    pattern: ' (?:-(?:[sSkLvfi]{1,4}+u|[uUa]) ?|--(?:proxy-user|user|auth|(?:src-|dest-)?creds)[ =])["'']?(?!\d++:|(\w++):\1\b|\w++://|\$\()[\w.@$\\{}/-]{0,80}+(?::|(?<=\w)%)(?<secret>(?!%)[^\s"'']{3,}+)'
     sign: password
   - id: password  # the password is joined to -p; after a space stands a database
     find: line
@@ -335,7 +335,7 @@ rules:
     sign: password
 
   # Everything else that has a name. The words are those of `password`, `token` and `faint` below.
-  - {id: secret, find: name, trigger: '(?i)pass|pwd|_pw|psk|secret|token|key|auth|cred|cookie|session|sess?id|[_.]sid|jwt|pepper|mnemonic|_pat\b|hmac|csrf|xsrf|_salt|_seed|_sk\b|kennwort|(?-i)Pw\b'}
+  - {id: secret, find: name, trigger: '(?i)pass|pwd|_pw|psk|secret|token|key|auth|cred|cookie|session|sess?id|[_.]sid|jwt|pepper|mnemonic|_pat\b|hmac|csrf|xsrf|_salt|_seed|[_.]login|_sk\b|kennwort|(?-i)Pw\b'}
 
   - id: email
     trigger: '\w@[A-Za-z0-9]'
@@ -389,7 +389,7 @@ words:
   token: >-
     token auth authorization credential credentials creds cookie cookies jwt apikey sessid phpsessid
     jsessionid csrf xsrf secrets passwords
-  faint: key keys session sid hmac tokens pat salt seed sk
+  faint: key keys session sid hmac tokens pat salt seed login sk
   # The word before it can make a key a secret ...
   guarding: >-
     access account admin api app application auth aws client consumer crypto db database decryption
@@ -452,10 +452,10 @@ syntax:
       | ( (?: </(?:key|name)>(?:\r?\n)?[^<\n]{0,80}+<(?:string|value) | "(?=>) | (?:\ [\w:]++="[^"\n]{0,200}+"){0,4}+ )
           > (?:<!\[CDATA\[|\r?\n(?:[^<\n]{0,60}[\ \t])?)? )
         # 4: code, where only a quoted value counts: a call, a comparison, a typed declaration
-      | ( (?: ["'`]?\ ?,\ ?(?:default=)?|["']\]?\)?\ ?(?:\|\||\?\?|or)\ | \ (?:\|\||\?\?|or)\ | \( | ["']?\]?\ ?[=!]==?\ ?
+      | ( (?: ["'`]?\ ?,\ ?(?:default=)?|["']\]?\)?\ ?(?:\|\||\?\?|or)\ | \ (?:\|\||\?\?|or)\ | [({] | ["']?\]?\ ?[=!]==?\ ?
             | (?::\ \w{1,12}+)?\ =\ Field\((?:default=)?
             | \.equals\( | (?: :\ ?[&\w][\w\[\]<>.|?'\ ]{0,30}? | \ (?:string|\[\]byte|As\ String) | \[\d*+\] ) \ ?=\ ?
-            | ["']?\ ?[:=]\ ?(?:\[\]byte|SecretStr|Secret|String|Some|Buffer\.from|String::from|new\ String)?[(\[]
+            | ["']?\ ?[:=]\ ?(?:\[\]byte|SecretStr|Secret|(?:\w{1,20}+\.)?String(?:Ptr)?|Some|Buffer\.from|String::from|new\ String)?[(\[]
               (?:\r?\n[^\n"'(=]{0,60}?\ \ )?\s{0,40}
             | ["']?\ ?[:=]\r?\n\ ++ )
           (?:[bruLN@]|u8)? (?=["'`]) )

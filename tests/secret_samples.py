@@ -22,8 +22,8 @@ nt~n_<d11><a35>  pp~lx-<a48>  r8~_<a37>  xa~i-<a80>  sk~-or-v1-<h64>  sk~-<h32> 
 gl~sa_<a32>_<~h8>  NR~AK-<U27>  PM~AK-<h24>-<h34>  ya~29.<u120>  GO~CSPX-<u28>  wh~sec_<a32>
 <~d10>:A~A<u33>  <h32>-us14  ke~y-<h32>  ts~key-auth-<a12>-<a32>  ru~bygems_<h48>  pu~l-<h40>
 <a14>.atl~asv1.<a67>  <~a3>8Q~~<u34>  M<a23>.G<~a5>.<u38>  AT~ATT3x<u180>  sb~p_<h40>
-AGE-SECRET-~KEY-1<U58>  acme_live_<a32>  zq_<a40>  widget_sk_<h40>  sq~0atp-<u22>
-A3~T<U17>  4b~1d<a38>  ZXlKaG~JHY2lP<a90>  <a6>_<a29>_m~mk  sm~_pat_<a16>  <h32>-<h8>-<h8>  slk_<h64>
+AGE-SECRET-~KEY-1<U58>  acme_live_<a32>  zq_<a40>  widget_sk_<h40>  sq~0atp-<u22>  slk_<h64>
+A3~T<U17>  4b~1d<a38>  ZXlKaG~JHY2lP<a90>  <a6>_<a29>_m~mk  sm~_pat_<a16>  <h32>-<h8>-<h8>
 v2.local.<a100>  gAA~AAAB<u100>=  st.<h24>.<h32>.<h32>  1000.<h32>.<h32>  1/<~d16>:<h32>
 tr_prod_<a24>  sk_org_<a48>  signkey-prod-<h64>  0.<h8>-<h4>-<h4>-<h4>-<h12>.<a30>:<b22>==
 """.split()
@@ -39,6 +39,8 @@ SECRETS = [
     "login with admin / <a14>", "Sign in as root with <a14>", "ACCOUNT=deploy:<a16>",
     "kubectl create secret generic db --from-literal=a=<a16> --from-literal=b=<a16>",
     "twine upload -u ci -p <a30> dist/*", "openssl enc -aes-256-cbc -k <a16> -in f",
+    "curl -su admin:<a12> h", "SONAR_LOGIN=<h40>", 'Secret: aws.String("<a30>"),',
+    'std::string api_key{"<a32>"};',
     "wandb login <h40>", "::add-mask::<a24>", "https://example.com/reset/<a40>",
     'parser.add_argument("--token", default="<a32>")', 'hmac.new(b"<a24>", body)',
     'mysqli_connect("db", "root", "<w>", "app")', "API Key ....... <a32>",
