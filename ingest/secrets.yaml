@@ -2,7 +2,8 @@
 #
 # Rules see text without colour codes and with backslash escapes decoded. Each has:
 #   id       the kind in [REDACTED:kind]. Where rules overlap, the first one names it.
-#   trigger  what Vectorscan looks for. It must hold a literal that is rare in source code.
+#   trigger  what Vectorscan looks for. It must hold a literal that is rare in source code. Keep
+#            to literals and small classes: a repeat or (?i) slows the search of all text.
 #   rest     for a token: what follows the trigger, which must begin a word. Or else:
 #   pattern  the PCRE2 expression that confirms it. The group `secret`, if any, is what goes.
 #   find     where the pattern is tried: in the `word` (the default), the `line` or the `text`
@@ -235,8 +236,8 @@ rules:
   # Command lines. A value is one shell word, quoted or not.
   - id: password
     find: line
-    trigger: ' -(?:[sSkLvfi]{1,4}u|[uUa]) ?["'']?[\w.@$\\{}-]*[:%]|--(?:proxy-)?user[ =]|--auth[ =]|--creds[ =]|-creds[ =]'
-    pattern: ' (?:-(?:[sSkLvfi]{1,4}+u|[uUa]) ?|--(?:proxy-user|user|auth|(?:src-|dest-)?creds)[ =])["'']?(?!\d++:|(\w++):\1\b|\w++://|\$\()[\w.@$\\{}/-]{0,80}+(?::|(?<=\w)%)(?<secret>(?!%)[^\s"'']{3,}+)'
+    trigger: ' -[uUa]| -[sSkLvfi]u| -s[SkLf]u|--(?:proxy-)?user[ =]|--auth[ =]|-creds[ =]'
+    pattern: ' (?:-(?:[sSkLvfi]{1,2}+u|[uUa]) ?|--(?:proxy-user|user|auth|(?:src-|dest-)?creds)[ =])["'']?(?!\d++:|(\w++):\1\b|\w++://|\$\()[\w.@$\\{}/-]{0,80}+(?::|(?<=\w)%)(?<secret>(?!%)[^\s"'']{3,}+)'
     sign: password
   - id: password  # the password is joined to -p; after a space stands a database
     find: line
@@ -286,7 +287,7 @@ rules:
   # Sentences that give an account
   - id: password
     find: line
-    trigger: '(?i)log ?in|sign ?in |credentials|, pass '
+    trigger: '[lL]og ?[iI]n|LOGIN|[sS]ign ?in |[cC]redentials|, pass '
     pattern: |-
       (?xi) (?: \b(?:log\ ?in|sign\ ?in|credentials)\b [a-z\ :]{0,30}? \ [\w.@-]{2,60}+ \ /\ 
               | \b(?:log|sign)\ ?in\ as\ [\w.@-]{2,60}+\ with\  | \bcredentials:\ [\w.@-]{2,60}+/
@@ -295,7 +296,7 @@ rules:
     sign: token
   - id: password
     find: line
-    trigger: '(?i)(?:account|login|user|userinfo|basic)["'']? ?[:=] ?["'']?[\w.@-]+:'
+    trigger: '(?:ACCOUNT|LOGIN|USER|USERINFO|BASIC)[=:]|(?:ccount|ogin|[uU]ser|userinfo)(?:=|: |": | = ")'
     pattern: '(?i)(?:account|login|user|userinfo|basic)["'']? ?[:=] ?["'']?[a-z][\w.@-]{1,60}+:(?![\w.-]*+[:/])(?<secret>[^\s"'',;]{8,}+)'
     sign: token
 
@@ -306,7 +307,7 @@ rules:
     pattern: '(?i)identified (?:with \w++ )?(?:by|as) (?:password )?(?|''(?<secret>[^'']{1,200}+)|"(?<secret>[^"]{1,200}+)|(?<secret>(?=[a-z_]{0,40}+\d)[\w#$]++ ?+(?=;)))'
     sign: password
   - {id: password, find: line, trigger: 'PASSWORD |(?i:(?:with|encrypted|login) password )', pattern: '(?:\bPASSWORD(?: FOR \S{1,80} =)?|(?i:(?:with|encrypted|login) password)) [EN]?''(?<secret>[^'']{1,200}+)''', sign: password}
-  - {id: secret, find: insert, trigger: '\)\s{0,8}(?:VALUES|values)'}
+  - {id: secret, find: insert, trigger: 'VALUES|\) ?values'}
   - {id: password, find: line, trigger: 'AUTH PLAIN ', pattern: 'AUTH PLAIN (?<secret>[A-Za-z0-9+/]{12,}+=*+)'}
 
   # Files and calls where only its place marks a password
@@ -315,14 +316,14 @@ rules:
   - {id: password, find: line, trigger: 'requirepass|masterauth', pattern: '\b(?:requirepass|masterauth) "?(?<secret>[^\s"]++)(?=\s*+$|"| -)', sign: password}
   - id: password
     find: line
-    trigger: '(?:[aA]uth|[lL]ogin|Credentials?|Authentication|Connection|authenticate)(?: ?= ?)?\([b"'']'
+    trigger: '(?:[aA]uth|edentials) ?= ?\(|(?:[aA]uth|[lL]ogin|edentials?|tication|nnection|enticate)\([b"'']'
     pattern: '(?:[aA]uth|[lL]ogin|Credentials?|Authentication|getConnection|authenticate)(?: ?= ?)?\((?:["''][^"'']{1,200}+["''], ?){1,2}["''](?<secret>[^"'']{1,200}+)["''](?:\.toCharArray\(\))?\)'
     sign: password
   - {id: password, find: line, trigger: 'mysqli?(?:_connect)?\(|new PDO\(', pattern: '(?:mysqli?(?:_connect)?|new PDO)\((?:["''][^"'']{0,200}+["''], ?){2}["''](?<secret>[^"'']{1,200}+)', sign: password}
   - {id: secret, find: line, trigger: 'Fernet\(|hmac\.new\(|SecretKeySpec\(|HMAC256\(|[ (]crypt\(', pattern: '(?:Fernet|hmac\.new|SecretKeySpec|HMAC256|\bcrypt)\(b?["''](?<secret>[^"'']{1,200}+)', sign: token}
   - {id: password, find: line, trigger: 'snmp-server community |(?:secret|password) [05789] ', pattern: '(?:snmp-server community|(?:enable|username \S{1,40}+) (?:secret|password) \d) (?<secret>[^\s"]++)', sign: password}
   - {id: password, find: line, trigger: '(?i)(?:seed|recovery)[ _]?phrase', pattern: '(?i)phrase["'']?(?: is:?| ?[:=]) ["'']?(?<secret>(?:[a-z]{3,8}+ ){11,23}[a-z]{3,8}+)'}
-  - {id: password, find: line, trigger: '(?:\bpin|PIN|_pin)["'']?(?:: | ?= ?)["''0-9]', pattern: '(?:\bpin|(?<![A-Z])PIN|(?:card|user|sim)_pin)["'']?(?:: | ?= ?)["'']?(?<secret>\d{4,8}+)(?![\w.-])'}
+  - {id: password, find: line, trigger: 'PIN|pin["'':= ]', pattern: '(?:\bpin|(?<![A-Z])PIN|(?:card|user|sim)_pin)["'']?(?:: | ?= ?)["'']?(?<secret>\d{4,8}+)(?![\w.-])'}
   - {id: secret, find: line, trigger: 'jwt\.(?:sign|verify|encode|decode)\(|createHmac\(', pattern: '(?:jwt\.[a-z]{4,6}+|createHmac)\((?:\{[^{}]{0,200}+\}|[^,{]{1,80}+), ?b?["''](?<secret>[^"'']{1,200}+)', sign: password}
   - id: secret  # every value under the data of a Kubernetes Secret
     find: text
