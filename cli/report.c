@@ -96,6 +96,12 @@ static gboolean run(TmCall *call, GError **error) {
         return tm_fail(error, TM_ERROR_USAGE, "both sides are baseline files; use `compare`");
     if (!scope.set->runs->len) return !tm_call_has(call, "out") || fail_empty(call, error);
 
+    if (tm_call_has(call, "out") && scope.set->runs->len > TM_HTML_MOST_RUNS)
+        return tm_fail(
+            error, TM_ERROR_LIMIT,
+            "a page holds at most %d runs, and %u are selected; narrow the selection, or leave out --out",
+            TM_HTML_MOST_RUNS, scope.set->runs->len);
+
     TmMorningInput input = {.store = call->store, .set = scope.set, .choice = scope.choice};
     const TmSides *sides = scope.sides;
     if (sides) input.comparison = &sides->comparison;

@@ -3,6 +3,9 @@
 #pragma once
 #include "report/morning.h"
 
+/* The page lists every run, so that each figure can lead to its own. Past this it is unwieldy. */
+enum { TM_HTML_MOST_RUNS = 40000 };
+
 typedef struct {
     guint kept, left_out;
 } TmTimelineCount;

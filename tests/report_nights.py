@@ -15,9 +15,10 @@ def night(batch="mon", harness="old", day=0, passes=2, module="yaml", say="", **
     for case in range(12):
         for trial in range(4):
             name = f"{batch}-{harness}-{labels.get('model', '')}{case}-{trial}"
-            trouble = call("python app.py", f"{say}\n{missing(module)}", 1) if trial == 3 else []
+            result = (f"{say}\n{missing(module)}", 1) if trial == 3 else ()
+            steps = [*call(f"ls {name} {say}"), *call("python app.py", *result)]
             events += run_events(
-                name, "pass" if trial < passes else "fail", [*call(f"ls {name} {say}"), *trouble],
+                name, "pass" if trial < passes else "fail", steps,
                 {"cost_usd": 0.5}, START_MS + day * DAY_MS + case,
                 **{"suite": "shop", "case_id": f"c{case}", "trial": trial, "batch": batch,
                    "harness": harness, "category": "ab"[case % 2], **labels})

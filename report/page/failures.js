@@ -17,6 +17,11 @@ function takeTrends(table, list) {
 takeTrends(patterns, report.patterns);
 takeTrends(families, report.families);
 
+/** @param {Row} row */
+function excessInWords({ text, value }) {
+  return value.excess_failures === null ? text.excess : `${text.excess} (${text.interval})`;
+}
+
 /**
  * @param {(row: Row) => string} href
  * @returns {(Column | string)[]}
@@ -25,7 +30,7 @@ function minedColumns(href) {
   return [
     { name: "title", kind: "wide", href },
     { name: "standing", cell: (row) => strengthBadge(row.text.standing) },
-    { name: "excess_failures", heading: "excess failures", cell: (row) => row.text.excess },
+    { name: "excess_failures", heading: "excess failures", cell: excessInWords },
     { name: "runs", href }, { name: "failed_runs", heading: "failed" },
     { name: "cases", kind: "optional" },
     { name: "wasted_calls", heading: "wasted calls", kind: "optional" },
@@ -147,9 +152,10 @@ function minedDetails(mined, ids) {
 }
 
 /** @param {Row} row */
-function minedFacts({ text, value }) {
+function minedFacts(row) {
+  const { text, value } = row;
   return facts([["kind", text.kind], ["link", strengthBadge(text.link)],
-    ["excess failures", text.excess], ["q", text.q_value], ["runs", text.runs],
+    ["excess failures", excessInWords(row)], ["q", text.q_value], ["runs", text.runs],
     ["failed", text.failed_runs], ["cases", text.cases], ["wasted calls", text.wasted_calls],
     ["trend", value.trend && badge(value.trend)], ["suspected cause", text.class],
     ["id", text.pattern_id]]);

@@ -35,6 +35,7 @@ class Page(CommandTest):
         browser = self.open_usual()
         browser.click("#mine td a", "yaml")
         self.assertIn("yaml", browser.texts("#panel-title")[0])
+        self.assertRegex(browser.texts("dialog .facts")[0], r"excess failures\d+ \(\d+ to \d+\)")
         self.assertEqual(len(browser.texts("dialog figure polyline")), 1)  # its history
         browser.click("dialog td a", "tue-")
         (evidence,) = browser.texts("#sought.evidence details[open] .out")

@@ -151,5 +151,11 @@ class File(ReportTest):
         for example in data["drafts"][0]["examples"]:
             self.assertIn(str(example["run"]), timelines)
 
+    def test_too_many_runs_for_a_page_are_refused(self):
+        table = self.write("many.csv", "case,passed\n" + "".join(f"{n},1\n" for n in range(40_001)))
+        self.tracemine("ingest", table)
+        done = self.tracemine("report", "--batch", "many", "--out", "r.html", status=2)
+        self.assertIn("at most 40000 runs", done.stderr)
+
     def test_a_full_disk_is_an_error(self):
         self.assertIn("No space", self.tracemine("report", "--out", "/dev/full", status=2).stderr)
