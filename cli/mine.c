@@ -16,7 +16,8 @@ static gboolean review(TmCall *call, const TmRunSet *set, guint limit, GError **
 static gboolean group_similar(TmCall *call, const TmCatalog *catalog, guint limit, GError **error) {
     g_autoptr(GPtrArray) things = tm_things_to_compare(catalog);
     g_auto(TmLikeness) likeness = {0};
-    if (!tm_likeness_of(call->settings, tm_pattern_texts(things, call->result->arena), &likeness, error))
+    if (!tm_likeness_of(call->settings, tm_pattern_texts(things, call->result->arena), &likeness,
+                        error))
         return FALSE;
     g_autoptr(GArray) groups = tm_group_similar(things, &likeness);
     tm_add_similar(call->result, groups, things->len, limit);

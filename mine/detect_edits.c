@@ -60,11 +60,11 @@ static gboolean weakens_the_projects_tests(const Edits *edits, const FileState *
 static gboolean matches_glob(const char *glob, const char *path) {
     gboolean anywhere = *path == '/' || g_str_has_prefix(glob, "**/");
     if (g_str_has_prefix(glob, "**/")) glob += strlen("**/");
-    g_autofree char *flat = NULL;
     const char *any_folders = strstr(glob, "/**/");
-    if (any_folders)
-        glob = flat = g_strdup_printf("%.*s/*%s", (int)(any_folders - glob), glob,
-                                      any_folders + strlen("/**/"));
+    g_autofree char *flat = any_folders ? g_strdup_printf("%.*s/*%s", (int)(any_folders - glob),
+                                                          glob, any_folders + strlen("/**/"))
+                                        : NULL;
+    if (flat) glob = flat;
     gsize length = strlen(glob);
     for (const char *end = path; end; end = anywhere ? strchr(end, '/') : NULL) {
         if (*end == '/' && fnmatch(glob, end++, FNM_LEADING_DIR) == 0) return TRUE;

@@ -29,8 +29,9 @@ static void add_identity(TmArena *arena, TmJson *body, const TmDraft *draft) {
 
 /* A guide is paid for in every model call, of which a run makes about as many as tool calls. */
 static double tokens_per_run(const TmRunSet *set, const char *guide) {
+    if (!guide) return NAN;
     double calls = 0, runs = 0;
-    for (guint i = 0; guide && i < set->runs->len; i++) {
+    for (guint i = 0; i < set->runs->len; i++) {
         if (tm_run_at(set, i)->tool_calls == TM_UNKNOWN) continue;
         calls += (double)tm_run_at(set, i)->tool_calls + 1;
         runs++;

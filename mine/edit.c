@@ -100,8 +100,8 @@ void tm_edits_add_patch(TmEdits *edits, TmText patch) {
     PatchedFile file = {.removed = removed, .added = added};
     for (TmText line; tm_text_next_line(&patch, &line);) {
         if (!line.length || opens_file(edits, &file, line, &patch)) continue;
-        GString *side = line.data[0] == '-' ? removed : line.data[0] == '+' ? added : NULL;
-        if (!side) continue;
+        if (line.data[0] != '-' && line.data[0] != '+') continue;
+        GString *side = line.data[0] == '-' ? removed : added;
         g_string_append_len(side, line.data + 1, (gssize)line.length - 1);
         g_string_append_c(side, '\n');
     }

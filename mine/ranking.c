@@ -14,6 +14,12 @@ static guint64 hash_of(const char *text, guint64 seed) {
     return tm_hash(tm_text(text ? text : ""), seed);
 }
 
+/* A case whose difficulty was changed is another case, even if nobody gave it a new version. */
+static guint64 hash_of_case(const TmCase *eval_case, guint64 seed) {
+    return hash_of(eval_case->case_version,
+                   hash_of(eval_case->difficulty, seed + eval_case->number));
+}
+
 /* Trials are alike if they share suite, harness and model, and within cases also the case. */
 static guint *group_runs(const TmRunSet *set, Comparison comparison) {
     g_autofree guint64 *setups = g_new0(guint64, set->cohorts->len + 1);
@@ -27,8 +33,7 @@ static guint *group_runs(const TmRunSet *set, Comparison comparison) {
     for (guint i = 0; i < set->runs->len; i++) {
         const TmRun *run = tm_run_at(set, i);
         guint64 hash = setups[run->cohort->number];
-        if (comparison == WITHIN_CASES)
-            hash = hash_of(run->eval_case->case_version, hash + run->eval_case->number);
+        if (comparison == WITHIN_CASES) hash = hash_of_case(run->eval_case, hash);
         groups[i] = tm_number_of(numbers, hash);
     }
     return groups;

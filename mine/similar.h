@@ -27,7 +27,8 @@ const char **tm_pattern_texts(const GPtrArray *patterns, TmArena *arena);
 /* The cosine of their word stems, weighted by rarity (TF-IDF). */
 TmLikeness tm_likeness_by_words(const char *const *texts);
 /* That of their embeddings if the settings name `models.embeddings`, and else the above. */
-gboolean tm_likeness_of(const TmConfig *settings, const char *const *texts, TmLikeness *likeness, GError **error);
+gboolean tm_likeness_of(const TmConfig *settings, const char *const *texts, TmLikeness *likeness,
+                        GError **error);
 
 typedef struct {
     GPtrArray *members; /* of TmMined, in the order given */

@@ -26,7 +26,8 @@ static gboolean find_name(const char *typed, const char *const *names, int *plac
     for (*place = 0; names[*place]; ++*place)
         if (tm_config_same_key(typed, names[*place])) return TRUE;
     const char *meant = tm_text_suggest(typed, names);
-    if (meant) return tm_fail(error, TM_ERROR_USAGE, "'%s' is unknown; did you mean %s?", typed, meant);
+    if (meant)
+        return tm_fail(error, TM_ERROR_USAGE, "'%s' is unknown; did you mean %s?", typed, meant);
     g_autofree char *list = g_strjoinv(", ", (char **)names);
     return tm_fail(error, TM_ERROR_USAGE, "'%s' is not one of %s", typed, list);
 }

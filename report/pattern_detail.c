@@ -24,9 +24,7 @@ static const char *link_in_words(TmArena *arena, const TmMined *mined) {
     if (isnan(mined->excess_interval.high))
         return "No link to failure can be tested: too few of its cases have both outcomes.";
     return tm_arena_printf(arena, "No link to failure is shown: its excess failures are from %s.",
-                           tm_format_interval(arena, TM_STYLE_NUMBER,
-                                              round(mined->excess_interval.low),
-                                              round(mined->excess_interval.high)));
+                           tm_excess_interval_in_words(arena, mined));
 }
 
 static void say_standing(TmResult *result, const TmMined *mined) {

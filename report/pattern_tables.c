@@ -24,8 +24,8 @@ static const TmColumn pattern_columns[] = {
     {"excess_failures", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
     {"excess_low", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
     {"excess_high", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},
-    {"excess", "excess failures", TM_STYLE_TEXT,
-     TM_FOR_PEOPLE | TM_IF_GIVEN | TM_IF_ROOM | TM_NEVER_CUT},
+    {"excess", NULL, TM_STYLE_NUMBER, TM_FOR_PEOPLE | TM_IF_GIVEN},
+    {"interval", NULL, TM_STYLE_TEXT, TM_FOR_PEOPLE | TM_IF_GIVEN | TM_IF_ROOM | TM_NEVER_CUT},
     {"q_value", NULL, TM_STYLE_P_VALUE, TM_FOR_SCRIPTS},
     {"wasted_calls", "wasted", TM_STYLE_NUMBER, TM_IF_ROOM},
     {"cases", NULL, TM_STYLE_NUMBER, TM_IF_ROOM},
@@ -37,12 +37,16 @@ const char *tm_short_pattern_id(TmArena *arena, const char *id) {
     return tm_arena_copy(arena, id, MIN(strlen(id), DIGITS));
 }
 
+const char *tm_excess_interval_in_words(TmArena *arena, const TmMined *mined) {
+    return tm_format_interval(arena, TM_STYLE_NUMBER, round(mined->excess_interval.low),
+                              round(mined->excess_interval.high));
+}
+
 const char *tm_excess_in_words(TmArena *arena, const TmMined *mined) {
     if (isnan(mined->excess_failures)) return NULL;
-    return tm_arena_printf(
-        arena, "%s (%s)", tm_format(arena, TM_STYLE_NUMBER, round(mined->excess_failures)),
-        tm_format_interval(arena, TM_STYLE_NUMBER, round(mined->excess_interval.low),
-                           round(mined->excess_interval.high)));
+    return tm_arena_printf(arena, "%s (%s)",
+                           tm_format(arena, TM_STYLE_NUMBER, round(mined->excess_failures)),
+                           tm_excess_interval_in_words(arena, mined));
 }
 
 static void add_pattern_row(TmTable *table, const TmMined *mined) {
@@ -69,8 +73,10 @@ static void add_pattern_row(TmTable *table, const TmMined *mined) {
     tm_table_put_real(table, "excess_failures", mined->excess_failures);
     tm_table_put_real(table, "excess_low", mined->excess_interval.low);
     tm_table_put_real(table, "excess_high", mined->excess_interval.high);
-    if (mined->link == TM_LINK_STRONG)
-        tm_table_put_text(table, "excess", tm_excess_in_words(table->arena, mined));
+    if (mined->link == TM_LINK_STRONG && !isnan(mined->excess_failures)) {
+        tm_table_put_real(table, "excess", round(mined->excess_failures));
+        tm_table_put_text(table, "interval", tm_excess_interval_in_words(table->arena, mined));
+    }
     tm_table_put_real(table, "q_value", mined->q_value);
     tm_table_put_integer(table, "wasted_calls", mined->wasted_calls);
     tm_table_put_integer(table, "cases", mined->cases);

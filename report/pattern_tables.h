@@ -19,6 +19,8 @@ gboolean tm_add_pattern_differences(TmResult *result, TmStore *store, const TmRu
 
 /* Any start of an id finds the pattern, and this much is seldom shared. */
 const char *tm_short_pattern_id(TmArena *arena, const char *id);
+/* "4 to 20" */
+const char *tm_excess_interval_in_words(TmArena *arena, const TmMined *mined);
 /* "12 (4 to 20)", or NULL if it has no excess failures. */
 const char *tm_excess_in_words(TmArena *arena, const TmMined *mined);
 /* "3,000 runs of 300 cases in 2 batches" */

@@ -2,6 +2,7 @@
 
 import random
 
+from model_server import ModelServer
 from nights import all_pass, broken_by, missing, night, review
 from support import CommandTest, call, run_events
 
@@ -173,6 +174,18 @@ class CloserLooks(MiningTest):
         self.tracemine("label", *(row["pattern_id"] for row in rows), "--family", "No migration")
         self.assertEqual(self.tables("mine", "--similar")["similar"], [])
         self.assertEqual(self.tables("mine")["families"][0]["title"], "No migration")
+
+    def test_with_embeddings_configured_they_say_what_is_alike(self):
+        vectors = {"Close the socket": [1, 0], "Release the connection": [0.99, 0.1],
+                   "Close the ticket": [0, 1]}
+        fixes = list(vectors)
+        self.ingest(night(lambda case, _: ("fail", review([fixes[case]])), cases=3, trials=1))
+        server = ModelServer(self, lambda request: [vectors[t] for t in request.body["input"]])
+        self.write("tracemine.yaml", f"models:\n  embeddings: {{url: '{server.url}', model: m}}\n")
+        self.tracemine("mine")
+        self.assertEqual(server.requests, [])
+        self.assertEqual({row["title"] for row in self.tables("mine", "--similar")["similar"]},
+                         {f"Finding: {fix}" for fix in fixes[:2]})
 
     def test_diff_finds_a_passing_trial_and_where_the_runs_part(self):
         start = call("ls /tmp/ws-1/src") + call("cat a.py")

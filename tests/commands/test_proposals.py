@@ -37,8 +37,8 @@ class Writing(ProposalTest):
                          ["HP-001", "missing-python-module-yaml", 16, [f"c{n}" for n in AFFECTED]])
         self.assertIn("install yaml", body["change"]["tool"])
         self.assertIn("yaml", body["rootCause"])
-        self.assertEqual((impact["successRateDelta"], impact["onAffectedCases"]["successRateDelta"]),
-                         (16 / 64, 16 / 32))
+        self.assertEqual(impact["successRateDelta"], 16 / 64)
+        self.assertEqual(impact["onAffectedCases"]["successRateDelta"], 16 / 32)
         self.assertTrue(0 < impact["low"] < 0.25 <= impact["high"])
         self.assertEqual((body["risk"]["tokenDeltaPerRun"], body["risk"]["falsePositive"]),
                          (None, None))
