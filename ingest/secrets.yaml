@@ -480,6 +480,7 @@ syntax:
       | [a-z][a-z0-9+]{1,12}+:// | arn: | (?:vault|env|file|ssm|secretsmanager|sha\d++|md5): | projects/ | os\.environ
       | [A-Z][A-Z0-9]{0,15}+(?:_[A-Z]{1,15}+\d{0,3}+)++$ | (?:process\.env|secrets|var|env)\.\w
       | v?\d++(?:\.\d++){2}(?:$|[+-]) | [\^~<>=]{1,2}\d++\.\d | \d{4}-\d\d-\d\d(?:$|T) | ssh-(?:rsa|ed25519) | AWS4-HMAC
+      | (?:RFC|SHA|sha)-?\d{1,4}+$ | [\w.]{0,30}PrivateKey[A-Za-z]{0,20}+$
       | [\w./-]+\.(?:pem|key|crt|json|txt|ya?ml|py|js|ts|go|rs|java|html|p12|jks|csv|png|gz)(?::\d++)*+$
       | (?i: (?:your|insert|enter|replace|put)[_\ -] | [\w-]{0,40}[_-]here$ | [\w-]{0,12}?x{5,}+$ )
       | [A-Za-z]++:\ ?$ | (?:[a-z_.][\w.-]*+/){2,}+[a-z_][a-z_.-]*+$

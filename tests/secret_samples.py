@@ -304,6 +304,7 @@ LOOK_ALIKES = [
     "INSERT INTO users (name, password) VALUES (?, $2)", "credentials:\n  client_id: <~a32>",
     "Cache restored from key: pip-<~h64>", "Key: <~h8>-<~h4>-<~h4>-<~h4>-<~h12>",
     "ssh ubuntu@build.example.com", "image: api-<~h40>", "login failed after 3 / 5 attempts",
+    "sign_hmac('SHA-256', body)", "def load(self, private_key: Ed25519PrivateKey):",
     "user: www-data:www-data", "password: required|min:8", "Sec-WebSocket-Key: <~a22>==",
     "password = getpass.getpass()", "self.password = password", "password: String,",
     "secret_key = settings.SECRET_KEY", "const token = await getToken(user);",
