@@ -36,7 +36,8 @@ static gboolean opens_as_complaint(const TmRules *rules, const TmJson *payload, 
         !memchr(text.data, ' ', colon - text.data)) {
         const char *slash = memrchr(text.data, '/', colon - text.data);
         const char *name = slash ? slash + 1 : text.data;
-        if (tm_program_roles(rules->lexicon, tm_text_of(name, colon - name), tm_text(NULL)) &&
+        if (g_ascii_islower(*name) &&
+            tm_program_roles(rules->lexicon, tm_text_of(name, colon - name), tm_text(NULL)) &&
             text.length <= BRIEF_BYTES)
             return TRUE;
     }

@@ -45,7 +45,7 @@ static gboolean set_expressions(TmLexicon *lexicon, const TmConfig *config,
         g_autoptr(GError) fault = NULL;
         TmRegex *builtin = lexicon->expressions[i];
         TmRegex *regex = builtin ? tm_regex_new(pattern, &fault) : tm_regex_builtin(pattern);
-        if (!regex)
+        if (fault)
             return tm_config_fail(config, tm_config_get(expressions, expression_names[i]), error,
                                   "%s", fault->message);
         tm_regex_free(builtin);

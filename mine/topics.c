@@ -109,13 +109,11 @@ static void offer_family(Picker *picker, TmMined *family) {
             g_ptr_array_add(member->link == TM_LINK_STRONG ? strong : rest, member);
     }
     if (family->trend == TM_TREND_GONE) return;
-    if (rest->len > 1 && rest->len == family->members->len) {
+    gboolean undivided = rest->len > 1 && rest->len == family->members->len;
+    if (undivided || (strong->len && !offer_together(picker, strong, family->pattern.title)))
         offer(picker, family);
-    } else if (strong->len && !offer_together(picker, strong, family->pattern.title)) {
-        offer(picker, family);
-    } else {
+    else
         offer_together(picker, rest, family->pattern.title);
-    }
 }
 
 /* Judges never say a thing twice in the same words. */

@@ -49,6 +49,7 @@ class FailedCalls(CommandTest):
             (False, call("grep x a.py", "Exit code 1", None, is_error=True)),
             (False, call("diff a b", "1c1\n< raise ValueError('error')\n---\n> pass\n", 1)),
             (False, call("which rg", "", 1)),
+            (False, call("python a.py", "Test: invalid data cannot be loaded\n")),
             (False, call("find . | xargs grep -l x", "", 123)),
             (False, call("yes | head -1", "y\n", 141)),
             (False, call("cat build.log", TRACEBACK)),
