@@ -37,7 +37,7 @@ start_control_plane() {
     kube-apiserver --etcd-servers http://127.0.0.1:2379 --bind-address 127.0.0.1 \
         --advertise-address 127.0.0.1 --endpoint-reconciler-type none --cert-dir certificates \
         --service-cluster-ip-range 10.0.0.0/24 --token-auth-file tokens.csv \
-        --authorization-mode RBAC --service-account-issuer check \
+        --authorization-mode RBAC --allow-privileged --service-account-issuer check \
         --service-account-key-file accounts.key --service-account-signing-key-file accounts.key \
         >apiserver.log 2>&1 &
     kubectl config set-cluster check --server https://127.0.0.1:6443 \
@@ -70,6 +70,10 @@ expect() {
 start_control_plane >/dev/null
 kube-apiserver --version
 kubectl apply -f "$here/volume.yaml"
+# The variant for NFS that docs/scale.md describes.
+sed -E '/^ *(hostUsers|procMount):/d; s/allowPrivilegeEscalation: false/privileged: true/' \
+    "$here/shards.yaml" | IMAGE=tracemine-evals BATCH=nfs SHARDS=3 envsubst |
+    kubectl apply --dry-run=server -f -
 
 succeeded='"phase": "Succeeded"' failed='"phase": "Failed"'
 evicted=$failed', "conditions": [{"type": "DisruptionTarget", "status": "True"}]'
