@@ -61,6 +61,7 @@ static void add_step_row(TmTable *table, Row row) {
     static const char *const names[] = {"same", "other_result", "a_only", "b_only"};
     static const char *const signs[] = {"", "!", "-", "+"};
     const TmStep *step = row.a && (row.a->failed || !row.b || !row.b->failed) ? row.a : row.b;
+    g_assert(step);
     const char *call = tm_one_line(table->arena, step->headline, CALL_CHARACTERS);
     const char *mark = step->marks ? step->marks->title : NULL;
     tm_table_add_row(table);
