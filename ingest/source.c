@@ -14,7 +14,9 @@ typedef struct {
     TmSource base;
     int descriptor;
     gboolean owned;
-    GBytes *bytes; /* in place of the descriptor */
+    gint64 size;         /* of a plain file, when it was looked at; else 0 */
+    gboolean read_short; /* the last time */
+    GBytes *bytes;       /* in place of the descriptor */
 } Plain;
 
 typedef struct {
@@ -35,11 +37,14 @@ static gssize read_plain(TmSource *source, char *to, gsize room, GError **error)
         if (count)
             memcpy(to, (const char *)g_bytes_get_data(plain->bytes, NULL) + source->raw_bytes,
                    count);
+    } else if (plain->size && source->raw_bytes == plain->size && plain->read_short) {
+        return 0; /* for a small file, asking again would double the reads */
     } else if ((count = TEMP_FAILURE_RETRY(read(plain->descriptor, to, room))) < 0) {
         tm_fail_errno(error, "cannot read");
         return -1;
     }
     source->raw_bytes += count;
+    plain->read_short = (gsize)count < room;
     return count;
 }
 
@@ -72,6 +77,7 @@ TmSource *tm_source_open(const TmEntry *entry, GError **error) {
     if (descriptor < 0) return tm_fail_errno(error, "cannot open"), NULL;
     TmSource *source = tm_source_from_descriptor(descriptor);
     ((Plain *)source)->owned = TRUE;
+    ((Plain *)source)->size = entry->size;
     return source;
 }
 
