@@ -1,6 +1,7 @@
 #include "runner/network.h"
 
 #include "base/error.h"
+#include "model/http.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -69,7 +70,7 @@ static gboolean open_ways_out(TmNetwork *network, const char *const *hosts, GErr
     for (; *hosts; hosts++) {
         g_autoptr(GNetworkAddress) host = tm_proxy_parse_host(*hosts);
         guint16 port = g_network_address_get_port(host);
-        if (!tm_proxy_is_loopback(host)) continue;
+        if (!tm_host_is_loopback(g_network_address_get_hostname(host))) continue;
         loopback_by_proxy |= !port;
         if (port && g_hash_table_add(mirrored, GUINT_TO_POINTER(port)) &&
             !serve(network, port, *hosts, error))

@@ -1,5 +1,7 @@
 #include "runner/proxy.h"
 
+#include "model/http.h"
+
 enum { MAX_HEAD_BYTES = 64 << 10, MAX_CONNECTIONS = 256, MAX_REFUSED = 32, HTTP_PORT = 80 };
 
 struct TmProxy {
@@ -33,11 +35,6 @@ GNetworkAddress *tm_proxy_parse_host(const char *host) {
     return (GNetworkAddress *)g_network_address_parse(host, 0, NULL);
 }
 
-gboolean tm_proxy_is_loopback(GNetworkAddress *host) {
-    const char *name = g_network_address_get_hostname(host);
-    return !g_ascii_strcasecmp(name, "localhost") || g_str_equal(name, "127.0.0.1");
-}
-
 static gboolean is_allowed(const TmProxy *proxy, GNetworkAddress *wanted) {
     g_autofree char *name = g_ascii_strdown(g_network_address_get_hostname(wanted), -1);
     for (const char *const *host = proxy->hosts; *host; host++) {
@@ -59,8 +56,9 @@ static GIOStream *connect_to(TmProxy *proxy, GNetworkAddress *address) {
     g_autoptr(GProxyResolver) resolver = g_simple_proxy_resolver_new(upstream, exceptions);
     g_autoptr(GSocketClient) client = g_socket_client_new();
     g_socket_client_set_proxy_resolver(client, resolver);
-    g_socket_client_set_enable_proxy(client,
-                                     upstream && *upstream && !tm_proxy_is_loopback(address));
+    g_socket_client_set_enable_proxy(
+        client,
+        upstream && *upstream && !tm_host_is_loopback(g_network_address_get_hostname(address)));
     return (GIOStream *)g_socket_client_connect(client, G_SOCKET_CONNECTABLE(address),
                                                 proxy->closing, NULL);
 }

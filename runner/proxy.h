@@ -20,4 +20,3 @@ GStrv tm_proxy_take_refused(TmProxy *proxy);
 
 /* Reads one of `hosts`; the port is 0 if it has none. NULL if it is malformed. */
 GNetworkAddress *tm_proxy_parse_host(const char *host);
-gboolean tm_proxy_is_loopback(GNetworkAddress *host);
