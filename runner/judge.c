@@ -163,9 +163,12 @@ gboolean tm_grade(const TmPanel *panel, const TmRubric *rubric, const char *tran
                            .reviews = tm_json_new(arena, TM_JSON_ARRAY),
                            .finished = tm_json_new(arena, TM_JSON_OBJECT)};
     TmBriefing briefing = {rubric, NULL, tm_redacted(panel->recorder, arena, transcript), arena};
-    if (!ask_judges(panel, &briefing, grading, error)) {
+    g_autoptr(GError) fault = NULL;
+    if (!ask_judges(panel, &briefing, grading, &fault)) {
+        if (g_cancellable_is_cancelled(panel->stop))
+            return tm_fail(error, TM_ERROR_IO, "the night was stopped before the judge answered");
         tm_json_add_boolean(arena, grading->finished, "judge_error", TRUE);
-        return tm_fail_within(error, "the judge gave no usable verdict: ");
+        return tm_fail(error, TM_ERROR_IO, "the judge gave no usable verdict: %s", fault->message);
     }
     if (criteria && grading->reviews->count > 1) share_scores(arena, grading->reviews);
     for (guint i = 0; i < criteria; i++)
