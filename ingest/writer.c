@@ -239,6 +239,30 @@ static gboolean take_over(TmWriter *writer, TmOpenRun *run, const TmRunHead *hea
     return tm_query_finish(query, error);
 }
 
+/* An account that does not replace the stored one's defaults still adds to them: the file of a
+ * stream names the case, and that of its log does not. */
+static gboolean add_defaults(TmWriter *writer, TmOpenRun *run, const TmJson *defaults,
+                             GError **error) {
+    if (!tm_json_first(defaults)) return TRUE;
+    if (!run->has_row) {
+        TmArena *arena = tm_open_runs_arena(writer->runs);
+        TmJson *latest = tm_json_new(arena, TM_JSON_OBJECT);
+        defaults = tm_json_copy(arena, defaults);
+        tm_json_add_node(arena, latest, "stream_end", tm_json_member(defaults, "stream_end"));
+        run->record.defaults =
+            tm_json_overlay(arena, tm_json_overlay(arena, defaults, run->record.defaults), latest);
+        return TRUE;
+    }
+    g_autoptr(TmQuery) query = tm_query(writer->store, "ingest/add_defaults");
+    tm_bind_integer(query, ":run", run->key);
+    tm_bind_json(query, ":defaults", defaults);
+    if (tm_query_next(query)) {
+        g_clear_pointer(&run->facts, g_array_unref);
+        run->changed = run->needs_derivation = TRUE;
+    }
+    return tm_query_finish(query, error);
+}
+
 static gboolean describe_new_run(TmWriter *writer, TmOpenRun *run, const TmRunHead *head,
                                  GError **error) {
     TmArena *arena = tm_open_runs_arena(writer->runs);
@@ -268,6 +292,9 @@ static gboolean add_piece(TmWriter *writer, Arrival *arrival, const TmRunHead *h
     Policy policy = KEEP_STORED;
     if (!run || !describe_new_run(writer, run, head, error) ||
         !choose_policy(writer, arrival, head, &policy, error))
+        return FALSE;
+    if (head->whole && run->known->len && (head->rank < run->rank || policy == OVERWRITE) &&
+        !add_defaults(writer, run, head->defaults, error))
         return FALSE;
     gint64 events_before = arrival->tally->events;
     for (guint i = 0; i < arrival->count; i++) {

@@ -96,6 +96,16 @@ static TmOutcome outcome_of(const TmJson *finished, TmArena *arena) {
     return error.length ? TM_OUTCOME_INVALID : TM_OUTCOME_UNJUDGED;
 }
 
+/* How the stream of a session ended holds for its log too, unless that has gone on from there. */
+static TmOutcome outcome_of_stream(const TmJson *end, const TmRun *run, TmArena *arena) {
+    enum { LOG_LAG_MS = 1000 };
+    gint64 end_ms = tm_json_integer(end, "time_ms");
+    gboolean went_on = run->tool_calls > tm_json_integer(end, "calls") ||
+                       (end_ms != TM_UNKNOWN && run->duration_ms != TM_UNKNOWN &&
+                        (double)run->date_ms + (double)run->duration_ms > (double)end_ms + LOG_LAG_MS);
+    return went_on ? TM_OUTCOME_UNJUDGED : outcome_of(end, arena);
+}
+
 /* The verdict of the highest authority up to `most`, and of those the latest. A source that could
  * not judge a run takes nothing from what the run already has. */
 static const TmLaterVerdict *winning_verdict(const TmTimeline *timeline, TmAuthority most,
@@ -218,6 +228,9 @@ void tm_summarise(const TmRunRecord *record, const TmTimeline *timeline, TmArena
     summary->awaits_verdict =
         run->outcome == TM_OUTCOME_UNJUDGED ||
         (!tm_json_member(finished, "outcome") && !tm_json_member(finished, "score"));
+    const TmJson *stream_end = tm_json_member(record->defaults, "stream_end");
+    if (stream_end && run->outcome == TM_OUTCOME_UNJUDGED)
+        run->outcome = outcome_of_stream(stream_end, run, arena);
     summary->verdict = winning_verdict(timeline, TM_BY_PERSON, &run->outcome, arena);
     const TmJson *ending = summary->verdict ? summary->verdict->finished : finished;
     run->score = tm_json_real(ending, "score");

@@ -70,7 +70,27 @@ class Sessions(AgentLogTest):
                     self.db = self.folder / f"{cli}{order}.db"
                     for file in ["E7.jsonl", f"{ONE}.jsonl"][::order]:
                         self.tracemine("ingest", file)
-                    self.assertEqual(self.runs("source, tool_calls"), [(f"{cli}-session", 2)])
+                    self.assertEqual(self.runs("source, tool_calls, case_id"),
+                                     [(f"{cli}-session", 2, "E7")])
+
+    def test_how_a_stream_broke_off_holds_unless_the_session_went_on(self):
+        stream = samples.gemini_stream(1, STEPS)
+        limit = stream[-1] | {"status": "error", "error": {"type": "FatalTurnLimitedError"}}
+        outage = stream[-1] | {"status": "error", "error": {"message": "500"}}
+        for number, (endings, steps, outcome) in enumerate([
+                ([[limit]], STEPS, "fail"), ([[outage]], STEPS, "invalid"),
+                ([[limit]], STEPS * 2, "unjudged"), ([[], [limit]], STEPS, "fail"),
+                ([[outage], [outage, *samples.gemini_stream(1, [])]], STEPS, "unjudged")]):
+            files = [self.write(f"{at}/E7.jsonl", json_lines(stream[:-1] + ending))
+                     for at, ending in enumerate(endings)]
+            log = self.write(f"{ONE}.jsonl", json_lines(samples.gemini_session(1, steps)))
+            for way, calls in enumerate([[[*files, log]], [[log, *files]], zip([*files, log]),
+                                         zip([log, *files])]):
+                with self.subTest(number, way=way):
+                    self.db = self.folder / f"{number}-{way}.db"
+                    for paths in calls:
+                        self.tracemine("ingest", *paths)
+                    self.assertEqual(self.runs("source, outcome"), [("gemini-session", outcome)])
 
     def test_a_saved_stream_is_named_after_its_file_or_folder(self):
         for number, path in enumerate(["E1.jsonl", "E2.stream.jsonl", "E3/output.jsonl",
