@@ -128,7 +128,8 @@ TmQuery *tm_query_selected(TmStore *store, const char *name, const TmSelection *
         for (const Condition *each = selection->last; each; each = each->previous)
             if (!g_str_equal(each->key, "outcome") && !g_str_equal(each->key, "where"))
                 tm_selection_add(&rest, arena, each->key, each->value, NULL);
-        g_autoptr(TmQuery) query = prepare(store, "select/latest_batch", &rest, NULL, NULL, FALSE);
+        g_autoptr(TmQuery) query =
+            prepare(store, "select/cohort_values", &rest, "batch", NULL, FALSE);
         if (tm_query_next(query)) latest = g_strdup(tm_column_string(query, 0));
         if (!tm_query_finish(query, error)) return NULL;
     }

@@ -132,7 +132,10 @@ GArray *tm_select_keys(TmStore *store, const TmSelection *selection, gboolean al
 
 GStrv tm_select_values(TmStore *store, const TmSelection *selection, const char *key,
                        GError **error) {
-    g_autoptr(TmQuery) query = tm_query_selected(store, "select/values", selection, key, error);
+    static const char *const of_cohorts[] = {"batch",        "suite", "harness", "harness_version",
+                                             "workflow_rev", "model", "source",  NULL};
+    const char *name = g_strv_contains(of_cohorts, key) ? "select/cohort_values" : "select/values";
+    g_autoptr(TmQuery) query = tm_query_selected(store, name, selection, key, error);
     if (!query) return NULL;
     g_autoptr(GStrvBuilder) values = g_strv_builder_new();
     while (tm_query_next(query)) g_strv_builder_add(values, tm_column_string(query, 0));

@@ -26,7 +26,7 @@ for file in "$@"; do
 done
 
 status=0
-[ ${#formatted[@]} -eq 0 ] || clang-format --dry-run --Werror "${formatted[@]}" || status=1
+[ ${#formatted[@]} -eq 0 ] || clang-format-14 --dry-run --Werror "${formatted[@]}" || status=1
 [ ${#python[@]} -eq 0 ] || /usr/bin/python3 -m flake8 "${python[@]}" || status=1
 [ ${#typed[@]} -eq 0 ] || /usr/bin/python3 -m mypy --no-error-summary "${typed[@]}" || status=1
 [ ${#shell[@]} -eq 0 ] || shellcheck "${shell[@]}" || status=1
@@ -38,5 +38,5 @@ if [ ${#script[@]} -gt 0 ]; then
         --lib es2020,dom,dom.iterable report/page/*.js || status=1
 fi
 [ ${#compiled[@]} -eq 0 ] || printf '%s\n' "${compiled[@]}" |
-    xargs -P "$(nproc)" -n 1 clang-tidy --quiet -p build --extra-arg=-fno-caret-diagnostics || status=1
+    xargs -P "$(nproc)" -n 1 clang-tidy-14 --quiet -p build --extra-arg=-fno-caret-diagnostics || status=1
 exit "$status"

@@ -57,7 +57,7 @@ CREATE TABLE summary (
     awaits_verdict   INTEGER NOT NULL   -- its own events give none, so a report may
 );
 CREATE INDEX summary_awaiting ON summary (run) WHERE awaits_verdict;
-CREATE INDEX summary_by_cohort ON summary (cohort);
+CREATE INDEX summary_by_cohort ON summary (cohort, date_ms);
 CREATE INDEX summary_by_case ON summary (eval_case);
 CREATE INDEX summary_by_date ON summary (date_ms);
 CREATE INDEX summary_by_attempt ON summary (eval_case, trial) WHERE attempt IS NOT NULL;

@@ -7,7 +7,7 @@ SELECT verdict.run AS verdict, run.id AS run, authority, form
 FROM verdict JOIN run ON run.run_id = verdict.judges;
 
 CREATE VIEW keyed_attempts AS
-SELECT summary.run AS key, superseded, run_id, batch, cohort.suite, case_id, case_version, category,
+SELECT summary.run AS key, summary.cohort AS cohort_key, superseded, run_id, batch, cohort.suite, case_id, case_version, category,
        difficulty, harness, harness_version, workflow_rev, model, trial, attempt,
        CASE outcome WHEN 0 THEN 'pass' WHEN 1 THEN 'fail' WHEN 2 THEN 'invalid' ELSE 'unjudged' END
            AS outcome,

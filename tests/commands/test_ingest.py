@@ -4,6 +4,7 @@ import json
 import random
 import sqlite3
 import stat
+import string
 import time
 
 from support import MISSING, START_MS, CommandTest, call, json_lines, night, run_events
@@ -123,6 +124,21 @@ class Reading(CommandTest):
         for word in ("said", "REGION", "STAGE="):
             self.assertIn(word, kept)
         self.assertEqual(self.value("SELECT count(*) FROM trace_event"), 6)
+
+    def test_what_a_payload_calls_a_secret_is_one(self):
+        forms = ['["mysql", "-p%s"]', '["sshpass", "-p", "%s", "ssh", "host"]',
+                 '{"Name": "DB_PASSWORD", "Value": "%s"}', '{"secrets": {"billing": "%s"}}',
+                 '{"key": "token", "value": {"stringValue": "%s"}}', '{"kty": "oct", "k": "%s"}',
+                 '{"kind": "Secret", "data": {"db": "%s"}}', '[["Authorization", "Bearer %s"]]']
+        rng = random.Random(1)
+        secrets = ["".join(rng.choices(string.ascii_letters + string.digits, k=24)) for _ in forms]
+        kept = {"argv": ["git", "show", rng.randbytes(20).hex()], "session": {"id": secrets[0][::-1]}}
+        inputs = [json.loads(form % secret) for form, secret in zip(forms, secrets)] + [kept]
+        self.ingest(run_events("r", steps=[("tool_requested", {"input": one}) for one in inputs]))
+        stored = self.db.read_bytes()
+        self.assertEqual([form for form, one in zip(forms, secrets) if one.encode() in stored], [])
+        calls = [json.loads(row["input"]) for row in self.sql("SELECT input FROM tool_calls")]
+        self.assertEqual((calls[1][-2:], calls[-1]), (["ssh", "host"], kept))
 
     def test_only_the_last_attempt_counts_except_in_cost(self):
         def attempt(number, outcome):

@@ -1,0 +1,218 @@
+#include "ingest/redact_tree.h"
+
+enum { MOST_JOINED_BYTES = 64 << 10 };
+
+static const TmText no_name = {0};
+
+static TmJson *redact_node(TmTreeRedactor *tree, const TmJson *node, TmText name);
+
+/* `clean` is what the redactor made of `text`. SQLite's JSON functions cut text at NUL. */
+static TmText settled(TmTreeRedactor *tree, TmText text, TmText clean) {
+    if (G_UNLIKELY(memchr(clean.data, '\0', clean.length))) {
+        g_autoptr(GString) shown = g_string_new(NULL);
+        for (gsize at = 0; at < clean.length; at++)
+            if (clean.data[at])
+                g_string_append_c(shown, clean.data[at]);
+            else
+                g_string_append(shown, "␀");
+        return tm_text_of(tm_arena_copy(tree->arena, shown->str, shown->len), shown->len);
+    }
+    if (clean.data == text.data) return text;
+    return tm_text_of(tm_arena_copy(tree->arena, clean.data, clean.length), clean.length);
+}
+
+/* `name` is what the text is called, if that may make it a secret. */
+static TmText redact_text(TmTreeRedactor *tree, TmText text, TmText name) {
+    guint64 hash = tree->hash = tm_hash(text, 0);
+    guint64 *remembered = &tree->clean_texts[hash % TM_REMEMBERED_TEXTS];
+    if (*remembered == hash && !name.data) return text;
+    TmText clean = settled(tree, text,
+                           name.data ? tm_redact_named(tree->redactor, name, text)
+                                     : tm_redact(tree->redactor, text));
+    if (clean.data != text.data)
+        tree->hash = tm_hash(clean, 0);
+    else if (!name.data)
+        *remembered = hash;
+    return clean;
+}
+
+static TmText if_suspected(TmTreeRedactor *tree, TmText name) {
+    return name.data && tm_redactor_suspects_name(tree->redactor, name) ? name : no_name;
+}
+
+static gboolean ends_in(TmText key, const char *word) {
+    gsize length = strlen(word);
+    return key.length >= length &&
+           !g_ascii_strncasecmp(key.data + key.length - length, word, length);
+}
+
+static gboolean names_environment(TmText key) {
+    static const char *const names[] = {"env", "environ", "environment", "env_vars", "envVars"};
+    for (gsize i = 0; i < G_N_ELEMENTS(names); i++)
+        if (key.length == strlen(names[i]) && ends_in(key, names[i])) return TRUE;
+    return FALSE;
+}
+
+/* The names of variables stay, whether as keys, as NAME=value, or as {name, value}. */
+static TmJson *redact_environment(TmTreeRedactor *tree, const TmJson *node, gboolean is_name) {
+    TmText text = node->key ? no_name : tm_json_text(node, NULL);
+    const char *equals = tm_text_find(text, "=");
+    if (node->type == TM_JSON_NULL || is_name || (text.data && !equals))
+        return redact_node(tree, node, no_name);
+    TmJson *clean = tm_json_new(tree->arena, MAX(node->type, TM_JSON_STRING));
+    if (clean->type == TM_JSON_STRING) {
+        TmText name = equals ? redact_text(tree, tm_text_of(text.data, equals - text.data), no_name)
+                             : tm_text("");
+        clean->as.string = tm_text(tm_arena_printf(tree->arena, "%.*s%s[REDACTED:env]",
+                                                   (int)name.length, name.data, equals ? "=" : ""));
+    }
+    TM_JSON_EACH (child, node) {
+        TmJson *value = redact_environment(
+            tree, child, !node->key && child->key && !g_ascii_strcasecmp(child->key, "name"));
+        TmText key = child->key ? redact_text(tree, tm_json_key(child), no_name) : no_name;
+        value->key = key.data, value->key_length = key.length;
+        tm_json_link(clean, value);
+    }
+    return clean;
+}
+
+/* Members that are secret in a Kubernetes Secret, or in a JSON Web Key. */
+static gboolean may_be_key_material(TmText key) {
+    static const char *const names[] = {"data", "stringData", "k",  "d",  "p",
+                                        "q",    "dp",         "dq", "qi", NULL};
+    return g_strv_contains(names, key.data);
+}
+
+/* What a member's value is called, if that may make it a secret: by its key, by a sibling as in
+ * {"Name": ..., "Value": ...}, or by what its object is. */
+static TmText name_of(TmTreeRedactor *tree, const TmJson *object, TmText key, TmText object_name) {
+    TmText own = if_suspected(tree, key);
+    if (ends_in(key, "value")) {
+        TM_JSON_EACH (sibling, own.data ? NULL : object)
+            if (sibling->type == TM_JSON_STRING &&
+                (ends_in(tm_json_key(sibling), "name") || ends_in(tm_json_key(sibling), "key")))
+                own = own.data ? own : if_suspected(tree, sibling->as.string);
+        return own.data ? own : object_name;
+    }
+    if (may_be_key_material(key) &&
+        (tm_json_has(object, "kty") || tm_json_equals(object, "kind", "Secret")))
+        return tm_text("secret");
+    if (own.data || !object_name.data || ends_in(key, "id") || ends_in(key, "name") ||
+        ends_in(key, "hash"))
+        return own;
+    return tm_text("session"); /* a name that takes only long random values */
+}
+
+static TmJson *redact_unusual_member(TmTreeRedactor *tree, const TmJson *object,
+                                     const TmJson *member, TmText object_name,
+                                     const TmJson *clean_object) {
+    TmText key = redact_text(tree, tm_json_key(member), no_name);
+    guint64 key_hash = tree->hash;
+    TmText name = name_of(tree, object, tm_json_key(member), object_name);
+    if (key.data == member->key && !name.data && !names_environment(key) &&
+        !ends_in(key, "value") && !may_be_key_material(key))
+        tree->plain_keys[key_hash % TM_REMEMBERED_KEYS] = key_hash;
+    /* Two keys that were both secrets must not become one. */
+    if (key.data != member->key && tm_json_has(clean_object, key.data))
+        key = tm_text(tm_arena_printf(tree->arena, "%s#%u", key.data, clean_object->count));
+    gboolean is_environment = member->type >= TM_JSON_ARRAY && names_environment(key);
+    TmJson *value =
+        is_environment ? redact_environment(tree, member, FALSE) : redact_node(tree, member, name);
+    tree->hash = tm_hash_both(is_environment ? tm_json_hash(value) : tree->hash, key_hash);
+    value->key = key.data, value->key_length = key.length;
+    return value;
+}
+
+static void redact_members(TmTreeRedactor *tree, const TmJson *object, TmText name, TmJson *clean) {
+    guint64 hash = TM_JSON_OBJECT;
+    TM_JSON_EACH (member, object) {
+        guint64 key_hash = tm_hash(tm_json_key(member), 0);
+        if (name.data || tree->plain_keys[key_hash % TM_REMEMBERED_KEYS] != key_hash) {
+            tm_json_link(clean, redact_unusual_member(tree, object, member, name, clean));
+            hash += tree->hash;
+            continue;
+        }
+        TmJson *value = redact_node(tree, member, no_name);
+        value->key = member->key, value->key_length = member->key_length;
+        tm_json_link(clean, value);
+        hash += tm_hash_both(tree->hash, key_hash);
+    }
+    tree->hash = hash;
+}
+
+/* A list of words is a command line or a file's lines, and its secrets show only when it is read as
+ * one text. Returns that text, or NULL if it has none. */
+static GString *joined_if_secret(TmTreeRedactor *tree, const TmJson *array) {
+    gsize bytes = 0;
+    TM_JSON_EACH (element, array) {
+        if (element->type != TM_JSON_STRING) return NULL;
+        bytes += element->as.string.length + 1;
+    }
+    if (array->count < 2 || bytes > MOST_JOINED_BYTES) return NULL;
+    g_autoptr(GString) joined = g_string_sized_new(bytes);
+    gboolean is_command = !tm_text_find(tm_json_text(tm_json_first(array), NULL), " ");
+    TM_JSON_EACH (element, array) {
+        g_string_append_len(joined, element->as.string.data, (gssize)element->as.string.length);
+        g_string_append_c(joined, is_command && element->next ? ' ' : '\n');
+    }
+    gint64 before = tm_redactor_count(tree->redactor);
+    tm_redact(tree->redactor, tm_text_in(joined));
+    tree->looks += tm_redactor_count(tree->redactor) - before;
+    return tm_redactor_count(tree->redactor) > before ? g_steal_pointer(&joined) : NULL;
+}
+
+/* An element is called what its list is, or by the word before it: ["--token", "..."]. */
+static void redact_elements(TmTreeRedactor *tree, const TmJson *array, TmText name, TmJson *clean) {
+    g_autoptr(GString) joined = joined_if_secret(tree, array);
+    TmText flag = {0};
+    guint64 hash = TM_JSON_ARRAY;
+    gsize start = 0, done = 0;
+    TM_JSON_EACH (element, array) {
+        TmJson part = *element;
+        if (joined) {
+            gsize from = MAX(start, done), end = start + element->as.string.length;
+            start = end + 1;
+            done = MAX(from, end);
+            TmText text = from < end
+                              ? tm_redact_part(tree->redactor, tm_text_in(joined), from, &done)
+                              : tm_text("");
+            part.as.string =
+                tm_text_of(tm_arena_copy(tree->arena, text.data, text.length), text.length);
+        }
+        tm_json_link(clean, redact_node(tree, &part, flag.data ? flag : name));
+        hash = tm_hash_both(hash, tree->hash);
+        flag = tm_json_text(element, NULL);
+        gboolean names_next =
+            tm_text_starts(flag, "-") ? !tm_text_find(flag, "=") : array->count == 2;
+        flag = names_next ? if_suspected(tree, flag) : no_name;
+    }
+    tree->hash = hash;
+}
+
+static TmJson *redact_node(TmTreeRedactor *tree, const TmJson *node, TmText name) {
+    TmJson *clean = tm_json_new(tree->arena, node->type);
+    if (node->type == TM_JSON_OBJECT) {
+        redact_members(tree, node, name, clean);
+    } else if (node->type == TM_JSON_ARRAY) {
+        redact_elements(tree, node, name, clean);
+    } else if (node->type == TM_JSON_STRING) {
+        clean->as.string = redact_text(tree, node->as.string, name);
+        tree->longest_text = MAX(tree->longest_text, clean->as.string.length);
+    } else {
+        clean->as = node->as;
+        tree->hash = tm_json_hash(node);
+        if (node->type != TM_JSON_INTEGER || !name.data) return clean;
+        TmText digits = tm_text(tm_json_as_string(tree->arena, node, NULL));
+        TmText hidden = redact_text(tree, digits, name);
+        if (hidden.data != digits.data) clean->type = TM_JSON_STRING, clean->as.string = hidden;
+    }
+    return clean;
+}
+
+TmJson *tm_redact_tree(TmTreeRedactor *tree, const TmJson *node) {
+    return redact_node(tree, node, no_name);
+}
+
+TmText tm_redact_tree_text(TmTreeRedactor *tree, TmText text) {
+    return redact_text(tree, text, no_name);
+}
