@@ -46,4 +46,5 @@ row runs
 row "compare 0.3.0 0.4.0" --pool
 row "gate 0.3.0 0.4.0 --policy policy.yaml" --pool
 row propose
-row "report 0.3.0 0.4.0 --out report.html" --pool
+row "report 0.3.0 0.4.0" --pool
+echo "| \`report --out\` | $(cell report --out report.html) | |"
