@@ -73,11 +73,8 @@ resources = custom_target(
 )
 
 core = declare_dependency(
-  link_with: base,
-  link_whole: [
-    static_library('modules', sources['modules'], dependencies: libraries),
-    static_library('resources', resources, dependencies: libraries, c_args: '-w'),
-  ],
+  link_with: [static_library('modules', sources['modules'], dependencies: libraries), base],
+  link_whole: static_library('resources', resources, dependencies: libraries, c_args: '-w'),
   # Vectorscan's run-time half is enough, as expressions are compiled at build time.
   dependencies: [libraries, cc.find_library('hs_runtime')],
 )

@@ -33,25 +33,60 @@ JOBS = {
     "merge": Job(("merge", "both.db"), "first.db"),
     "reindex": Job(("reindex", "--config", "rules.yaml"), "both.db"),
     "prune": Job(("prune", "--before", "2027-01-02", "--yes"), "both.db"),
-    "run": Job(("run", "suite", "--harness", "agent/harness.yaml", "--trials", "4", "--batch", "b",
-                "--sandbox", "none"), "first.db", ("--resume",),
-               ("SELECT batch, case_id, harness, trial, outcome FROM runs",)),
+    "run": Job(
+        (
+            "run",
+            "suite",
+            "--harness",
+            "agent/harness.yaml",
+            "--trials",
+            "4",
+            "--batch",
+            "b",
+            "--sandbox",
+            "none",
+        ),
+        "first.db",
+        ("--resume",),
+        ("SELECT batch, case_id, harness, trial, outcome FROM runs",),
+    ),
 }
 
 
 def prepare(program: str, folder: Path, cases: int) -> None:
     for night in ("1", "2"):
-        subprocess.run([sys.executable, MAKE_NIGHT, folder / f"{night}.jsonl", "--night", night,
-                        "--cases", str(cases)], check=True)
+        subprocess.run(
+            [
+                sys.executable,
+                MAKE_NIGHT,
+                folder / f"{night}.jsonl",
+                "--night",
+                night,
+                "--cases",
+                str(cases),
+            ],
+            check=True,
+        )
     for store, nights in (("first.db", ["1.jsonl"]), ("both.db", ["1.jsonl", "2.jsonl"])):
-        subprocess.run([program, "--db", store, "ingest", *nights], cwd=folder, check=True,
-                       stdout=subprocess.DEVNULL)
-    files = {"rules.yaml": NEW_RULE, "agent/agent.sh": AGENT,
-             "agent/harness.yaml": "name: h\nagent: command\ncommand: [sh, ./agent.sh]\n"}
+        subprocess.run(
+            [program, "--db", store, "ingest", *nights],
+            cwd=folder,
+            check=True,
+            stdout=subprocess.DEVNULL,
+        )
+    files = {
+        "rules.yaml": NEW_RULE,
+        "agent/agent.sh": AGENT,
+        "agent/harness.yaml": "name: h\nagent: command\ncommand: [sh, ./agent.sh]\n",
+    }
     for number, wanted in enumerate(("made", "missing", "made")):
-        files[f"suite/cases/{number}.json"] = json.dumps({
-            "id": f"K{number}", "task": "Make it.",
-            "requiredChecks": [{"type": "command", "argv": ["test", "-e", wanted]}]})
+        files[f"suite/cases/{number}.json"] = json.dumps(
+            {
+                "id": f"K{number}",
+                "task": "Make it.",
+                "requiredChecks": [{"type": "command", "argv": ["test", "-e", wanted]}],
+            }
+        )
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
@@ -65,11 +100,15 @@ def is_sound(store: Path) -> bool:
 def content(store: Path, job: Job) -> list[int]:
     """Return a digest of each query's rows, in whatever order they come."""
     with closing(sqlite3.connect(store)) as db:
-        return [sum(int(hashlib.md5(repr(row).encode()).hexdigest(), 16) for row in db.execute(query))
-                for query in job.queries]
+        return [
+            sum(int(hashlib.md5(repr(row).encode()).hexdigest(), 16) for row in db.execute(query))
+            for query in job.queries
+        ]
 
 
-def try_kills(program: str, folder: Path, name: str, kills: int, seed: int) -> tuple[int, list[str]]:
+def try_kills(
+    program: str, folder: Path, name: str, kills: int, seed: int
+) -> tuple[int, list[str]]:
     """Return how many kills hit the running command, and what went wrong."""
     job, store, rng = JOBS[name], folder / "work.db", random.Random(seed)
     command = [program, "--db", str(store), *job.words]
@@ -79,9 +118,13 @@ def try_kills(program: str, folder: Path, name: str, kills: int, seed: int) -> t
             old.unlink()
         if job.start:
             shutil.copy(folder / job.start, store)
-        return subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL,
-                                stderr=subprocess.DEVNULL, env={"TMPDIR": str(folder),
-                                                                "PATH": "/usr/bin:/bin"})
+        return subprocess.Popen(
+            command,
+            cwd=folder,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            env={"TMPDIR": str(folder), "PATH": "/usr/bin:/bin"},
+        )
 
     unbroken = start()
     began = time.monotonic()
@@ -115,8 +158,12 @@ def main() -> int:
         prepare(program, Path(scratch), args.cases)
         for name in args.jobs:
             hits, faults = try_kills(program, Path(scratch), name, args.kills, args.seed)
-            print(f"{name}: {args.kills} kills, {hits} while it ran, {len(faults)} faults",
-                  *faults, sep="\n  ", flush=True)
+            print(
+                f"{name}: {args.kills} kills, {hits} while it ran, {len(faults)} faults",
+                *faults,
+                sep="\n  ",
+                flush=True,
+            )
             sound &= not faults
     return 0 if sound else 1
 

@@ -36,8 +36,12 @@ class Bench:
 
     def once(self, words: Sequence[Word]) -> float:
         began = time.perf_counter()
-        child = subprocess.Popen([PROGRAM, "--db", self.store, *words], cwd=self.folder,
-                                 stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        child = subprocess.Popen(
+            [PROGRAM, "--db", self.store, *words],
+            cwd=self.folder,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
         _, status, usage = os.wait4(child.pid, 0)
         if os.waitstatus_to_exitcode(status) not in (0, 1, 3):
             sys.exit(f"failed: tracemine {' '.join(map(str, words))}")
@@ -57,15 +61,30 @@ class Bench:
         self.store.unlink(missing_ok=True)
 
     def ask(self, query: str) -> str:
-        answer = subprocess.run([PROGRAM, "--db", self.store, "sql", query, "--format", "json"],
-                                check=True, stdout=subprocess.PIPE).stdout
+        answer = subprocess.run(
+            [PROGRAM, "--db", self.store, "sql", query, "--format", "json"],
+            check=True,
+            stdout=subprocess.PIPE,
+        ).stdout
         return str(next(iter(json.loads(answer)[0].values())))
 
     def night(self, number: int, cases: int, steps: int) -> Path:
         path = self.folder / f"night-{cases}" / f"{number}.jsonl"
         if not path.exists():
-            subprocess.run([sys.executable, ROOT / "examples" / "make_night.py", path, "--night",
-                            str(number), "--cases", str(cases), "--steps", str(steps)], check=True)
+            subprocess.run(
+                [
+                    sys.executable,
+                    ROOT / "examples" / "make_night.py",
+                    path,
+                    "--night",
+                    str(number),
+                    "--cases",
+                    str(cases),
+                    "--steps",
+                    str(steps),
+                ],
+                check=True,
+            )
         return path
 
 
@@ -86,20 +105,30 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 def time_commands(bench: Bench, paths: Sequence[Path], sides: Sequence[str]) -> dict[str, str]:
     """Return a column of the table, for a store of these paths."""
-    column = {"input": f"{megabytes(*paths):,.0f} MB",
-              "`ingest`": shown(bench.time("ingest", *paths, before=bench.empty)),
-              "its peak memory": f"{bench.peak_mb:.0f} MB",
-              "runs": f"{int(bench.ask('SELECT count(*) FROM runs')):,}",
-              "store": f"{megabytes(bench.store):,.0f} MB"}
+    column = {
+        "input": f"{megabytes(*paths):,.0f} MB",
+        "`ingest`": shown(bench.time("ingest", *paths, before=bench.empty)),
+        "its peak memory": f"{bench.peak_mb:.0f} MB",
+        "runs": f"{int(bench.ask('SELECT count(*) FROM runs')):,}",
+        "store": f"{megabytes(bench.store):,.0f} MB",
+    }
     run = bench.ask("SELECT run_id FROM runs WHERE outcome = 'fail' AND tool_calls")
     readings: dict[str, Sequence[Word]] = {
-        "ingest, unchanged": ("ingest", *paths), "stats": ("stats",), "mine": ("mine",),
-        "compare": ("compare", *sides), "gate": ("gate", *sides, "--policy", "policy.yaml"),
-        "propose --batch latest": ("propose", "--batch", "latest"), "proposals": ("proposals",),
-        "report --out": ("report", "--out", "report.html"), "runs": ("runs",), "show": ("show", run),
-        "diff": ("diff", run), "label": ("label", run, "tool_gap"),
+        "ingest, unchanged": ("ingest", *paths),
+        "stats": ("stats",),
+        "mine": ("mine",),
+        "compare": ("compare", *sides),
+        "gate": ("gate", *sides, "--policy", "policy.yaml"),
+        "propose --batch latest": ("propose", "--batch", "latest"),
+        "proposals": ("proposals",),
+        "report --out": ("report", "--out", "report.html"),
+        "runs": ("runs",),
+        "show": ("show", run),
+        "diff": ("diff", run),
+        "label": ("label", run, "tool_gap"),
         "sql, one run's events": ("sql", f"SELECT * FROM trace_event WHERE run_id = '{run}'"),
-        "export --batch latest": ("export", "--batch", "latest")}
+        "export --batch latest": ("export", "--batch", "latest"),
+    }
     for name, words in readings.items():
         command, comma, rest = name.partition(",")
         column[f"`{command}`{comma}{rest}"] = shown(bench.time(*words))
@@ -115,13 +144,17 @@ def time_commands(bench: Bench, paths: Sequence[Path], sides: Sequence[str]) -> 
 
 def commands(bench: Bench, args: argparse.Namespace) -> None:
     nights = [bench.night(number, 300, 30) for number in range(1, 11)]
-    columns = {"Small": time_commands(bench, [bench.night(1, 5, 8)], SIDES),
-               "One night": time_commands(bench, nights[:1], SIDES),
-               "Ten nights": time_commands(bench, nights, SIDES)}
+    columns = {
+        "Small": time_commands(bench, [bench.night(1, 5, 8)], SIDES),
+        "One night": time_commands(bench, nights[:1], SIDES),
+        "Ten nights": time_commands(bench, nights, SIDES),
+    }
     if args.real:
         columns["Real runs"] = time_commands(bench, [args.real.resolve()], args.sides)
-    print_table(["", *columns], ([name, *(column[name] for column in columns.values())]
-                                 for name in columns["Small"]))
+    print_table(
+        ["", *columns],
+        ([name, *(column[name] for column in columns.values())] for name in columns["Small"]),
+    )
 
 
 def readers(bench: Bench, args: argparse.Namespace) -> None:
@@ -131,8 +164,12 @@ def readers(bench: Bench, args: argparse.Namespace) -> None:
         samples.mkdir()
         READERS[name](samples, args.megabytes)
         seconds = bench.time("ingest", samples, before=bench.empty)
-        return [name, f"{int(bench.ask('SELECT count(*) FROM runs')):,}",
-                f"{args.megabytes / seconds:,.0f}", f"{bench.peak_mb:.0f} MB"]
+        return [
+            name,
+            f"{int(bench.ask('SELECT count(*) FROM runs')):,}",
+            f"{args.megabytes / seconds:,.0f}",
+            f"{bench.peak_mb:.0f} MB",
+        ]
 
     print_table(["Format", "Runs", "MB/s", "Peak memory"], map(row, args.formats or READERS))
 
@@ -161,8 +198,12 @@ def extremes(bench: Bench, _: argparse.Namespace) -> None:
             night.unlink()
         seconds = statistics.median(bench.once(("ingest", night)) for night in nights)
         yield ["A night into a store of 30", shown(seconds), f"{bench.peak_mb:.0f} MB"]
-        for words in (("compare", *SIDES), ("gate", *SIDES, "--policy", "policy.yaml"),
-                      ("propose", "--batch", "latest"), ("report", "--out", "report.html")):
+        for words in (
+            ("compare", *SIDES),
+            ("gate", *SIDES, "--policy", "policy.yaml"),
+            ("propose", "--batch", "latest"),
+            ("report", "--out", "report.html"),
+        ):
             seconds = bench.time(*words)
             yield [f"`{words[0]}` on its last night", shown(seconds), f"{bench.peak_mb:.0f} MB"]
 
@@ -172,8 +213,12 @@ def extremes(bench: Bench, _: argparse.Namespace) -> None:
 def main() -> None:
     parts = {"commands": commands, "readers": readers, "extremes": extremes}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["commands", "readers"],
-                        help=f"of {', '.join(parts)}; the last needs 8 GB of disk")
+    parser.add_argument(
+        "parts",
+        nargs="*",
+        default=["commands", "readers"],
+        help=f"of {', '.join(parts)}; the last needs 8 GB of disk",
+    )
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--megabytes", type=int, default=100, help="for each reader")
     parser.add_argument("--formats", nargs="+", choices=list(READERS), metavar="FORMAT")

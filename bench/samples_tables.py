@@ -18,9 +18,14 @@ def rows(megabytes: int) -> Iterator[dict[str, object]]:
     for number in itertools.count():
         answer = "".join(step.output for step in made_up_steps(number % 500, 2))
         passed = rng.random() < 0.6
-        yield {"task_id": f"task/{number % 500}", "trial": number // 500, "passed": passed,
-               "cost": round(rng.random(), 4), "error": "" if passed else "AssertionError: wrong sum",
-               "completion": f"# answer {number}\n{answer}"}
+        yield {
+            "task_id": f"task/{number % 500}",
+            "trial": number // 500,
+            "passed": passed,
+            "cost": round(rng.random(), 4),
+            "error": "" if passed else "AssertionError: wrong sum",
+            "completion": f"# answer {number}\n{answer}",
+        }
         size += len(answer) + 120
         if size > megabytes * 1_000_000:
             return
@@ -50,12 +55,20 @@ def write_sqlite(folder: Path, megabytes: int) -> None:
     path = folder / "trace.db"
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
         db.execute("PRAGMA synchronous = OFF")
-        db.execute("CREATE TABLE trace_event (run_id, sequence, event_type, timestamp_ms, payload_json)")
-        for number in itertools.takewhile(lambda _: path.stat().st_size < megabytes * 1e6, itertools.count()):
+        db.execute(
+            "CREATE TABLE trace_event (run_id, sequence, event_type, timestamp_ms, payload_json)"
+        )
+        for number in itertools.takewhile(
+            lambda _: path.stat().st_size < megabytes * 1e6, itertools.count()
+        ):
             db.execute("BEGIN")
-            db.executemany("INSERT INTO trace_event VALUES (?, ?, ?, ?, ?)",
-                           [(f"r{number}", sequence, kind, sequence, json.dumps(payload))
-                            for sequence, (kind, payload) in enumerate(run_payloads(number, 40))])
+            db.executemany(
+                "INSERT INTO trace_event VALUES (?, ?, ?, ?, ?)",
+                [
+                    (f"r{number}", sequence, kind, sequence, json.dumps(payload))
+                    for sequence, (kind, payload) in enumerate(run_payloads(number, 40))
+                ],
+            )
             db.execute("COMMIT")
 
 
@@ -63,11 +76,24 @@ def write_small_files(folder: Path, count: int) -> None:
     """Native events, a file for each run."""
     folder.mkdir()
     for number in range(count):
-        (folder / f"{number}.jsonl").write_text("".join(
-            json.dumps({"run_id": f"r{number}", "sequence": sequence, "event_type": kind,
-                        "payload": payload}) + "\n"
-            for sequence, (kind, payload) in enumerate(run_payloads(number, 3))))
+        (folder / f"{number}.jsonl").write_text(
+            "".join(
+                json.dumps(
+                    {
+                        "run_id": f"r{number}",
+                        "sequence": sequence,
+                        "event_type": kind,
+                        "payload": payload,
+                    }
+                )
+                + "\n"
+                for sequence, (kind, payload) in enumerate(run_payloads(number, 3))
+            )
+        )
 
 
 FORMATS: dict[str, Callable[[Path, int], None]] = {
-    "table, JSON Lines": write_json_lines, "table, CSV": write_csv, "sqlite": write_sqlite}
+    "table, JSON Lines": write_json_lines,
+    "table, CSV": write_csv,
+    "sqlite": write_sqlite,
+}

@@ -14,7 +14,7 @@
     X(inspect) X(promptfoo) X(otlp) X(jaeger) X(sqlite) X(table)
 // clang-format on
 
-#define DECLARE(name) extern const TmFormat tm_format_##name __attribute__((weak));
+#define DECLARE(name) extern const TmFormat tm_format_##name ;
 #define LIST(name) &tm_format_##name,
 
 enum { SHORTEST_HEAD_BYTES = 8 << 10, LONGEST_HEAD_BYTES = 2 << 20, MOST_RECORDS = 64 };
@@ -22,15 +22,7 @@ enum { SHORTEST_HEAD_BYTES = 8 << 10, LONGEST_HEAD_BYTES = 2 << 20, MOST_RECORDS
 FORMATS(DECLARE)
 
 const TmFormat *const *tm_formats(void) {
-    static const TmFormat *formats[] = {FORMATS(LIST) NULL};
-    static gsize once;
-    if (g_once_init_enter(&once)) {
-        gsize kept = 0;
-        for (gsize i = 0; i < G_N_ELEMENTS(formats); i++)
-            if (formats[i]) formats[kept++] = formats[i];
-        formats[kept] = NULL;
-        g_once_init_leave(&once, 1);
-    }
+    static const TmFormat *const formats[] = {FORMATS(LIST) NULL};
     return formats;
 }
 

@@ -21,9 +21,15 @@ SANITIZERS = {
 
 
 def run_unit_program(build, source):
-    done = subprocess.run([build / f"unit_{source.stem}", "--tap", "--keep-going"], cwd=TESTS.parent,
-                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
-                          errors="replace", timeout=600)
+    done = subprocess.run(
+        [build / f"unit_{source.stem}", "--tap", "--keep-going"],
+        cwd=TESTS.parent,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+        timeout=600,
+    )
     lines = done.stdout.splitlines()
     skipped = sum(line.startswith("ok ") and "# SKIP" in line for line in lines)
     passed = sum(line.startswith("ok ") for line in lines) - skipped
@@ -37,10 +43,16 @@ def run_command_tests(build, source):
     log = io.StringIO()
     suite = unittest.defaultTestLoader.loadTestsFromName(source.stem)
     result = unittest.TextTestRunner(log).run(suite)
-    failed = len({getattr(test, "test_case", test).id()
-                  for test, _ in result.failures + result.errors})
+    failed = len(
+        {getattr(test, "test_case", test).id() for test, _ in result.failures + result.errors}
+    )
     skipped = len(result.skipped)
-    return max(result.testsRun - failed - skipped, 0), failed, skipped, log.getvalue() * bool(failed)
+    return (
+        max(result.testsRun - failed - skipped, 0),
+        failed,
+        skipped,
+        log.getvalue() * bool(failed),
+    )
 
 
 def run_file(build, source):
@@ -56,16 +68,22 @@ def main():
     args = parser.parse_args()
     os.environ.update(SANITIZERS)
     sources = sorted(TESTS.glob("unit/*.c")) + sorted(TESTS.glob("commands/test_*.py"))
-    sources = [source for source in sources
-               if not args.names or any(name in source.name for name in args.names)]
+    sources = [
+        source
+        for source in sources
+        if not args.names or any(name in source.name for name in args.names)
+    ]
     passed = failed = skipped = 0
     for build in args.build:
         # New workers for each build, so that no test module remembers the other program.
         with ProcessPoolExecutor() as pool:
             results = pool.map(run_file, [build.resolve()] * len(sources), sources)
             for source, (good, bad, left, log, seconds) in zip(sources, results):
-                print(f"{log}{'FAIL' if bad else 'ok':4} {build}: {source.relative_to(TESTS)} "
-                      f"({good + bad} in {seconds:.1f} s)", flush=True)
+                print(
+                    f"{log}{'FAIL' if bad else 'ok':4} {build}: {source.relative_to(TESTS)} "
+                    f"({good + bad} in {seconds:.1f} s)",
+                    flush=True,
+                )
                 passed, failed, skipped = passed + good, failed + bad, skipped + left
     print(f"{passed} passed, {failed} failed" + (f", {skipped} skipped" if skipped else ""))
     return 0 if passed and not failed else 1

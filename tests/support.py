@@ -21,8 +21,10 @@ def program():
 def call(command, output="", exit_code=0, tool="bash", **result):
     """Return the two steps of one tool call, for `run_events`."""
     arguments = command if isinstance(command, dict) else {"command": command}
-    return [("tool_requested", {"tool": tool, "input": arguments}),
-            ("tool_completed", {"tool": tool, "exit_code": exit_code, "output": output, **result})]
+    return [
+        ("tool_requested", {"tool": tool, "input": arguments}),
+        ("tool_completed", {"tool": tool, "exit_code": exit_code, "output": output, **result}),
+    ]
 
 
 def run_events(run_id, outcome="pass", steps=(), finished=None, start_ms=START_MS, **labels):
@@ -34,8 +36,15 @@ def run_events(run_id, outcome="pass", steps=(), finished=None, start_ms=START_M
         calls += event_type == "tool_requested"
         if event_type in ("tool_requested", "tool_completed", "policy_denied"):
             payload = {"call_id": f"c{calls}", **payload}
-        events.append({"run_id": run_id, "sequence": sequence, "event_type": event_type,
-                       "timestamp_ms": start_ms + 1000 * sequence, "payload": payload})
+        events.append(
+            {
+                "run_id": run_id,
+                "sequence": sequence,
+                "event_type": event_type,
+                "timestamp_ms": start_ms + 1000 * sequence,
+                "payload": payload,
+            }
+        )
     return events
 
 
@@ -44,11 +53,21 @@ def night(runs=6, seed=1, **labels):
     rng = random.Random(seed)
     events = []
     for number in range(runs):
-        steps = [("message", {"role": "assistant", "text": "word " * rng.randrange(1, 900)}),
-                 *call("python app.py", MISSING, 1), *call("cat notes", MISSING + "x" * 3000),
-                 *call(f"pytest -k case{number}", "3 passed")]
-        events += run_events(f"run-{seed}-{number}", rng.choice(["pass", "fail"]), steps,
-                             case_id=f"E{number % 3}", harness="h", trial=number // 3, **labels)
+        steps = [
+            ("message", {"role": "assistant", "text": "word " * rng.randrange(1, 900)}),
+            *call("python app.py", MISSING, 1),
+            *call("cat notes", MISSING + "x" * 3000),
+            *call(f"pytest -k case{number}", "3 passed"),
+        ]
+        events += run_events(
+            f"run-{seed}-{number}",
+            rng.choice(["pass", "fail"]),
+            steps,
+            case_id=f"E{number % 3}",
+            harness="h",
+            trial=number // 3,
+            **labels,
+        )
     return events
 
 
@@ -68,15 +87,24 @@ class CommandTest(unittest.TestCase):
         self.db = self.folder / "traces.db"
 
     def environment(self, **more):
-        kept = {name: value for name, value in os.environ.items()
-                if not name.startswith("TRACEMINE_") and name not in ("COLUMNS", "NO_COLOR")}
+        kept = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith("TRACEMINE_") and name not in ("COLUMNS", "NO_COLOR")
+        }
         return kept | {"TRACEMINE_DB": str(self.db)} | more
 
     def tracemine(self, *words, status=0, stdin="", env=None):
         """Run the program and check its exit status. Bytes in give bytes out."""
-        done = subprocess.run([program(), *map(str, words)], input=stdin, capture_output=True,
-                              cwd=self.folder, env=self.environment(**(env or {})), timeout=300,
-                              encoding=None if isinstance(stdin, bytes) else "utf-8")
+        done = subprocess.run(
+            [program(), *map(str, words)],
+            input=stdin,
+            capture_output=True,
+            cwd=self.folder,
+            env=self.environment(**(env or {})),
+            timeout=300,
+            encoding=None if isinstance(stdin, bytes) else "utf-8",
+        )
         self.assertEqual(done.returncode, status, f"{words}\n{done.stdout}\n{done.stderr}"[-6000:])
         return done
 
@@ -111,11 +139,13 @@ class CommandTest(unittest.TestCase):
 
     def views(self, db=None):
         """Return all that the stable views hold, in a form that two stores can be compared by."""
+
         def plain(row):
             if "payload_json" in row:
                 row["payload_json"] = json.loads(row["payload_json"])
             if str(row.get("input")).startswith("{"):
                 row["input"] = json.loads(row["input"])
             return json.dumps(row, sort_keys=True)
+
         names = ("runs", "trace_event", "tool_calls", "patterns", "pattern_runs")
         return {name: sorted(map(plain, self.sql(f"SELECT * FROM {name}", db))) for name in names}

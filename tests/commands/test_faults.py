@@ -19,9 +19,15 @@ NOBODY = 65534
 
 class Faults(CommandTest):
     def start(self, *words, **options):
-        return subprocess.Popen([options.pop("program", program()), *map(str, words)], cwd=self.folder,
-                                env=self.environment(), stdout=subprocess.PIPE,
-                                stderr=subprocess.PIPE, text=True, **options)
+        return subprocess.Popen(
+            [options.pop("program", program()), *map(str, words)],
+            cwd=self.folder,
+            env=self.environment(),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            **options,
+        )
 
     def finish(self, child, status):
         out, errors = child.communicate(timeout=300)
@@ -39,7 +45,9 @@ class Faults(CommandTest):
         before = self.views()
         big = self.write("big.jsonl", json_lines(night(1500, seed=2)))
         limit = (1 << 20, 1 << 20)
-        child = self.start("ingest", big, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit))
+        child = self.start(
+            "ingest", big, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit)
+        )
         self.assertRegex(self.finish(child, 2), r"traces.db: .*(too large|full)")
         self.assertEqual((self.value("PRAGMA integrity_check"), self.views()), ("ok", before))
         self.tracemine("ingest", big)
@@ -56,7 +64,9 @@ class Faults(CommandTest):
         for mode in (0o555, 0o777):
             with self.subTest(folder=oct(mode)):
                 self.folder.chmod(mode)
-                self.assertIn("6", self.finish(self.start("sql", "SELECT count(*) FROM runs", **options), 0))
+                self.assertIn(
+                    "6", self.finish(self.start("sql", "SELECT count(*) FROM runs", **options), 0)
+                )
                 self.finish(self.start("stats", **options), 0)
                 self.assertIn("read-only", self.finish(self.start("ingest", more, **options), 2))
                 self.assertEqual(self.db.read_bytes(), before)
@@ -65,8 +75,11 @@ class Faults(CommandTest):
         self.ingest(night())
         whole = self.db.read_bytes()
         page = 65536
-        for name, damaged in {"cut": whole[:len(whole) // 2], "header": b"\0" * 100 + whole[100:],
-                              "pages": whole[:page] + b"\xa5" * (len(whole) - page)}.items():
+        for name, damaged in {
+            "cut": whole[: len(whole) // 2],
+            "header": b"\0" * 100 + whole[100:],
+            "pages": whole[:page] + b"\xa5" * (len(whole) - page),
+        }.items():
             self.db.write_bytes(damaged)
             for words in (["stats"], ["mine"], ["ingest", "-"], ["reindex"]):
                 with self.subTest(name, words=words):
@@ -76,12 +89,19 @@ class Faults(CommandTest):
 
     def test_four_writers_all_finish_while_readers_see_whole_runs(self):
         shared = night(100, seed=9, batch="all")
-        paths = [self.write(f"{seed}.jsonl", json_lines(night(300, seed, batch="all") + shared)) for seed in range(4)]
+        paths = [
+            self.write(f"{seed}.jsonl", json_lines(night(300, seed, batch="all") + shared))
+            for seed in range(4)
+        ]
         writers = [self.start("ingest", path) for path in paths]
         while any(writer.poll() is None for writer in writers):
             out, errors = self.start(
-                "sql", "SELECT (SELECT count(*) FROM tool_calls) - 3 * (SELECT count(*) FROM runs "
-                "WHERE outcome != 'unjudged') BETWEEN 0 AND 12", "--format", "csv").communicate()
+                "sql",
+                "SELECT (SELECT count(*) FROM tool_calls) - 3 * (SELECT count(*) FROM runs "
+                "WHERE outcome != 'unjudged') BETWEEN 0 AND 12",
+                "--format",
+                "csv",
+            ).communicate()
             self.assertTrue(out.endswith("\n1\n") or "no store" in errors, out + errors)
         for writer in writers:
             self.finish(writer, 0)
@@ -108,11 +128,18 @@ class Limits(CommandTest):
     def test_a_record_over_1_gb_is_refused_and_what_came_before_is_kept(self):
         path = self.write("huge.jsonl", json_lines(night()) + '{"run_id":"')
         os.truncate(path, 3 << 30)
-        self.assertRegex(self.tracemine("ingest", path, status=2).stderr, "huge.jsonl:55: .*limit of 1 GB")
+        self.assertRegex(
+            self.tracemine("ingest", path, status=2).stderr, "huge.jsonl:55: .*limit of 1 GB"
+        )
         self.assertEqual(self.value("SELECT count(*) FROM trace_event"), 54)
 
     def test_deep_nesting_costs_one_line(self):
-        deep = '{"run_id":"d","sequence":0,"event_type":"x","payload":' + "[" * 100_000 + "]" * 100_000 + "}\n"
+        deep = (
+            '{"run_id":"d","sequence":0,"event_type":"x","payload":'
+            + "[" * 100_000
+            + "]" * 100_000
+            + "}\n"
+        )
         done = self.tracemine("ingest", "-", stdin=deep + json_lines(night()), status=2)
         self.assertIn("stdin:1: JSON nested deeper than the limit", done.stderr)
         self.assertEqual(self.value("SELECT count(*) FROM runs"), 6)
@@ -120,9 +147,17 @@ class Limits(CommandTest):
     def test_an_archive_that_expands_without_end_is_refused(self):
         blank = gzip.compress((b" " * (1 << 20) + b"\n") * 16)
         twice = gzip.compress(gzip.compress(json_lines(night()).encode()) + blank * 5000)
-        self.assertIn("limit of 1000 times", self.tracemine("ingest", "-", stdin=twice, status=2).stderr.decode())
+        self.assertIn(
+            "limit of 1000 times",
+            self.tracemine("ingest", "-", stdin=twice, status=2).stderr.decode(),
+        )
 
     def test_yaml_aliases_cannot_multiply(self):
-        levels = "".join(f"  k{level}: &a{level} [{', '.join([f'*a{level - 1}'] * 10)}]\n" for level in range(1, 12))
+        levels = "".join(
+            f"  k{level}: &a{level} [{', '.join([f'*a{level - 1}'] * 10)}]\n"
+            for level in range(1, 12)
+        )
         self.write("tracemine.yaml", "prices:\n  k0: &a0 x\n" + levels)
-        self.assertRegex(self.tracemine("stats", status=2).stderr, r"tracemine.yaml:\d+: .*aliases expanded")
+        self.assertRegex(
+            self.tracemine("stats", status=2).stderr, r"tracemine.yaml:\d+: .*aliases expanded"
+        )

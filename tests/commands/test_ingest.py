@@ -12,45 +12,92 @@ from support import MISSING, START_MS, CommandTest, call, json_lines, night, run
 
 class Reading(CommandTest):
     def test_every_event_is_stored_with_its_payload(self):
-        events = run_events("a1", "fail", [
-            ("my_own_type", {"nested": {"list": [1, 2.5, None, True]}, "text": "é 漢 😀"}),
-            ("message", {"role": "user", "text": "long enough for a row of its own " * 9}),
-            *call("make", "make: *** [all] Error 2", 2, duration_ms=90)],
-            finished={"input_tokens": 100, "cost_usd": 0.25}, case_id="E1", model="m", batch="n1")
+        events = run_events(
+            "a1",
+            "fail",
+            [
+                ("my_own_type", {"nested": {"list": [1, 2.5, None, True]}, "text": "é 漢 😀"}),
+                ("message", {"role": "user", "text": "long enough for a row of its own " * 9}),
+                *call("make", "make: *** [all] Error 2", 2, duration_ms=90),
+            ],
+            finished={"input_tokens": 100, "cost_usd": 0.25},
+            case_id="E1",
+            model="m",
+            batch="n1",
+        )
         (row,) = self.tables("ingest", self.write("e.jsonl", json_lines(events)))["ingested"]
-        self.assertEqual((row["format"], row["files"], row["runs"], row["events"]), ("native", 1, 1, 6))
+        self.assertEqual(
+            (row["format"], row["files"], row["runs"], row["events"]), ("native", 1, 1, 6)
+        )
         stored = self.sql("SELECT * FROM trace_event ORDER BY sequence")
         for event in stored:
             event["payload"] = json.loads(event.pop("payload_json"))
         self.assertEqual(stored, events)
         self.assertEqual(
-            self.sql("SELECT outcome, date_ms, duration_ms, tool_calls, tool_errors, input_tokens, "
-                     "output_tokens, cost_usd, source FROM runs"),
-            [{"outcome": "fail", "date_ms": START_MS, "duration_ms": 5000, "tool_calls": 1,
-              "tool_errors": 1, "input_tokens": 100, "output_tokens": None, "cost_usd": 0.25,
-              "source": "native"}])
-        self.assertEqual(self.sql("SELECT tool, input, exit_code, failed, duration_ms FROM tool_calls"),
-                         [{"tool": "bash", "input": '{"command":"make"}', "exit_code": 2,
-                           "failed": 1, "duration_ms": 90}])
+            self.sql(
+                "SELECT outcome, date_ms, duration_ms, tool_calls, tool_errors, input_tokens, "
+                "output_tokens, cost_usd, source FROM runs"
+            ),
+            [
+                {
+                    "outcome": "fail",
+                    "date_ms": START_MS,
+                    "duration_ms": 5000,
+                    "tool_calls": 1,
+                    "tool_errors": 1,
+                    "input_tokens": 100,
+                    "output_tokens": None,
+                    "cost_usd": 0.25,
+                    "source": "native",
+                }
+            ],
+        )
+        self.assertEqual(
+            self.sql("SELECT tool, input, exit_code, failed, duration_ms FROM tool_calls"),
+            [
+                {
+                    "tool": "bash",
+                    "input": '{"command":"make"}',
+                    "exit_code": 2,
+                    "failed": 1,
+                    "duration_ms": 90,
+                }
+            ],
+        )
 
     def test_an_outcome_follows_from_the_verdict_then_the_limit_then_the_error(self):
-        cases = [({"outcome": "pass", "error": "timed out"}, "pass"), ({"outcome": "FAILED"}, "fail"),
-                 ({"score": 0.5}, "fail"), ({"limit": "time", "error": "stopped"}, "fail"),
-                 ({"error": "reached the maximum number of steps"}, "fail"),
-                 ({"error": "HTTP 503"}, "invalid"), ({}, "unjudged")]
-        self.ingest(event for number, (ending, _) in enumerate(cases)
-                    for event in run_events(f"r{number}", None, finished=ending))
-        self.assertEqual([row["outcome"] for row in self.sql("SELECT outcome FROM runs ORDER BY run_id")],
-                         [outcome for _, outcome in cases])
+        cases = [
+            ({"outcome": "pass", "error": "timed out"}, "pass"),
+            ({"outcome": "FAILED"}, "fail"),
+            ({"score": 0.5}, "fail"),
+            ({"limit": "time", "error": "stopped"}, "fail"),
+            ({"error": "reached the maximum number of steps"}, "fail"),
+            ({"error": "HTTP 503"}, "invalid"),
+            ({}, "unjudged"),
+        ]
+        self.ingest(
+            event
+            for number, (ending, _) in enumerate(cases)
+            for event in run_events(f"r{number}", None, finished=ending)
+        )
+        self.assertEqual(
+            [row["outcome"] for row in self.sql("SELECT outcome FROM runs ORDER BY run_id")],
+            [outcome for _, outcome in cases],
+        )
 
     def test_what_real_logs_hold_loses_no_event(self):
         values = [b"NaN", b"-Infinity", rb'"a\ud83db"', rb'"a\u0000b"', b'"a\xffb"', b"1" * 30]
-        lines = [b'{"run_id":"r","sequence":%d,"event_type":"message","payload":{"text":%s}}\n' % pair
-                 for pair in enumerate(values)]
+        lines = [
+            b'{"run_id":"r","sequence":%d,"event_type":"message","payload":{"text":%s}}\n' % pair
+            for pair in enumerate(values)
+        ]
         self.tracemine("ingest", "-", stdin=b"".join(lines))
-        texts = self.sql("SELECT json_extract(payload_json, '$.text') AS t FROM trace_event ORDER BY sequence")
-        self.assertEqual([row["t"] for row in texts],
-                         [None, None, "a\ufffdb", "a\u2400b", "a\ufffdb", "1" * 30])
+        texts = self.sql(
+            "SELECT json_extract(payload_json, '$.text') AS t FROM trace_event ORDER BY sequence"
+        )
+        self.assertEqual(
+            [row["t"] for row in texts], [None, None, "a\ufffdb", "a\u2400b", "a\ufffdb", "1" * 30]
+        )
 
     def test_a_bad_line_is_named_and_the_rest_is_kept(self):
         lines = json_lines(night(400)).splitlines()
@@ -59,8 +106,10 @@ class Reading(CommandTest):
         lines[3001] = lines[3001][:40]
         self.write("e.jsonl", "\n".join(lines) + "\n")
         done = self.tracemine("ingest", "e.jsonl", status=2)
-        self.assertEqual([line.split(": ")[0] for line in done.stderr.splitlines()],
-                         ["e.jsonl:1", "e.jsonl:1501", "e.jsonl:3002"])
+        self.assertEqual(
+            [line.split(": ")[0] for line in done.stderr.splitlines()],
+            ["e.jsonl:1", "e.jsonl:1501", "e.jsonl:3002"],
+        )
         self.assertIn("e.jsonl:1501: no run_id", done.stderr)
         self.assertEqual(self.value("SELECT count(*) FROM trace_event"), len(lines) - 3)
 
@@ -76,11 +125,16 @@ class Reading(CommandTest):
         events = night(batch="b")
         text = json_lines(events)
         self.ingest(events)
-        forms = {"bom": "\ufeff" + text, "crlf": text.replace("\n", "\r\n"),
-                 "blank": "\n\n" + text.replace("\n", "\n \n"), "array": json.dumps(events),
-                 "pretty-array": json.dumps(events, indent=2), "utf-16": text.encode("utf-16"),
-                 "pretty": "\n".join(json.dumps(event, indent="\t") for event in events),
-                 "sorted": "".join(json.dumps(event, sort_keys=True) + "\n" for event in events)}
+        forms = {
+            "bom": "\ufeff" + text,
+            "crlf": text.replace("\n", "\r\n"),
+            "blank": "\n\n" + text.replace("\n", "\n \n"),
+            "array": json.dumps(events),
+            "pretty-array": json.dumps(events, indent=2),
+            "utf-16": text.encode("utf-16"),
+            "pretty": "\n".join(json.dumps(event, indent="\t") for event in events),
+            "sorted": "".join(json.dumps(event, sort_keys=True) + "\n" for event in events),
+        }
         for name, content in forms.items():
             with self.subTest(name):
                 self.tracemine("--db", f"{name}.db", "ingest", self.write(name, content))
@@ -103,21 +157,29 @@ class Reading(CommandTest):
         steps = [("message", {"text": noise}), *call("python x.py", noise + MISSING + noise, 1)]
         events = run_events("r", "fail", steps, finished={"diff": noise})
         self.ingest(events)
-        text, _, failure, ending = (json.loads(row["payload_json"]) for row in self.sql(
-            "SELECT payload_json FROM trace_event WHERE sequence > 0 ORDER BY sequence"))
+        text, _, failure, ending = (
+            json.loads(row["payload_json"])
+            for row in self.sql(
+                "SELECT payload_json FROM trace_event WHERE sequence > 0 ORDER BY sequence"
+            )
+        )
         self.assertRegex(text["text"][1000:-1000], r"^\n\[… \d+ bytes cut …\]\n$")
         self.assertEqual((text["text"][:1000], text["text"][-1000:]), (noise[:1000], noise[-1000:]))
         self.assertTrue(6000 < len(failure["output"]) <= 12000)
         self.assertIn("No module named 'redis'", failure["output"])
         self.assertAlmostEqual(len(ending["diff"]), 40000, delta=32)
         self.ingest(events, "--keep", "full", "--db", "full.db")
-        self.assertEqual(self.value("SELECT output FROM tool_calls", self.folder / "full.db"),
-                         noise + MISSING + noise)
+        self.assertEqual(
+            self.value("SELECT output FROM tool_calls", self.folder / "full.db"),
+            noise + MISSING + noise,
+        )
 
     def test_reasoning_and_environment_values_are_not_stored(self):
-        steps = [("message", {"role": "assistant", "text": "said", "reasoning": "unspoken one"}),
-                 ("thinking", {"text": "unspoken two"}),
-                 *call({"command": "env", "env": {"REGION": "unspoken three"}})]
+        steps = [
+            ("message", {"role": "assistant", "text": "said", "reasoning": "unspoken one"}),
+            ("thinking", {"text": "unspoken two"}),
+            *call({"command": "env", "env": {"REGION": "unspoken three"}}),
+        ]
         self.ingest(run_events("r", steps=steps, environment=["STAGE=unspoken four"]))
         self.assertNotIn(b"unspoken", self.db.read_bytes())
         kept = self.value("SELECT group_concat(payload_json) FROM trace_event")
@@ -126,13 +188,22 @@ class Reading(CommandTest):
         self.assertEqual(self.value("SELECT count(*) FROM trace_event"), 6)
 
     def test_what_a_payload_calls_a_secret_is_one(self):
-        forms = ['["mysql", "-p%s"]', '["sshpass", "-p", "%s", "ssh", "host"]',
-                 '{"Name": "DB_PASSWORD", "Value": "%s"}', '{"secrets": {"billing": "%s"}}',
-                 '{"key": "token", "value": {"stringValue": "%s"}}', '{"kty": "oct", "k": "%s"}',
-                 '{"kind": "Secret", "data": {"db": "%s"}}', '[["Authorization", "Bearer %s"]]']
+        forms = [
+            '["mysql", "-p%s"]',
+            '["sshpass", "-p", "%s", "ssh", "host"]',
+            '{"Name": "DB_PASSWORD", "Value": "%s"}',
+            '{"secrets": {"billing": "%s"}}',
+            '{"key": "token", "value": {"stringValue": "%s"}}',
+            '{"kty": "oct", "k": "%s"}',
+            '{"kind": "Secret", "data": {"db": "%s"}}',
+            '[["Authorization", "Bearer %s"]]',
+        ]
         rng = random.Random(1)
         secrets = ["".join(rng.choices(string.ascii_letters + string.digits, k=24)) for _ in forms]
-        kept = {"argv": ["git", "show", rng.randbytes(20).hex()], "session": {"id": secrets[0][::-1]}}
+        kept = {
+            "argv": ["git", "show", rng.randbytes(20).hex()],
+            "session": {"id": secrets[0][::-1]},
+        }
         inputs = [json.loads(form % secret) for form, secret in zip(forms, secrets)] + [kept]
         self.ingest(run_events("r", steps=[("tool_requested", {"input": one}) for one in inputs]))
         stored = self.db.read_bytes()
@@ -142,12 +213,22 @@ class Reading(CommandTest):
 
     def test_only_the_last_attempt_counts_except_in_cost(self):
         def attempt(number, outcome):
-            return run_events(f"r{number}", outcome, finished={"cost_usd": number}, case_id="E1",
-                              trial=1, attempt=number, batch="b")
+            return run_events(
+                f"r{number}",
+                outcome,
+                finished={"cost_usd": number},
+                case_id="E1",
+                trial=1,
+                attempt=number,
+                batch="b",
+            )
+
         self.ingest(attempt(2, "pass"))
         self.ingest(attempt(1, "invalid"))
-        self.assertEqual(self.sql("SELECT run_id, outcome, cost_usd FROM runs"),
-                         [{"run_id": "r2", "outcome": "pass", "cost_usd": 3}])
+        self.assertEqual(
+            self.sql("SELECT run_id, outcome, cost_usd FROM runs"),
+            [{"run_id": "r2", "outcome": "pass", "cost_usd": 3}],
+        )
         self.assertEqual(self.value("SELECT count(*) FROM attempts"), 2)
 
 
@@ -168,15 +249,18 @@ class NothingTwice(CommandTest):
             rng = random.Random(seed)
             shuffled = rng.sample(events, len(events))
             cuts = [0, *sorted(rng.sample(range(1, len(events)), 3)), len(events)]
-            paths = [self.write(f"{seed}/{start}.jsonl", json_lines(shuffled[start:end]))
-                     for start, end in zip(cuts, cuts[1:])]
-            for together in ([paths] if seed % 2 else [[path] for path in paths]):
+            paths = [
+                self.write(f"{seed}/{start}.jsonl", json_lines(shuffled[start:end]))
+                for start, end in zip(cuts, cuts[1:])
+            ]
+            for together in [paths] if seed % 2 else [[path] for path in paths]:
                 self.tracemine("--db", f"{seed}.db", "ingest", *together, "-j", seed + 1)
             self.assertEqual(self.views(self.folder / f"{seed}.db"), self.views())
 
     def test_other_content_is_reported_and_replaces_only_on_request(self):
         def events(outcome):
             return run_events("r", outcome, [("message", {"text": f"{outcome}ing words " * 20})])
+
         self.ingest(events("pass"))
         done = self.ingest(events("fail"), status=2)
         self.assertIn("stdin:2: run r already has other content at sequence 1", done.stderr)
@@ -197,16 +281,35 @@ class NothingTwice(CommandTest):
 
 class Labels(CommandTest):
     def batches(self):
-        return {row["batch"]: row["n"] for row in self.sql("SELECT batch, count(*) AS n FROM runs GROUP BY 1")}
+        return {
+            row["batch"]: row["n"]
+            for row in self.sql("SELECT batch, count(*) AS n FROM runs GROUP BY 1")
+        }
 
     def test_options_win_over_the_events_but_a_date_does_not(self):
         undated = [event | {"timestamp_ms": None} for event in run_events("undated")]
-        self.ingest(run_events("dated", harness="old", labels={"a": "1"}) + undated,
-                    "--suite", "s", "--harness", "new", "--model", "m", "--batch", "b",
-                    "--category", "é", "--date", "2026-06-01", "--label", "team=x=y")
+        self.ingest(
+            run_events("dated", harness="old", labels={"a": "1"}) + undated,
+            "--suite",
+            "s",
+            "--harness",
+            "new",
+            "--model",
+            "m",
+            "--batch",
+            "b",
+            "--category",
+            "é",
+            "--date",
+            "2026-06-01",
+            "--label",
+            "team=x=y",
+        )
         dated, undated = self.sql("SELECT * FROM runs ORDER BY run_id")
-        self.assertEqual([dated[key] for key in ("suite", "harness", "model", "batch", "category")],
-                         ["s", "new", "m", "b", "é"])
+        self.assertEqual(
+            [dated[key] for key in ("suite", "harness", "model", "batch", "category")],
+            ["s", "new", "m", "b", "é"],
+        )
         self.assertEqual(json.loads(dated["labels"]), {"a": "1", "team": "x=y"})
         self.assertEqual((dated["date_ms"], undated["date_ms"]), (START_MS, 1_780_272_000_000))
 
@@ -231,25 +334,42 @@ class Labels(CommandTest):
         self.tracemine("relabel", "--case", "E1", "harness=new", "team=x", "date=2026-06-01")
         self.assertEqual(
             self.sql("SELECT DISTINCT case_id, labels, date_ms FROM runs WHERE harness = 'new'"),
-            [{"case_id": "E1", "labels": '{"team":"x"}', "date_ms": 1_780_272_000_000}])
+            [{"case_id": "E1", "labels": '{"team":"x"}', "date_ms": 1_780_272_000_000}],
+        )
         self.tracemine("relabel", "--harness", "new", "harness=", "team=", "date=")
         self.assertEqual(self.views(), before)
 
     def test_the_selection_takes_dates_conditions_and_the_latest_batch(self):
         day = 86_400_000
-        self.ingest(event for number in (1, 2, 0) for event in run_events(
-            f"r{number}", "fail" if number == 1 else "pass", start_ms=START_MS + number * day + 3_600_000,
-            batch=f"n{number}", harness="a" if number < 2 else "b"))
-        cases = [("--batch latest", "r2"), ("--batch latest --harness a", "r1"),
-                 ("--batch latest --outcome fail", ""), ("--batch n0 --batch n2", "r0 r2"),
-                 ("--since 2027-01-02", "r1 r2"), ("--until 2027-01-02", "r0 r1"),
-                 ("--until 2027-01-02T02:00+02:00", "r0"), ("--where outcome='fail'", "r1")]
+        self.ingest(
+            event
+            for number in (1, 2, 0)
+            for event in run_events(
+                f"r{number}",
+                "fail" if number == 1 else "pass",
+                start_ms=START_MS + number * day + 3_600_000,
+                batch=f"n{number}",
+                harness="a" if number < 2 else "b",
+            )
+        )
+        cases = [
+            ("--batch latest", "r2"),
+            ("--batch latest --harness a", "r1"),
+            ("--batch latest --outcome fail", ""),
+            ("--batch n0 --batch n2", "r0 r2"),
+            ("--since 2027-01-02", "r1 r2"),
+            ("--until 2027-01-02", "r0 r1"),
+            ("--until 2027-01-02T02:00+02:00", "r0"),
+            ("--where outcome='fail'", "r1"),
+        ]
         for options, wanted in cases:
             with self.subTest(options):
                 rows = self.tables("runs", *options.split())["runs"]
                 self.assertEqual(sorted(row["run_id"] for row in rows), wanted.split())
         self.assertIn("Did you mean 'n1'", self.tracemine("runs", "--batch", "N1").stdout)
-        self.assertIn("--where", self.tracemine("runs", "--where", "1); DROP TABLE run; --", status=2).stderr)
+        self.assertIn(
+            "--where", self.tracemine("runs", "--where", "1); DROP TABLE run; --", status=2).stderr
+        )
 
 
 class TheStore(CommandTest):
@@ -273,7 +393,9 @@ class TheStore(CommandTest):
         other.close()
         for path in (self.folder / "other.db", self.write("notes.txt", "my notes")):
             before = path.read_bytes()
-            self.assertIn("not a tracemine store", self.ingest(night(), "--db", path, status=2).stderr)
+            self.assertIn(
+                "not a tracemine store", self.ingest(night(), "--db", path, status=2).stderr
+            )
             self.assertEqual(path.read_bytes(), before)
 
     def test_a_missing_store_says_what_to_do_and_is_not_made(self):
