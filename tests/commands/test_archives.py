@@ -34,7 +34,8 @@ def zstd(content):
 
 def trial(name, filler=b""):
     """A Harbor trial whose trajectory comes before the file that makes it one."""
-    steps = '[{"step_id":1,"source":"agent","tool_calls":[{"tool_call_id":"c","function_name":"f"}]}]'
+    steps = ('[{"step_id":1,"source":"agent",'
+             '"tool_calls":[{"tool_call_id":"c","function_name":"f"}]}]')
     return {f"job/{name}/agent/trajectory.json":
             f'{{"schema_version":"ATIF-v1.6","session_id":"{name}","steps":{steps}}}'.encode(),
             f"job/{name}/artifacts/filler.bin": filler,
@@ -48,10 +49,12 @@ class Archives(CommandTest):
         first, second = (json_lines(night(seed=seed, batch="b")).encode() for seed in (1, 2))
         members = {"night/a.jsonl": first, "../night/deep/b.jsonl": second, "README": b"hello"}
         self.tracemine("ingest", "-", stdin=first + second)
-        forms = {"gz": gzip.compress(first) + gzip.compress(second), "zst": zstd(first) + zstd(second),
-                 "tar": tar_of(members), "tgz": gzip.compress(tar_of(members)),
-                 "tzst": zstd(tar_of(members)), "zip": zip_of(members),
-                 "nested": zip_of({"a.gz": gzip.compress(first), "b.tar": tar_of({"b": second})})}
+        forms = {
+            "gz": gzip.compress(first) + gzip.compress(second), "zst": zstd(first) + zstd(second),
+            "tar": tar_of(members), "tgz": gzip.compress(tar_of(members)), "tzst":
+            zstd(tar_of(members)), "zip": zip_of(members), "nested":
+            zip_of({"a.gz": gzip.compress(first), "b.tar": tar_of({"b": second})})
+        }
         for name, content in forms.items():
             for source in (self.write(f"packed.{name}", content), "-"):
                 with self.subTest(name, source=source):
@@ -61,8 +64,10 @@ class Archives(CommandTest):
 
     def test_an_archive_cut_short_gives_up_what_it_holds_and_says_so(self):
         rng = random.Random(1)
-        files = {f"{seed}.jsonl": json_lines(night(60, seed, task=rng.randbytes(900).hex())).encode()
-                 for seed in range(4)}
+        files = {
+            f"{seed}.jsonl": json_lines(night(60, seed, task=rng.randbytes(900).hex())).encode()
+            for seed in range(4)
+        }
         whole = b"".join(files.values())
         for name, content in {"gz": gzip.compress(whole), "zst": zstd(whole), "tar": tar_of(files),
                               "tgz": gzip.compress(tar_of(files)), "zip": zip_of(files)}.items():
@@ -78,11 +83,14 @@ class Archives(CommandTest):
         for number in range(12):
             members |= trial(f"t__{number}", bytes(7 << 20))
         self.tracemine("ingest", self.write("job.tar", tar_of(members)))
-        self.assertEqual(self.sql("SELECT source, outcome, tool_calls, count(*) AS n FROM runs GROUP BY 1, 2, 3"),
-                         [{"source": "harbor", "outcome": "pass", "tool_calls": 1, "n": 12}])
+        self.assertEqual(
+            self.sql(
+                "SELECT source, outcome, tool_calls, count(*) AS n FROM runs GROUP BY 1, 2, 3"),
+            [{"source": "harbor", "outcome": "pass", "tool_calls": 1, "n": 12}])
 
     def test_a_very_large_member_is_read_as_a_stream(self):
-        padded = b"\n".join(json_lines(night(3, seed)).encode() + b" " * (24 << 20) for seed in range(3))
+        padded = b"\n".join(
+            json_lines(night(3, seed)).encode() + b" " * (24 << 20) for seed in range(3))
         members = {"a.jsonl": padded, "b.jsonl": json_lines(night(2, 9)).encode()}
         self.tracemine("ingest", self.write("big.zip", zip_of(members)))
         self.assertEqual(self.value("SELECT count(*) FROM runs"), 11)
@@ -91,4 +99,5 @@ class Archives(CommandTest):
         content = json_lines(night()).encode()
         for _ in range(4):
             content = zip_of({"inner": content})
-        self.assertIn("limit of 3 levels", self.tracemine("ingest", self.write("z", content), status=2).stderr)
+        self.assertIn("limit of 3 levels",
+                      self.tracemine("ingest", self.write("z", content), status=2).stderr)

@@ -42,15 +42,18 @@ class SavedAgain(CommandTest):
         simulation = benchmarks.tau2_bench_run(1, ACTIONS, ACTIONS[:2], 0)
         documents = {
             "inspect": agents.inspect_header() | {"samples": [agents.inspect_sample(1, STEPS)]},
-            "promptfoo": agents.promptfoo_document([agents.promptfoo_row(1, STEPS)]) | {"shareableUrl": None},
-            "tau2-bench": benchmarks.tau2_bench_results([simulation]),
-            "openhands-output": benchmarks.openhands_output_run(1, STEPS) | {
-                "report": {"resolved": True}, "instance": {"tests": [{"id": 1, "status": "ok"}]}}}
+            "promptfoo":
+            agents.promptfoo_document([agents.promptfoo_row(1, STEPS)]) | {"shareableUrl": None},
+            "tau2-bench": benchmarks.tau2_bench_results([simulation]), "openhands-output":
+            benchmarks.openhands_output_run(1, STEPS)
+            | {"report": {"resolved": True}, "instance": {"tests": [{"id": 1, "status": "ok"}]}}
+        }
         for name, document in documents.items():
             found = []
             for number, order in enumerate((list, sorted, reversed)):
                 self.db = self.folder / f"{name}{number}.db"
-                self.tracemine("ingest", self.write("a.json", json.dumps(reordered(document, order))))
+                self.tracemine("ingest", self.write("a.json", json.dumps(reordered(document,
+                                                                                   order))))
                 found.append(self.sql(RUNS))
             with self.subTest(name):
                 self.assertEqual(found[0][0]["source"], name)
@@ -67,16 +70,19 @@ class SavedAgain(CommandTest):
 
     def test_the_choice_of_a_scorer_is_told_once(self):
         for number in range(3):
-            self.write(f"job/t{number}/result.json", benchmarks.harbor_run(number, {"style": 1, "reward": 0}))
+            self.write(f"job/t{number}/result.json",
+                       benchmarks.harbor_run(number, {"style": 1, "reward": 0}))
         (said,) = self.tracemine("ingest", "job").stderr.splitlines()
         self.assertIn("style, reward, 'reward' gives the verdict; --scorer", said)
-        self.assertEqual(self.tracemine("ingest", "job", "--scorer", "style", "--replace").stderr, "")
+        self.assertEqual(
+            self.tracemine("ingest", "job", "--scorer", "style", "--replace").stderr, "")
         self.assertEqual(self.value("SELECT count(*) FROM runs WHERE outcome = 'pass'"), 3)
 
     def test_a_refusal_names_its_cause(self):
         self.ingest(night(), "--db", "other.db")
         for name, content, options, cause in [
-            ("a.json", '```json\n[{"case": "E1", "passed": true}]\n```\n', [], "line 1 is not JSON"),
+            ("a.json", '```json\n[{"case": "E1", "passed": true}]\n```\n', [],
+             "line 1 is not JSON"),
             ("b.csv", TABLE.replace("E1", "E\0"), [], "NUL"),
             ("c.csv", TABLE, ["--map", "verdict=Grade"], "--map names"),
             ("d.csv", TABLE, ["--as", "sqlite"], "not a SQLite file"),
@@ -85,7 +91,8 @@ class SavedAgain(CommandTest):
             with self.subTest(cause):
                 if content:
                     self.write(name, content)
-                self.assertRegex(self.tracemine("ingest", name, *options, status=2).stderr, f"^{name}.*{cause}")
+                self.assertRegex(
+                    self.tracemine("ingest", name, *options, status=2).stderr, f"^{name}.*{cause}")
 
     def test_a_pruned_copy_merges_without_conflicts(self):
         for db in (self.db, "old.db"):
@@ -100,4 +107,5 @@ class SavedAgain(CommandTest):
         self.tracemine("--db", "other.db", "ingest", self.write("a.csv", TABLE))
         self.tracemine("merge", "other.db")
         self.tracemine("ingest", self.write("a.csv", TABLE + "E3,pass\n"))
-        self.assertEqual(self.sql("SELECT batch, count(*) AS runs FROM runs GROUP BY 1"), [{"batch": "a", "runs": 3}])
+        self.assertEqual(self.sql("SELECT batch, count(*) AS runs FROM runs GROUP BY 1"),
+                         [{"batch": "a", "runs": 3}])

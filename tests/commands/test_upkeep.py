@@ -18,11 +18,15 @@ class Upkeep(CommandTest):
         self.ingest(night(batch="old"), "--label", "team=x")
         self.ingest(run_events("late", None, [("message", {"text": "long " * 2000})], case_id="L",
                                start_ms=START_MS + 9 * DAY_MS), "--keep", "full", "--batch", "new")
-        self.tracemine("ingest", self.write("v.csv", "run_id,verdict,error\nlate,fail,KeyError: 1\n"))
-        self.tracemine("ingest", self.write("t.csv", "case,verdict\nT1,pass\n"), "--date", "2027-01-20")
+        self.tracemine("ingest", self.write("v.csv",
+                                            "run_id,verdict,error\nlate,fail,KeyError: 1\n"))
+        self.tracemine("ingest", self.write("t.csv", "case,verdict\nT1,pass\n"), "--date",
+                       "2027-01-20")
         self.tracemine("label", "run-1-0", "fail")
         self.tracemine("label", "run-1-0", "context_gap")
-        self.tracemine("label", self.value("SELECT pattern_id FROM patterns WHERE subject = 'redis'"), "policy_gap")
+        self.tracemine("label",
+                       self.value("SELECT pattern_id FROM patterns WHERE subject = 'redis'"),
+                       "policy_gap")
 
     def test_an_export_gives_the_same_views_and_changes_nothing_in_its_own_store(self):
         self.fill()
@@ -45,16 +49,20 @@ class Upkeep(CommandTest):
         for _ in range(2):
             self.tracemine("--db", both, "merge", self.db, both)
             self.assertEqual(self.views(both), self.views())
-            self.assertEqual(self.sql("SELECT * FROM proposals", both), self.sql("SELECT * FROM proposals"))
+            self.assertEqual(self.sql("SELECT * FROM proposals", both),
+                             self.sql("SELECT * FROM proposals"))
         self.assertTrue(self.sql("SELECT * FROM proposals"))
         self.assertEqual(self.db.read_bytes(), before)
 
     def test_merging_names_contradictions_missing_files_and_missing_shards(self):
         for shard, outcome in ((1, "pass"), (3, "fail")):
-            self.ingest(run_events("same", outcome) + run_events(
-                f"s{shard}", batch="n", shard=shard, planned_runs=4, setup={"shards": 4}), "--db", f"{shard}.db")
+            self.ingest(
+                run_events("same", outcome) + run_events(f"s{shard}", batch="n", shard=shard,
+                                                         planned_runs=4, setup={"shards": 4}),
+                "--db", f"{shard}.db")
         done = self.tracemine("merge", "1.db", "2.db", "3.db", "--format", "json", status=2)
-        self.assertRegex(done.stderr, r"2.db: no such file\n3.db: run same already has other content")
+        self.assertRegex(done.stderr,
+                         r"2.db: no such file\n3.db: run same already has other content")
         (missing,) = json.loads(done.stdout)["missing"]
         self.assertEqual((missing["missing_shards"], missing["missing_runs"]), ("2, 4", 2))
 
@@ -86,23 +94,32 @@ class Upkeep(CommandTest):
 
     def test_reindex_applies_a_new_redaction_rule_to_every_byte(self):
         secret = "acme" + "".join(random.Random(1).choices("0123456789", k=8))
-        steps = [*call(f"deploy {secret}", f"Error: {secret} was refused\n" + "more " * 40, 1), (secret, {secret: 1})]
+        steps = [
+            *call(f"deploy {secret}", f"Error: {secret} was refused\n" + "more " * 40, 1),
+            (secret, {secret: 1})
+        ]
         events = run_events(f"run-{secret}", "fail", steps, case_id=secret, labels={"who": secret})
         self.ingest(events, "--batch", secret)
         self.tracemine("label", "run-", "tool_gap", "--note", secret)
         self.assertIn(secret.encode(), self.db.read_bytes())
-        self.write("tracemine.yaml", "redaction:\n  rules:\n    - {id: acme, pattern: 'acme\\d{8}'}\n")
+        self.write("tracemine.yaml",
+                   "redaction:\n  rules:\n    - {id: acme, pattern: 'acme\\d{8}'}\n")
         self.tracemine("reindex")
         for path in self.folder.glob("traces.db*"):
             self.assertNotIn(secret.encode(), path.read_bytes())
         self.assertEqual(self.value("SELECT failure_class FROM runs"), "tool_gap")
-        self.assertEqual(self.tables("ingest", "-", stdin="\n".join(map(json.dumps, events)))["ingested"][0]["events"], 0)
+        self.assertEqual(
+            self.tables("ingest", "-", stdin="\n".join(map(json.dumps,
+                                                           events)))["ingested"][0]["events"], 0)
 
     def test_reindex_gives_what_a_fresh_ingest_would_and_old_ids_still_lead_somewhere(self):
         events = night(batch="b") + [event for side in ("left", "right") for event in run_events(
             side, "fail", call("./make-widget", f"Error: widget {side} jammed", 1), batch="b")]
         self.ingest(events)
-        old_ids = [row["pattern_id"] for row in self.sql("SELECT pattern_id FROM patterns WHERE title LIKE '%jammed%'")]
+        old_ids = [
+            row["pattern_id"]
+            for row in self.sql("SELECT pattern_id FROM patterns WHERE title LIKE '%jammed%'")
+        ]
         self.assertEqual(len(old_ids), 2)
         self.tracemine("label", old_ids[0], "context_gap")
         self.write("tracemine.yaml", WIDGET_RULE)
@@ -111,7 +128,8 @@ class Upkeep(CommandTest):
         self.assertEqual(self.ingest(events).stderr, "")
         (new,) = self.sql("SELECT pattern_id, class FROM patterns WHERE title = 'A widget jammed'")
         self.assertEqual(new["class"], "context_gap")
-        self.assertIn(new["pattern_id"], self.tracemine("mine", old_ids[1], "--format", "json").stdout)
+        self.assertIn(new["pattern_id"],
+                      self.tracemine("mine", old_ids[1], "--format", "json").stdout)
         self.ingest(events, "--db", "fresh.db")
         self.tracemine("--db", "fresh.db", "label", new["pattern_id"], "context_gap")
         self.assertEqual(self.views(), self.views(self.folder / "fresh.db"))
