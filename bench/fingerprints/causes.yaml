@@ -70,7 +70,7 @@ valac:
   run: valac -C @src@
   frame: void main() { @body@ }
   causes:
-    name: print("%d", @v@);
+    name: print("%d", zz@v@);
     convert: int @v@ = "a";
     semicolon: int @v@ = @n@ return;
     twice: int @v@ = 1; int @v@ = 2;
@@ -419,7 +419,7 @@ as:
   run: as @src@
   causes:
     instruction: "@v@ $@n@"
-    directive: .@v@ @n@
+    directive: .zz@v@ @n@
     twice: "@v@: nop\n@v@: nop"
     register: mov %zz, %eax
 m4:

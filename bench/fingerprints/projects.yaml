@@ -70,7 +70,7 @@ minitest:
     nil: assert_nil @n@
     raises: assert_raises(KeyError) { @n@ }
     division: "@n@ / 0"
-    name: "@w@"
+    name: zz@w@
 packages:
   set: 3
   causes:
@@ -251,7 +251,7 @@ commands-more:
     xz: echo @v@@w@@v@@w@ > @f@.xz; xz -d @f@.xz
     patch: echo a > @f@; printf -- '--- @f@\n+++ @f@\n@@ -1 +1 @@\n-b\n+c\n' | patch
     checksum: touch @f@; echo "$(echo @n@ | md5sum | cut -c-32)  @f@" | md5sum -c
-    jq-parse: echo '{@v@}' | jq .
+    jq-parse: echo '{zz@v@}' | jq .
     make-command: printf '@v@:\n\tprotoc9 @w@\n' > rules; make -f rules
     make-include: echo 'include @f@.mk' > rules; make -f rules
     make-recursive: printf '@v@ = $(@v@)\na:;$(@v@)\n' > rules; make -f rules

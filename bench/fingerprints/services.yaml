@@ -65,12 +65,12 @@ docker:
   run: docker --config . -H unix://$PWD/@f@.sock @body@
   causes:
     no-daemon: "@(ps|images|stop @v@)@"
-    reference: run @v@:@n@:@w@
+    reference: run @f@:@n@:a
     flag: run --zz@v@ @f@
     port: run -p 99999@n@:80 @f@
 podman:
   set: 3
-  run: podman --root $PWD/root --runroot /tmp/podman-$$ --storage-driver vfs --events-backend none @body@
+  run: podman --root $PWD/root --runroot $PWD/run --storage-driver vfs --events-backend none @body@
   causes:
     container: logs @v@
     image: rmi @f@
