@@ -9,7 +9,7 @@ static const char *const titles[] = {
     [REPLIES] =
         "(?:fixed|canned)(?: user)? (?:repl(?:y|ies)|answers|responses)|^(?:user )?replies$",
     [SCRIPT] = "(?<!shell |bash |build |the )script|examiner|persona|role.?play|user(?:'|’)?s? "
-               "(?:part|role|behaviou?r)|simulated user",
+               "(?:part|role|behaviou?r)|simulated user|request.*script",
     [REQUEST] = "request|opening|prompt|first message|^(?:the )?task$",
     NULL};
 
@@ -76,9 +76,8 @@ TmUserPart tm_user_part_parse(TmArena *arena, const char *markdown, const char *
     TmUserPart part = {.text = tm_arena_strdup(arena, markdown), .replies = replies};
     const char *opening = g_strchomp(request->len ? request->str : unknown->str);
     gboolean directs = directs_the_user(opening);
-    gboolean stands_apart =
-        replies ? !(directs && parts.is_scattered)
-                : (request->len || parts.has_script) && !parts.is_scattered && !directs;
+    gboolean stands_apart = replies ? !(directs && parts.is_scattered)
+                                    : parts.has_script && !parts.is_scattered && !directs;
     if (*opening && stands_apart) part.opening = unquoted(arena, opening);
     return part;
 }

@@ -177,6 +177,8 @@ class Examiner(ExamTest):
             ),
             "plain": ("Open the safe.\n\nThe code is 4711.", False),
             "mixed": (f"## Request\nOpen the safe. {script}", False),
+            "joint": ("## Request and script\nOpen the safe. It is 4711.", False),
+            "alone": ("## Request\nOpen the safe. Kept back: 4711.", False),
             "nested": ("## Request\nOpen the safe.\n### Known\n4711\n## Script\nBe brief.", False),
             "aside": ("Open the safe.\n## Kept back\n4711\n## Script\nBe brief.", False),
         }
