@@ -51,9 +51,19 @@ static void add_mounts(GStrvBuilder *words, const GArray *mounts) {
     }
 }
 
+static gboolean any_under_dev(const GArray *mounts) {
+    for (guint i = 0; i < mounts->len; i++)
+        if (tm_path_within(g_array_index(mounts, TmMount, i).path, "/dev")) return TRUE;
+    return FALSE;
+}
+
+/* Bubblewrap reads the table of mounts anew for each one, so the dozen of /proc and /dev go last,
+ * unless they would hide something. */
 static void add_files(GStrvBuilder *words, const TmSandbox *sandbox) {
-    g_strv_builder_add_many(words, "--proc", "/proc", "--dev", "/dev", "--bind", sandbox->tmp,
-                            "/tmp", "--dir", "/var/tmp", NULL);
+    const char *kernel_files[] = {"--proc", "/proc", "--dev", "/dev", NULL};
+    gboolean kernel_first = any_under_dev(sandbox->mounts);
+    if (kernel_first) g_strv_builder_addv(words, kernel_files);
+    g_strv_builder_add_many(words, "--bind", sandbox->tmp, "/tmp", "--dir", "/var/tmp", NULL);
     add_mounts(words, sandbox->mounts);
     for (gsize i = 0; i < G_N_ELEMENTS(accounts); i++) {
         g_autofree char *ours =
@@ -66,6 +76,7 @@ static void add_files(GStrvBuilder *words, const TmSandbox *sandbox) {
         g_strv_builder_add_many(words, "--ro-bind", resolver, resolver, NULL);
     g_strv_builder_add_many(words, "--bind", sandbox->plan.workspace, TM_INSIDE_WORKSPACE, "--bind",
                             sandbox->home, TM_INSIDE_HOME, "--chdir", TM_INSIDE_WORKSPACE, NULL);
+    if (!kernel_first) g_strv_builder_addv(words, kernel_files);
 }
 
 /* Variables reach the program through bubblewrap's own environment, so `ps` shows no value. */

@@ -32,7 +32,7 @@ typedef struct {
     const TmJson *more_setup; /* what else can make two nights differ; or NULL */
     /* The cost of a run that reports only its tokens, or NAN. Any thread calls it. */
     double (*price)(const TmConfig *settings, const char *model, const TmRun *usage);
-    /* Called on the caller's thread, a few times a second and whenever a trial ends. */
+    /* Called on the caller's thread, a few times a second. */
     void (*report)(const TmNightProgress *progress);
 } TmNightOptions;
 

@@ -3,12 +3,12 @@
 #include <glib-unix.h>
 #include <signal.h>
 
-enum { TRIES = 2, RETRY_DELAY_MS = 2000, TICK_MS = 500 };
+enum { TRIES = 2, RETRY_DELAY_MS = 2000, TICK_MS = 250 };
 
 typedef struct {
     const TmNight *night;
     const TmNightOptions *options;
-    GMainContext *context; /* of the caller's thread, which workers wake */
+    GMainContext *context; /* of the caller's thread, which wakes at each tick */
     GMutex lock;           /* for the rest */
     TmNightResult result;
     guint unfinished;
@@ -72,8 +72,9 @@ static void work(void *planned, void *data) {
         shift->result.progress.done++;
     }
     shift->unfinished--;
+    gboolean was_last = !shift->unfinished;
     g_mutex_unlock(&shift->lock);
-    g_main_context_wakeup(shift->context);
+    if (was_last) g_main_context_wakeup(shift->context);
 }
 
 static gboolean on_signal(void *shift) {
