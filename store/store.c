@@ -82,6 +82,11 @@ static gboolean fail_missing(const char *path, GError **error) {
                    path);
 }
 
+gboolean tm_is_store_header(TmText head) {
+    return head.length >= HEADER_BYTES && tm_text_starts(head, "SQLite format 3") &&
+           !memcmp(head.data + APPLICATION_ID_AT, APPLICATION_BYTES, strlen(APPLICATION_BYTES));
+}
+
 /* Decided from the header alone: merely opening someone else's database can checkpoint it. */
 static gboolean check_file(const char *path, TmStoreMode mode, GError **error) {
     gboolean create = mode == TM_STORE_CREATE;
@@ -98,9 +103,7 @@ static gboolean check_file(const char *path, TmStoreMode mode, GError **error) {
     if (length == 0 && create) fchmod(file, 0600);
     close(file);
     if (length == 0) return create || fail_missing(path, error);
-    if (length == HEADER_BYTES && tm_text_starts(tm_text_of(header, length), "SQLite format 3") &&
-        !memcmp(header + APPLICATION_ID_AT, APPLICATION_BYTES, strlen(APPLICATION_BYTES)))
-        return TRUE;
+    if (length > 0 && tm_is_store_header(tm_text_of(header, length))) return TRUE;
     return tm_fail(error, TM_ERROR_STORE,
                    "%s is not a tracemine store, or its start is damaged; it was left as it is",
                    path);
@@ -157,7 +160,8 @@ static gboolean migrate(TmStore *store, GStrv migrations, gint64 latest, GError 
     gint64 version = 0;
     /* Large pages halve the time that a night takes to write. Without spilling, the first page is
      * the first to be written, so the file can be told for a store from its first byte on. */
-    if (!tm_store_execute(store, "PRAGMA page_size = 65536; PRAGMA cache_spill = OFF", "creating", error) ||
+    if (!tm_store_execute(store, "PRAGMA page_size = 65536; PRAGMA cache_spill = OFF", "creating",
+                          error) ||
         !tm_store_begin(store, error) || !read_version(store, &version, error))
         return FALSE;
     for (; *migrations; migrations++) {

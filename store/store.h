@@ -12,6 +12,9 @@ typedef enum {
     TM_STORE_CREATE,
 } TmStoreMode;
 
+/* Whether a file that starts so is a tracemine store. */
+gboolean tm_is_store_header(TmText head);
+
 /* Refuses, and leaves untouched, a file that is no tracemine store or comes from a newer one. */
 TmStore *tm_store_open(const char *path, TmStoreMode mode, GError **error);
 /* A second connection for another thread. It only reads, and each answer is the latest. */

@@ -9,9 +9,7 @@
 #include "ingest/readers/native.h"
 #include "store/foreign.h"
 
-/* A store's application id, in SQLite's header. */
-#define STORE_MARK "TrMn"
-enum { STORE_MARK_AT = 68, HEADER_BYTES = 100 };
+enum { HEADER_BYTES = 100 };
 
 enum { RUN_ID, SEQUENCE, EVENT_TYPE, TIMESTAMP_MS, PAYLOAD_JSON, COLUMNS };
 
@@ -47,14 +45,8 @@ static gboolean is_sqlite(TmText head) {
     return tm_text_starts(head, "SQLite format 3");
 }
 
-static gboolean is_a_store(TmText head) {
-    return head.length > STORE_MARK_AT &&
-           tm_text_starts(tm_text_of(head.data + STORE_MARK_AT, head.length - STORE_MARK_AT),
-                          STORE_MARK);
-}
-
 static gboolean recognises(const TmProbe *probe) {
-    if (!is_sqlite(probe->head) || (!probe->named && is_a_store(probe->head))) return FALSE;
+    if (!is_sqlite(probe->head) || (!probe->named && tm_is_store_header(probe->head))) return FALSE;
     if (probe->named || tm_text_find(probe->head, "trace_event")) return TRUE;
     g_autoptr(TmStore) file =
         probe->entry->inode ? tm_store_open_foreign(probe->entry->path, tm_text(NULL), NULL) : NULL;
@@ -260,7 +252,7 @@ static gboolean read_file(TmReader *reader, GError **error) {
     gboolean on_disk = reader->entry->inode && reader->entry->size && !input->decoded;
     TmText head = tm_input_peek(input, HEADER_BYTES);
     if (!is_sqlite(head)) return tm_fail(error, TM_ERROR_PARSE, "not a SQLite file");
-    if (is_a_store(head))
+    if (tm_is_store_header(head))
         return tm_fail(error, TM_ERROR_USAGE, "this is a store; `tracemine merge` adds its runs");
     if (!tm_fields_check_map(reader->options, TRUE, error)) return FALSE;
     g_autoptr(TmStore) file = tm_store_open_foreign(

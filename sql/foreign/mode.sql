@@ -1,5 +1,4 @@
--- How another program's file is read. Its views may call no function with side effects, nothing of
--- it goes to a temporary file, and both passes see it as of one moment.
-PRAGMA trusted_schema = OFF;
+-- How another program's file is read. Nothing of it goes to a temporary file, and both passes see it
+-- as of one moment.
 PRAGMA temp_store = MEMORY;
 BEGIN;
