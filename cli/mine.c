@@ -1,5 +1,5 @@
 #include "base/error.h"
-#include "cli/sides.h"
+#include "cli/report_scope.h"
 #include "mine/proposal.h"
 #include "report/pattern_detail.h"
 #include "report/review_tables.h"
@@ -47,6 +47,11 @@ static gboolean look_closer(TmCall *call, const TmRanking *ranking, guint limit,
     return tm_add_pattern_detail(call->result, call->store, ranking, mined, limit, error);
 }
 
+static gboolean is_one_chosen_batch(const TmCall *call, const TmRanking *ranking) {
+    return tm_selection_has(&call->selection, "batch") && ranking->catalog->set->runs->len &&
+           tm_periods_count(ranking->batches) == 1;
+}
+
 static gboolean run(TmCall *call, GError **error) {
     gboolean reviews = tm_call_has(call, "review"), groups = tm_call_has(call, "similar");
     guint modes = call->argument_count + reviews + groups;
@@ -59,8 +64,13 @@ static gboolean run(TmCall *call, GError **error) {
     g_autoptr(TmRunSet) set = tm_call_select(call, error);
     if (!set) return FALSE;
     if (reviews) return review(call, set, limit, error);
+    g_autoptr(TmRunSet) history = NULL;
     g_autoptr(TmRanking) ranking = tm_rank(call->store, set, error);
     if (!ranking) return FALSE;
+    if (!groups && is_one_chosen_batch(call, ranking) &&
+        !((history = tm_scope_history(call, set, error)) &&
+          tm_ranking_look_back(ranking, call->store, history, error)))
+        return FALSE;
     if (call->argument_count) return look_closer(call, ranking, limit, error);
     if (groups) return group_similar(call, ranking->catalog, limit, error);
     return tm_add_mining(call->result, call->store, ranking, limit, error);
@@ -77,6 +87,7 @@ const TmCommand tm_command_mine = {
                    "same case, allowing for run length; weak if it goes with failure only across\n"
                    "cases. Excess failures are those that its runs would not have had without it.\n"
                    "Over several batches, each pattern is new, growing, steady, gone or back.\n"
+                   "One chosen --batch is held against the nine before it.\n"
                    "\n"
                    "PATTERN, the start of an id or a family's title, shows its cases, history and\n"
                    "examples.",

@@ -30,7 +30,7 @@ static gboolean write_page(TmCall *call, const TmScope *scope, const TmMorning *
     double megabytes = DEFAULT_MEGABYTES;
     if (!tm_call_real(call, "max-size", 0, MOST_MEGABYTES, &megabytes, error)) return FALSE;
     if (!tm_call_check_output(call, path, error)) return FALSE;
-    g_autoptr(TmRunSet) history = tm_scope_history(call, scope, error);
+    g_autoptr(TmRunSet) history = tm_scope_history(call, scope->set, error);
     g_autoptr(GString) page = g_string_new(NULL);
     TmTimelineCount timelines = {0};
     if (!history ||

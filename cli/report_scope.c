@@ -178,13 +178,13 @@ void tm_scope_clear(TmScope *scope) {
     tm_sides_free(scope->sides);
 }
 
-TmRunSet *tm_scope_history(TmCall *call, const TmScope *scope, GError **error) {
+TmRunSet *tm_scope_history(TmCall *call, const TmRunSet *set, GError **error) {
     TmArena *arena = call->result->arena;
-    g_auto(GStrv) earlier = earlier_batches(call->store, scope->set, error);
+    g_auto(GStrv) earlier = earlier_batches(call->store, set, error);
     if (!earlier) return NULL;
-    TmSelection selection = within_suites(call, scope->set);
+    TmSelection selection = within_suites(call, set);
     select_any_of(&selection, arena, "batch", (const char *const *)earlier);
-    select_any_of(&selection, arena, "batch", values_of(arena, scope->set, "batch"));
+    select_any_of(&selection, arena, "batch", values_of(arena, set, "batch"));
     g_autoptr(TmRunSet) history = tm_run_set_new();
     return tm_select(call->store, &selection, history, error) ? g_steal_pointer(&history) : NULL;
 }

@@ -13,5 +13,6 @@ gboolean tm_scope_load(TmCall *call, TmScope *scope, GError **error);
 void tm_scope_clear(TmScope *scope);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TmScope, tm_scope_clear)
 
-/* The selected runs of the scope's batches and of a few before them, in the scope's suites. */
-TmRunSet *tm_scope_history(TmCall *call, const TmScope *scope, GError **error);
+/* The selected runs of the batches of `set`, which has runs, and of a few before them, in its
+ * suites. */
+TmRunSet *tm_scope_history(TmCall *call, const TmRunSet *set, GError **error);

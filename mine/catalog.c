@@ -215,3 +215,12 @@ gboolean tm_follow_pattern_id(TmStore *store, const char **id, TmArena *arena, G
     g_propagate_error(error, g_steal_pointer(&fault));
     return FALSE;
 }
+
+const TmMined *tm_catalog_find_same(const TmCatalog *catalog, const TmMined *mined) {
+    if (!mined->members) return tm_catalog_find(catalog, mined->id);
+    for (guint i = 0; i < catalog->families->len; i++) {
+        const TmMined *family = catalog->families->pdata[i];
+        if (g_str_equal(family->pattern.title, mined->pattern.title)) return family;
+    }
+    return NULL;
+}

@@ -53,6 +53,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmCatalog, tm_catalog_free)
 
 /* The pattern with this id, ignored or not; NULL if no run of the set shows it. */
 TmMined *tm_catalog_find(const TmCatalog *catalog, const char *pattern_id);
+/* The same for a pattern or a family of another catalog. */
+const TmMined *tm_catalog_find_same(const TmCatalog *catalog, const TmMined *mined);
 
 /* Takes `members`, at least one, as one. The catalog owns the result, and keeps the array. */
 TmMined *tm_catalog_join(TmCatalog *catalog, GPtrArray *members, const char *title);

@@ -246,8 +246,33 @@ TmRanking *tm_rank(TmStore *store, const TmRunSet *set, GError **error) {
     return g_steal_pointer(&ranking);
 }
 
+static void *identity_of(const TmMined *mined) {
+    return GSIZE_TO_POINTER(mined->members ? hash_of(mined->pattern.family, list_of(mined))
+                                           : (guint64)mined->pattern.key);
+}
+
+static void take_trends(GPtrArray *list, const GPtrArray *past) {
+    g_autoptr(GHashTable) trends = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < past->len; i++)
+        g_hash_table_insert(trends, identity_of(past->pdata[i]),
+                            GINT_TO_POINTER(((const TmMined *)past->pdata[i])->trend));
+    for (guint i = 0; i < list->len; i++)
+        ((TmMined *)list->pdata[i])->trend =
+            GPOINTER_TO_INT(g_hash_table_lookup(trends, identity_of(list->pdata[i])));
+}
+
+gboolean tm_ranking_look_back(TmRanking *ranking, TmStore *store, const TmRunSet *history,
+                              GError **error) {
+    if (history->runs->len == ranking->catalog->set->runs->len) return TRUE;
+    if (!(ranking->past = tm_rank(store, history, error))) return FALSE;
+    take_trends(ranking->catalog->patterns, ranking->past->catalog->patterns);
+    take_trends(ranking->catalog->families, ranking->past->catalog->families);
+    return TRUE;
+}
+
 void tm_ranking_free(TmRanking *ranking) {
     if (!ranking) return;
+    tm_ranking_free(ranking->past);
     for (TmPopulation population = 0; population < TM_POPULATIONS; population++) {
         tm_strata_free(ranking->trials[WITHIN_CASES][population]);
         tm_strata_free(ranking->trials[ACROSS_CASES][population]);

@@ -2,8 +2,9 @@
 #pragma once
 #include "mine/population.h"
 
-typedef struct {
+typedef struct TmRanking {
     TmCatalog *catalog;
+    struct TmRanking *past; /* what the trends were taken from, if not from these runs alone */
     TmPeriods *batches;
     guint judged_cases;
     guint mixed_cases; /* with a pass and a failure of one harness and model: links rest on these */
@@ -15,6 +16,10 @@ typedef struct {
 TmRanking *tm_rank(TmStore *store, const TmRunSet *set, GError **error);
 void tm_ranking_free(TmRanking *ranking);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmRanking, tm_ranking_free)
+
+/* Takes the trends from `history`, which ends with the ranking's runs and must outlive it. */
+gboolean tm_ranking_look_back(TmRanking *ranking, TmStore *store, const TmRunSet *history,
+                              GError **error);
 
 /* A number for each run, the same for trials of one case version, harness and model. */
 guint *tm_group_trials(const TmRunSet *set);

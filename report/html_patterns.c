@@ -41,18 +41,9 @@ static gboolean add_examples(Packer *packer, TmJson *packed, const TmMined *mine
     return TRUE;
 }
 
-static const TmMined *find_in(const TmCatalog *catalog, const TmMined *mined) {
-    if (!mined->members) return tm_catalog_find(catalog, mined->id);
-    for (guint i = 0; i < catalog->families->len; i++) {
-        const TmMined *family = catalog->families->pdata[i];
-        if (g_str_equal(family->pattern.title, mined->pattern.title)) return family;
-    }
-    return NULL;
-}
-
 static void add_history(const Packer *packer, TmJson *packed, const TmMined *mined) {
     TmArena *arena = packer->page->arena;
-    const TmMined *past = packer->past ? find_in(packer->past->catalog, mined) : NULL;
+    const TmMined *past = packer->past ? tm_catalog_find_same(packer->past->catalog, mined) : NULL;
     if (!past) return;
     tm_json_add_string(arena, packed, "trend", tm_trend_name(past->trend));
     const TmPeriodCount *counts = tm_periods_tally(packer->past->batches, past, arena);

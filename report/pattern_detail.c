@@ -145,7 +145,9 @@ gboolean tm_add_pattern_detail(TmResult *result, TmStore *store, const TmRanking
         tm_add_pattern_table(result, "patterns", mined->members ? mined->members : alone, limit);
     if (!mined->members) patterns->flags = TM_FOR_SCRIPTS;
     add_cases(result, set, mined, limit);
-    add_history(result, ranking->batches, mined, limit);
+    const TmMined *past =
+        ranking->past ? tm_catalog_find_same(ranking->past->catalog, mined) : NULL;
+    add_history(result, (past ? ranking->past : ranking)->batches, past ? past : mined, limit);
     add_examples(result, examples);
     tm_result_say(result, TM_PART_HINT, "Among %s. Next: `tracemine show RUN --step N`.",
                   tm_coverage_in_words(result->arena, ranking));

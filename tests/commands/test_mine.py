@@ -109,6 +109,15 @@ class History(MiningTest):
         self.assertEqual([(row["batch"], row["runs"], row["all_runs"]) for row in history],
                          [("day0", 32, 32), ("day1", 30, 32), ("day2", 0, 32)])
 
+    def test_one_batch_has_its_own_counts_and_its_trend_against_earlier_ones(self):
+        self.ingest(night(all_pass) + night(broken_by("yaml"), day=1))
+        self.assertEqual(self.tables("mine", "--batch", "latest")["families"][0]["trend"], "new")
+        self.ingest(night(broken_by("yaml"), day=2))
+        row = self.patterns("--batch", "day1")[YAML]
+        self.assertEqual((row["runs"], row["trend"]), (16, "new"))
+        history = self.tables("mine", row["pattern_id"], "--batch", "latest")["history"]
+        self.assertEqual([batch["runs"] for batch in history], [0, 16, 16])
+
     def test_a_later_batch_of_other_cases_does_not_make_a_pattern_gone(self):
         self.ingest(night(broken_by("yaml"), suite="a") + night(all_pass, day=1, suite="b"))
         self.assertIsNone(self.patterns()[YAML]["trend"])
