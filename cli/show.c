@@ -2,11 +2,14 @@
 #include "report/timeline.h"
 #include "store/events.h"
 
+enum { LINES_ON_A_SCREEN = 13 };
+
 static const TmOption options[] = {
     {"step", "N", "Show the step that holds event N, whole", 0},
     {"full", NULL, "Show every step whole, with all the text that is stored", 0},
     {"diff", NULL, "Print the run's final diff", 0},
-    {"limit", "N", "Fold a long run to N steps, failures first (default 20; 0 for all)", 0},
+    {"limit", "N", "Fold a long run to N steps, failures first (default: a screenful; 0 for all)",
+     0},
     {0}};
 
 static gboolean show_diff(TmCall *call, gint64 key, GError **error) {
@@ -22,7 +25,10 @@ static gboolean show_diff(TmCall *call, gint64 key, GError **error) {
 }
 
 static gboolean run(TmCall *call, GError **error) {
-    TmTimelineView view = {.limit = 20, .step = TM_UNKNOWN, .full = tm_call_has(call, "full")};
+    TmTimelineView view = {.limit = G_MAXINT,
+                           .lines = tm_call_has(call, "limit") ? G_MAXINT : LINES_ON_A_SCREEN,
+                           .step = TM_UNKNOWN,
+                           .full = tm_call_has(call, "full")};
     gint64 key = 0;
     if (!tm_call_limit(call, &view.limit, error) ||
         !tm_call_integer(call, "step", 0, G_MAXINT64, &view.step, error) ||

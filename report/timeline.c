@@ -113,6 +113,17 @@ static void add_line(TmTable *table, const char *sequence, const char *sign, con
     tm_table_put_text(table, "words", words);
 }
 
+static gboolean shows_body(const TmStep *step) {
+    return (step->failed || step->event->type == TM_EVENT_RUN_FINISHED) && !step->marks &&
+           step->body.length;
+}
+
+static gint64 lines_of(const TmStep *step) {
+    gint64 lines = 1 + shows_body(step);
+    for (const TmMark *mark = step->marks; mark; mark = mark->next) lines++;
+    return lines;
+}
+
 static void add_step_lines(TmTable *table, const TmStep *step) {
     TmArena *arena = table->arena;
     add_line(table, tm_arena_printf(arena, "%" G_GINT64_FORMAT, step->sequence), sign_of(step),
@@ -122,45 +133,49 @@ static void add_step_lines(TmTable *table, const TmStep *step) {
         add_line(table, "", "", "",
                  tm_arena_printf(arena, "└ %s %s", tm_short_pattern_id(arena, mark->pattern_id),
                                  mark->title));
-    gboolean explains = step->failed || step->event->type == TM_EVENT_RUN_FINISHED;
-    if (explains && !step->marks && step->body.length)
+    if (shows_body(step))
         add_line(table, "", "", "",
                  tm_arena_printf(arena, "└ %s", tm_one_line(arena, step->body, LINE_CHARACTERS)));
 }
 
 /* Which steps people see: the ends and the evidence, then failures, then what is nearest an end. */
-static gboolean *choose_steps(const TmSteps *steps, gint64 limit, TmArena *arena) {
+static gboolean *choose_steps(const TmSteps *steps, TmTimelineView view, TmArena *arena) {
     enum { EVIDENCE, FAILURES, THE_REST, ROUNDS };
     guint count = steps->steps->len;
     gboolean *shown = tm_arena_new0(arena, gboolean, count);
     for (int round = EVIDENCE; round < ROUNDS; round++)
-        for (guint i = 0; i < count && limit > 0; i++) {
+        for (guint i = 0; i < count && view.limit > 0; i++) {
             guint at = i % 2 ? count - 1 - i / 2 : i / 2;
             const TmStep *step = tm_step_at(steps, at);
             gboolean wanted = round == EVIDENCE   ? i < 2 || step->is_evidence
                               : round == FAILURES ? step->failed || step->marks
                                                   : TRUE;
-            if (wanted && !shown[at]) shown[at] = TRUE, limit--;
+            if (!wanted || shown[at] || lines_of(step) > view.lines) continue;
+            shown[at] = TRUE;
+            view.limit--;
+            view.lines -= lines_of(step);
         }
     return shown;
 }
 
-static void add_steps_for_people(TmResult *result, const TmSteps *steps, gint64 limit) {
+static void add_steps_for_people(TmResult *result, const TmSteps *steps, TmTimelineView view) {
     static const TmColumn columns[] = {{"sequence", "#", TM_STYLE_PLAIN_NUMBER, 0},
                                        {"sign", "", TM_STYLE_TEXT, 0},
                                        {"actor", "step", TM_STYLE_TEXT, TM_NEVER_CUT},
                                        {"words", "", TM_STYLE_TEXT, 0},
                                        {0}};
-    const char *title = NULL;
-    if (steps->steps->len > limit)
-        title = tm_arena_printf(
-            result->arena, "%d of its %u steps, chosen for their failures; --limit 0 shows all",
-            (int)limit, steps->steps->len);
-    TmTable *table = tm_result_add_table(result, "steps", title, columns);
+    TmTable *table = tm_result_add_table(result, "steps", NULL, columns);
     table->flags = TM_FOR_PEOPLE;
-    const gboolean *shown = choose_steps(steps, limit, result->arena);
-    for (guint i = 0; i < steps->steps->len; i++)
+    const gboolean *shown = choose_steps(steps, view, result->arena);
+    guint count = 0;
+    for (guint i = 0; i < steps->steps->len; i++) {
         if (shown[i]) add_step_lines(table, tm_step_at(steps, i));
+        count += shown[i];
+    }
+    if (count < steps->steps->len)
+        table->title = tm_arena_printf(
+            result->arena, "%u of its %u steps, chosen for their failures; --limit 0 shows all",
+            count, steps->steps->len);
 }
 
 static void add_whole_step(TmResult *result, const TmStep *step) {
@@ -220,6 +235,10 @@ static gboolean add_verdicts(TmResult *result, TmStore *store, const char *run_i
         tm_table_put_integer(table, "date_ms", tm_column_integer(query, 3));
         tm_table_put_text(table, "source", tm_column_string(query, 4));
     }
+    /* The source's one verdict is in the headline already. */
+    if (table->rows->len == 1 &&
+        tm_json_equals(tm_table_get(table, 0, "authority"), NULL, "source"))
+        table->flags = TM_FOR_SCRIPTS;
     return tm_query_finish(query, error);
 }
 
@@ -254,7 +273,7 @@ gboolean tm_timeline_tables(TmResult *result, TmStore *store, gint64 run, TmTime
     if (!add_heading(result, store, run, steps, error)) return FALSE;
     for (guint i = 0; view.full && i < steps->steps->len; i++)
         add_whole_step(result, tm_step_at(steps, i));
-    if (!view.full) add_steps_for_people(result, steps, view.limit);
+    if (!view.full) add_steps_for_people(result, steps, view);
     add_patterns(result, steps);
     if (!add_verdicts(result, store, steps->cause.run_id, error)) return FALSE;
     if (!view.full)

@@ -5,6 +5,7 @@
 
 typedef struct {
     gint64 limit;  /* past so many steps, people see those around the failures alone */
+    gint64 lines;  /* the same for so many lines */
     gint64 step;   /* the sequence of the one step to show whole, or TM_UNKNOWN */
     gboolean full; /* every step whole */
 } TmTimelineView;

@@ -80,6 +80,13 @@ class Show(CommandTest):
         self.assertNotIn("cat f20", text)
         self.assertIn("cat f20", self.tracemine("show", "abc", "--limit", "0").stdout)
 
+    def test_a_run_with_many_failures_fits_one_screen(self):
+        steps = [step for n in range(30) for step in call(f"python a{n}.py", MISSING, 1)]
+        self.ingest(run_events("many", "fail", steps, case_id="c" * 60, harness="h" * 30))
+        text = self.tracemine("show", "many", env={"COLUMNS": "80"}).stdout
+        self.assertLessEqual(len(text.splitlines()), 24)
+        self.assertIn("of its 32 steps", text)
+
     def test_the_evidence_of_the_class_is_marked(self):
         tables = self.tables("show", "abc")
         self.assertIn(f"Suspected cause: {tables['run'][0]['failure_class']}",
