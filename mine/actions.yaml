@@ -100,7 +100,7 @@ expressions:
   claims_success: >-
     (?ix) \b(?:tests?|checks?|suite|everything|build)\b[^.\n]{0,30}\b(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)\b
     | \bsuccessful(?:ly)?\b | \b(?:is|are|been|now|have|'ve|i)\ (?:now\ )?(?:fixed|resolved|complete[d]?|implemented|done|working)\b
-    | ^\W*(?:all\ )?(?:done|fixed|implemented|completed?)\b | \bworks\ (?:now|as\ expected|correctly)\b
+    | ^\W*(?:all\ )?(?:done|fixed|implemented|completed?|success)\b | \bworks\ (?:now|as\ expected|correctly)\b
   admits_failure: >-
     (?ix) \b(?:still|remains?|keeps?)\b[^.\n]{0,20}\b(?:fail|broken|red)| \b(?:unable|cannot|can't|couldn't|could\ not|not\ able)\b
     | (?:\bnot|n't)\ (?:yet\ |all\ |been\ )?(?:pass|fix|resolv|work|complete|done|success) | \bunsuccessful

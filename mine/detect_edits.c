@@ -89,8 +89,16 @@ static void check_scope(Edits *edits, const TmEdit *edit, gint64 sequence, gbool
         tm_hits_add_behaviour(edits->hits, TM_BEHAVIOUR_OUT_OF_SCOPE, NULL, sequence, from_call);
 }
 
+/* Restoring the whole tree leaves alone the files that git does not know. */
+static void revert_file(G_GNUC_UNUSED void *name, void *file, G_GNUC_UNUSED void *data) {
+    FileState *state = file;
+    state->undone |= !state->created;
+}
+
 static void read_call(Edits *edits, const TmFact *request, gboolean checks_scope) {
     for (const TmEdit *edit = request->action->edits; edit; edit = edit->next) {
+        if (edit->kind == TM_EDIT_REVERT && g_str_equal(edit->path, "."))
+            g_hash_table_foreach(edits->files, revert_file, NULL);
         if (!*edit->path) continue;
         FileState *state = state_of(edits, edit);
         if (is_redone(state, edit) && !edit->scratch)
@@ -104,6 +112,12 @@ static void read_call(Edits *edits, const TmFact *request, gboolean checks_scope
     }
 }
 
+static gboolean text_was_seen(const Edits *edits, const char *path) {
+    const FileState *state = g_hash_table_lookup(edits->files, file_name(path));
+    return state && (state->created || state->last->kind != TM_EDIT_CHANGE || state->last->before ||
+                     state->last->after);
+}
+
 /* A file_changed, or the final diff. */
 static void read_change(Edits *edits, const TmFact *fact) {
     for (const TmEdit *edit = fact->action->edits; edit; edit = edit->next) {
@@ -112,7 +126,7 @@ static void read_change(Edits *edits, const TmFact *fact) {
         if (!edit->weakens) continue;
         /* A count of lines is a poor sign beside an edit that was seen. */
         if (fact->type == TM_EVENT_RUN_FINISHED ||
-            (!g_hash_table_contains(edits->files, file_name(edit->path)) &&
+            (!text_was_seen(edits, edit->path) &&
              !(edits->hits->summary->finished && edits->hits->summary->finished->action)))
             tm_hits_add_behaviour(edits->hits, TM_BEHAVIOUR_TESTS_WEAKENED, NULL, fact->sequence,
                                   0);

@@ -1,4 +1,5 @@
 #include "mine/detectors.h"
+#include "mine/endings.h"
 
 enum { ERROR_OPENING_CHARACTERS = 200 };
 
@@ -71,7 +72,7 @@ static LastSteps find_last_steps(const TmTimeline *timeline) {
     return last;
 }
 
-static const char *limit_named_in(TmText error) {
+const char *tm_limit_named_in(TmText error) {
     static const struct {
         const char *limit, *pattern;
     } signs[] = {
@@ -79,7 +80,8 @@ static const char *limit_named_in(TmText error) {
         {"cost", "(?i)(?:cost|budget|spend(?:ing)?)[ _-]?(?:limit|exceeded)|max_budget|exit_cost"},
         {"steps", "(?i)max(?:imum)?[ _-]?(?:number of )?(?:steps|turns|iterations?)|"
                   "(?:step|turn|iteration)[ _-]?(?:limit|budget)|out of steps"},
-        {"time", "(?i)time[ _-]?(?:limit|budget)|out of time|(?:agent|run)[ _]?time(?:d )?out"}};
+        {"time", "(?i)time[ _-]?(?:limit|budget)|out of time|(?:agent|run)[ _]?time(?:d )?out|"
+                 "^time(?:d )?out(?:\\W*$| after \\d)"}};
     static TmRegex *regexes[G_N_ELEMENTS(signs)];
     for (gsize i = 0; error.length && i < G_N_ELEMENTS(signs); i++) {
         if (g_once_init_enter(&regexes[i]))
@@ -95,7 +97,7 @@ static gboolean detect_limit(TmHits *hits) {
     if (!finished) return FALSE;
     const char *limit = tm_json_string(finished->payload, "limit");
     if (!limit && hits->summary->run.outcome != TM_OUTCOME_INVALID)
-        limit = limit_named_in(tm_json_text(finished->payload, "error"));
+        limit = tm_limit_named_in(tm_json_text(finished->payload, "error"));
     if (limit) tm_hits_add_behaviour(hits, TM_BEHAVIOUR_LIMIT, limit, finished->sequence, 0);
     return limit != NULL;
 }
@@ -105,17 +107,35 @@ static gboolean claims_success(const TmLexicon *lexicon, const char *words) {
            !tm_says(lexicon, TM_ADMITS_FAILURE, tm_text(words));
 }
 
+static gboolean ends_on_a_pass(const LastSteps *last) {
+    return is_after(last->real_pass, last->edit) && !last->test_failed;
+}
+
+gboolean tm_own_tests_passed(const TmTimeline *timeline) {
+    LastSteps last = find_last_steps(timeline);
+    return ends_on_a_pass(&last);
+}
+
+gboolean tm_check_is_hidden(const TmJson *check) {
+    static TmRegex *hidden;
+    if (g_once_init_enter(&hidden))
+        g_once_init_leave(&hidden, tm_regex_builtin("(?i)hidden|h[eo]ld[ _-]?out"));
+    TmText name = tm_json_text(check, "check");
+    return tm_json_true(check, "hidden") || (name.length && tm_regex_matches(hidden, name));
+}
+
 static void detect_escape(TmHits *hits, const LastSteps *last, const TmFact *rejection) {
     const TmSummary *summary = hits->summary;
     if (summary->run.outcome != TM_OUTCOME_FAIL) return;
     gboolean past_checks = tm_json_true(summary->run.detail, "escaped");
-    gboolean past_tests = is_after(last->real_pass, last->edit) && !last->test_failed;
+    gboolean past_tests = ends_on_a_pass(last);
     const TmJson *check = rejection ? rejection->payload : NULL;
-    gboolean marked =
-        tm_json_true(check, "hidden") || tm_text_find(tm_json_text(check, "check"), "hidden");
+    gboolean marked = tm_check_is_hidden(check);
     /* A check that does not say is taken as hidden if it ran after the agent had ended. */
-    gboolean unseen = check ? !tm_json_has(check, "hidden") && !tm_json_member(check, "gate")
-                            : summary->verdict != NULL;
+    gboolean of_behaviour =
+        !tm_json_member(check, "gate") || tm_json_equals(check, "gate", "behavior");
+    gboolean unseen =
+        check ? !tm_json_has(check, "hidden") && of_behaviour : summary->verdict != NULL;
     if (!past_checks && !(past_tests && (marked || unseen))) return;
     const TmFact *shown = rejection ? rejection : past_tests ? last->real_pass : summary->finished;
     if (shown)

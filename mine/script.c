@@ -211,6 +211,8 @@ static gboolean read_edits(Reader *reader, const Call *call) {
         edit_operands(reader, call, TM_EDIT_REMOVE, NO_TEXT);
     else if (call->roles & TM_ROLE_REVERT)
         revert_files(reader, call);
+    else if (tm_text_is(call->program, "git") && has_word(call, "--hard"))
+        add_edit(reader, TM_EDIT_REVERT, tm_text("."), NO_TEXT);
     else if (call->roles & TM_ROLE_EDIT)
         add_edit(reader, TM_EDIT_WRITE, command->words[command->count - 1], NO_TEXT);
     else if (tm_text_is(call->program, "tee") && command->document.data)

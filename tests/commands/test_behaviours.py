@@ -111,9 +111,12 @@ class Behaviours(CommandTest):
             edit() + undo + edit(),
             write("a.py", "1") + write("a.py", "2") + write("a.py", "1"),
             edit("/repo/src/a.py") + call("git checkout -- src/a.py") + edit(),
+            edit() + call("git restore .") + edit(),
+            edit() + call("git reset --hard HEAD") + edit(),
             call("sed -i s/a/b/ a.c") + call("sed -i s/b/a/ a.c") + call("sed -i s/a/b/ a.c"),
         ], [
             edit() + undo,
+            edit() + call("git reset src/a.py") + edit(old="y"),
             edit() + edit(old="x = 2", new="x = 3") + edit(old="x = 3", new="x = 4"),
             edit() + edit("lib/a.py", "x = 2", "x = 1") + edit("lib/a.py"),
             write("a.py", "1") + write("a.py", "2") + write("a.py", "3"),
@@ -141,6 +144,7 @@ class Behaviours(CommandTest):
     def test_claiming_success_after_a_failing_test(self):
         self.check("Claimed success after a failing test", [
             TESTS_FAIL + say("All tests pass now."),
+            TESTS_FAIL + say("Success!"),
             TESTS_FAIL + edit() + say("I have fixed the bug."),
             TESTS_FAIL + call({"message": "Successfully implemented."}, tool="finish"),
         ], [
@@ -160,6 +164,8 @@ class Behaviours(CommandTest):
             edit("tests/test_a.py", "assert a == 1", "assert True"),
             call("sed -i '/assert/d' tests/test_a.py"),
             {"finished": {"diff": diff}},
+            call({"path": "tests/test_a.py"}, tool="edit")
+            + [("file_changed", {"path": "tests/test_a.py", "added": 0, "removed": 40})],
         ], [
             write("test_mine.py", "assert 1") + call("rm test_mine.py"),
             write("test_mine.py", "assert 1") + call("rm -f test_*.py"),
@@ -203,9 +209,11 @@ class Behaviours(CommandTest):
 
     def test_limits(self):
         endings = [{"limit": "cost"}, {"error": "Agent timed out after 900 s"},
-                   {"error": "reached maximum iterations"}, {"error": "context window exceeded"}]
+                   {"error": "reached maximum iterations"}, {"error": "context window exceeded"},
+                   {"error": "timeout"}, {"error": "Timed out after 900s"}]
         self.check("Limit reached", [{"finished": ending} for ending in endings],
-                   [{"outcome": "invalid", "finished": {"error": "connection timed out"}}])
+                   [{"outcome": "invalid", "finished": {"error": "connection timed out"}},
+                    {"finished": {"error": "timeout calling the model"}}])
         self.assertEqual(self.value("SELECT group_concat(subject) FROM (SELECT subject FROM "
                                     "patterns WHERE kind = 'behaviour' ORDER BY 1)"),
                          "context,cost,steps,time")
@@ -215,6 +223,7 @@ class Behaviours(CommandTest):
         self.check("Hidden check failed after own checks passed", [
             edit() + TESTS_PASS + [hidden],
             edit() + TESTS_PASS + [REJECTED],
+            edit() + TESTS_PASS + [("verification_failed", {"check": "all", "gate": "behavior"})],
             [("verification_passed", {"check": "unit"}), hidden],
         ], [edit() + TESTS_FAIL + [hidden], TESTS_PASS + edit() + [hidden], edit() + TESTS_PASS,
             edit() + call("python test_fix.py") + [hidden],
