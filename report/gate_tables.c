@@ -127,6 +127,11 @@ static const char *validity_reason(TmArena *arena, const TmGate *gate, const TmR
     int side = gate->validity[TM_A].rate > gate->validity[TM_B].rate ? TM_A : TM_B;
     const TmValidity *worse = &gate->validity[side];
     if (ruling->observed == 0) return "Every run has a verdict.";
+    const char *advice =
+        ruling->verdict == TM_GATE_PASS ? "" : " Rerun those: until then no average counts.";
+    if (!worse->without_verdict && worse->missing_cases)
+        return tm_arena_printf(arena, "B is missing %s that A ran.%s",
+                               tm_format_count(arena, worse->missing_cases, "case"), advice);
     return tm_arena_printf(
         arena, "%c has no verdict for %u of %s%s.%s", "AB"[side], worse -> without_verdict,
         tm_format_count(arena, worse->runs, "run"),
@@ -134,7 +139,7 @@ static const char *validity_reason(TmArena *arena, const TmGate *gate, const TmR
                      ? tm_arena_printf(arena, ", and is missing %s that A ran",
                                        tm_format_count(arena, worse->missing_cases, "case"))
                      : "",
-        ruling->verdict == TM_GATE_PASS ? "" : " Rerun those: until then no average counts.");
+        advice);
 }
 
 const char *tm_ruling_reason(TmArena *arena, const TmGate *gate, const TmRuling *ruling) {

@@ -75,9 +75,23 @@ const TmJson *tm_table_get(const TmTable *table, guint row, const char *column) 
     return tm_table_cell(table, row, place_of(table, column));
 }
 
+static gboolean same_scalar(const TmJson *a, const TmJson *b) {
+    if (!a || !b || a->type != b->type) return FALSE;
+    if (a->type == TM_JSON_STRING)
+        return a->as.string.length == b->as.string.length &&
+               !memcmp(a->as.string.data, b->as.string.data, a->as.string.length);
+    return (a->type == TM_JSON_INTEGER && a->as.integer == b->as.integer) ||
+           (a->type == TM_JSON_BOOLEAN && a->as.boolean == b->as.boolean);
+}
+
+/* Long tables repeat their labels, so a cell shares the value of an equal one shortly above it. */
 void tm_table_put(TmTable *table, const char *column, const TmJson *value) {
-    const TmJson **cells = table->rows->pdata[table->rows->len - 1];
-    cells[place_of(table, column)] = tm_json_copy(table->arena, tm_json_get(value, NULL));
+    enum { ROWS_ABOVE = 8 };
+    guint place = place_of(table, column), last = table->rows->len - 1;
+    const TmJson **cell = (const TmJson **)table->rows->pdata[last] + place;
+    for (guint up = 1; up <= MIN(last, ROWS_ABOVE); up++)
+        if (same_scalar(*cell = tm_table_cell(table, last - up, place), value)) return;
+    *cell = tm_json_copy(table->arena, tm_json_get(value, NULL));
 }
 
 TmTable *tm_result_copy_table(TmResult *result, const TmTable *table) {

@@ -19,7 +19,7 @@ takeTrends(families, report.families);
 
 /** @param {Row} row */
 function excessInWords({ text, value }) {
-  return value.excess_failures === null ? text.excess : `${text.excess} (${text.interval})`;
+  return value.interval === null ? text.excess : `${text.excess} (${text.interval})`;
 }
 
 /**
