@@ -7,6 +7,8 @@ enum {
     RECYCLE_UP_TO_BYTES = 2 << 20,
     MOST_SPARE_BATCHES = 64,
     IDLE_AFTER_US = 200 * 1000,
+    BACKLOG_BYTES = 1 << 20,
+    COMMITTING_AFTER_US = 1500, /* longer than any batch takes the writer */
 };
 
 /* One task's place in the order. */
@@ -26,12 +28,13 @@ struct TmPipeline {
     TmDelivery *taken;
 
     GMutex lock; /* for all below */
-    GCond has_delivery, has_room;
+    GCond has_delivery, has_room, has_caught_up;
     GQueue slots;
     GPtrArray *spare_batches;
     gsize queued_bytes;
     guint working;
-    gboolean stopped;
+    gint64 taken_at_us;
+    gboolean stopped, one_stands_aside;
 };
 
 typedef struct {
@@ -99,8 +102,25 @@ static void hand_over(TmPreparer *preparer) {
     deliver((Worker *)preparer, FALSE);
 }
 
+/* There is a worker for every core, so the writer would get only a part of one and fall behind. The
+ * queue would then be full just when it commits, and the cores idle while it waits for the disk. So
+ * while it has a backlog and is not committing, one worker leaves its core to it. */
+static void stand_aside(TmPipeline *pipeline) {
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&pipeline->lock);
+    if (pipeline->one_stands_aside || pipeline->working < 2 ||
+        pipeline->queued_bytes < BACKLOG_BYTES)
+        return;
+    pipeline->one_stands_aside = TRUE;
+    while (pipeline->queued_bytes >= BACKLOG_BYTES / 2 && !pipeline->stopped &&
+           g_get_monotonic_time() < pipeline->taken_at_us + COMMITTING_AFTER_US)
+        g_cond_wait_until(&pipeline->has_caught_up, &pipeline->lock,
+                          pipeline->taken_at_us + COMMITTING_AFTER_US);
+    pipeline->one_stands_aside = FALSE;
+}
+
 static gboolean take_task(Worker *worker, TmInput *piece) {
     TmPipeline *pipeline = worker->pipeline;
+    stand_aside(pipeline);
     g_mutex_lock(&pipeline->walking);
     gboolean taken = !g_atomic_int_get(&pipeline->stopped) &&
                      tm_walker_next(pipeline->walker, piece, &worker->task);
@@ -194,6 +214,9 @@ TmPipelineState tm_pipeline_next(TmPipeline *pipeline, const TmDelivery **delive
          */
         if (!*delivery || pipeline->queued_bytes < MOST_QUEUED_BYTES / 2)
             g_cond_broadcast(&pipeline->has_room);
+        if (pipeline->one_stands_aside && pipeline->queued_bytes < BACKLOG_BYTES / 2)
+            g_cond_signal(&pipeline->has_caught_up);
+        pipeline->taken_at_us = *delivery ? g_get_monotonic_time() : 0;
         if (*delivery) return TM_PIPELINE_DELIVERS;
         if (!g_cond_wait_until(&pipeline->has_delivery, &pipeline->lock, deadline_us))
             return TM_PIPELINE_IS_IDLE;

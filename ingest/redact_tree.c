@@ -103,6 +103,12 @@ static TmText name_of(TmTreeRedactor *tree, const TmJson *object, TmText key, Tm
     return tm_text("session"); /* a name that takes only long random values */
 }
 
+/* A key has two places, so that two common ones do not keep pushing each other out. */
+static guint64 *place_of_key(TmTreeRedactor *tree, guint64 hash) {
+    guint64 *first = &tree->plain_keys[hash % TM_REMEMBERED_KEYS];
+    return !*first || *first == hash ? first : &tree->plain_keys[(hash >> 32) % TM_REMEMBERED_KEYS];
+}
+
 static TmJson *redact_unusual_member(TmTreeRedactor *tree, const TmJson *object,
                                      const TmJson *member, TmText object_name,
                                      const TmJson *clean_object) {
@@ -111,7 +117,7 @@ static TmJson *redact_unusual_member(TmTreeRedactor *tree, const TmJson *object,
     TmText name = name_of(tree, object, tm_json_key(member), object_name);
     if (key.data == member->key && !name.data && !names_environment(key) &&
         !ends_in(key, "value") && !may_be_key_material(key))
-        tree->plain_keys[key_hash % TM_REMEMBERED_KEYS] = key_hash;
+        *place_of_key(tree, key_hash) = key_hash;
     /* Two keys that were both secrets must not become one. */
     if (key.data != member->key && tm_json_has(clean_object, key.data))
         key = tm_text(tm_arena_printf(tree->arena, "%s#%u", key.data, clean_object->count));
@@ -127,7 +133,7 @@ static void redact_members(TmTreeRedactor *tree, const TmJson *object, TmText na
     guint64 hash = TM_JSON_OBJECT;
     TM_JSON_EACH (member, object) {
         guint64 key_hash = tm_hash(tm_json_key(member), 0);
-        if (name.data || tree->plain_keys[key_hash % TM_REMEMBERED_KEYS] != key_hash) {
+        if (name.data || *place_of_key(tree, key_hash) != key_hash) {
             tm_json_link(clean, redact_unusual_member(tree, object, member, name, clean));
             hash += tree->hash;
             continue;

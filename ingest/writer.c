@@ -8,6 +8,8 @@
 /* The log of a step this size is still in the processor's cache when it is copied to the file. */
 enum { COMMIT_AFTER_BYTES = 24 << 20, COMMIT_AFTER_RUNS = 20000, COMMIT_AFTER_US = G_USEC_PER_SEC };
 
+enum { EVENTS_AHEAD = 8 };
+
 struct TmWriter {
     TmStore *store;
     const TmWriteOptions *options;
@@ -298,6 +300,8 @@ static gboolean add_piece(TmWriter *writer, Arrival *arrival, const TmRunHead *h
         return FALSE;
     gint64 events_before = arrival->tally->events;
     for (guint i = 0; i < arrival->count; i++) {
+        tm_event_rows_expect(writer->rows,
+                             arrival->events[MIN(i + EVENTS_AHEAD, arrival->count - 1)].text_hash);
         run->finished |= head->whole || arrival->events[i].fact.type == TM_EVENT_RUN_FINISHED;
         if ((policy == ADD_WHAT_IS_NEW || policy == OVERWRITE) &&
             !put_event(writer, arrival, &arrival->events[i], policy, error))

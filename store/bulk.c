@@ -65,7 +65,19 @@ static int start(sqlite3_vtab_cursor *base, G_GNUC_UNUSED int index, G_GNUC_UNUS
 }
 
 static int next_row(sqlite3_vtab_cursor *base) {
-    ((Cursor *)base)->row += ((Cursor *)base)->columns;
+    enum { ROWS_AHEAD = 4, CACHE_LINE_BYTES = 64, MOST_BYTES = 4096 };
+    Cursor *cursor = (Cursor *)base;
+    cursor->row += cursor->columns;
+    /* Texts were written by another core, and waiting for each would be a tenth of the writer's
+     * time. */
+    gsize ahead = (gsize)ROWS_AHEAD * cursor->columns;
+    for (gsize i = ahead; i < ahead + cursor->columns && i < (gsize)(cursor->end - cursor->row);
+         i++) {
+        const TmCell *cell = &cursor->row[i];
+        for (gint64 at = 0; cell->text && at < MIN(cell->number, MOST_BYTES);
+             at += CACHE_LINE_BYTES)
+            __builtin_prefetch(cell->text + at);
+    }
     return SQLITE_OK;
 }
 

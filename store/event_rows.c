@@ -57,6 +57,10 @@ gboolean tm_event_rows_begin(TmEventRows *rows, GError **error) {
     return tm_query_finish(query, error);
 }
 
+void tm_event_rows_expect(const TmEventRows *rows, guint64 text_hash) {
+    __builtin_prefetch(&rows->known_texts[text_hash % REMEMBERED_TEXTS]);
+}
+
 static gint64 text_id(TmEventRows *rows, const TmEventRow *row) {
     if (!row->text.data) return TM_UNKNOWN;
     KnownText *known = &rows->known_texts[row->text_hash % REMEMBERED_TEXTS];

@@ -21,6 +21,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmEventRows, tm_event_rows_free)
 
 /* Comes first in each transaction. */
 gboolean tm_event_rows_begin(TmEventRows *rows, GError **error);
+/* Says that a row with this text_hash will soon be added, so that it need not wait for memory. */
+void tm_event_rows_expect(const TmEventRows *rows, guint64 text_hash);
 /* The row's texts are borrowed until the next call of either function below. */
 void tm_event_rows_add(TmEventRows *rows, const TmEventRow *row);
 /* Writes the events or copies them, and says which. */
