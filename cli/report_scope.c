@@ -112,8 +112,26 @@ static gboolean pair_by(TmCall *call, TmScope *scope, const char *key, const cha
     return load_chosen(call, scope, selection, key, a, b, error);
 }
 
+/* An earlier batch may hold other harnesses or models too, and they would blur side A. */
+static gboolean keep_to_own(TmCall *call, const TmCohort *own, const char *batch,
+                            TmSelection *selection, GError **error) {
+    const char *const labels[][2] = {{"harness", own->harness}, {"model", own->model}};
+    for (gsize i = 0; i < G_N_ELEMENTS(labels); i++) {
+        if (!labels[i][1] || tm_selection_has(selection, labels[i][0])) continue;
+        TmSelection narrower = *selection;
+        tm_selection_add(&narrower, call->result->arena, labels[i][0], labels[i][1], NULL);
+        TmSelection earlier = narrower;
+        tm_selection_add(&earlier, call->result->arena, "batch", batch, NULL);
+        g_autoptr(GArray) keys = tm_select_keys(call->store, &earlier, FALSE, error);
+        if (!keys) return FALSE;
+        if (keys->len) *selection = narrower;
+    }
+    return TRUE;
+}
+
 static gboolean pair_batches(TmCall *call, TmScope *scope, GError **error) {
-    const char *b = newest_cohort(scope->set, NULL)->batch;
+    const TmCohort *newest = newest_cohort(scope->set, NULL);
+    const char *b = newest->batch;
     const TmCohort *before = b ? newest_cohort(scope->set, b) : NULL;
     const char *a = before ? before->batch : NULL;
     if (b && !a && !find_earlier(call, scope->set, NULL, NULL, &a, error)) return FALSE;
@@ -123,7 +141,9 @@ static gboolean pair_batches(TmCall *call, TmScope *scope, GError **error) {
     }
     scope->choice = tm_arena_printf(call->result->arena,
                                     "B is the batch %s, and A is the one before it, %s.", b, a);
-    return load_chosen(call, scope, within_suites(call, scope->set), "batch", a, b, error);
+    TmSelection selection = within_suites(call, scope->set);
+    return keep_to_own(call, newest, a, &selection, error) &&
+           load_chosen(call, scope, selection, "batch", a, b, error);
 }
 
 static gboolean choose_sides(TmCall *call, TmScope *scope, GError **error) {

@@ -169,6 +169,7 @@ static const char *links_in_words(TmArena *arena, const TmRanking *ranking) {
         const TmMined *mined = patterns->pdata[i];
         strong += mined->link == TM_LINK_STRONG && mined->trend != TM_TREND_GONE;
     }
+    if (!patterns->len && ranking->catalog->ignored->len) return "Every pattern is ignored.";
     if (!patterns->len) return "No errors, behaviours or rejections were found.";
     if (strong)
         return tm_arena_printf(arena, "%s strongly linked to failure.",

@@ -38,6 +38,11 @@ class Sides(ReportTest):
         self.assertEqual(self.sides("--batch", "mon", "--batch", "thu"), ("batch=mon", "batch=thu"))
         self.assertIsNone(self.sides("--batch", "mon"))
 
+    def test_other_harnesses_of_the_batch_before_stay_out_of_a(self):
+        self.ingest(night("mon", "old", passes=1) + night("mon", "new", passes=3)
+                    + night("tue", "new", 1, passes=3))
+        self.assertEqual(self.tables("report")["summary"][0]["delta"], 0)
+
     def test_the_batch_before_must_meet_the_selection(self):
         self.ingest(night("mon") + night("tue", "other", 1) + night("wed", day=2))
         self.assertEqual(self.sides("--harness", "old"), ("batch=mon", "batch=wed"))
