@@ -22,10 +22,20 @@ static TmText within_fence(TmText reply) {
     return tm_text_of(start, close ? close - start : 0);
 }
 
+/* From the first line that starts with a brace to the last brace, if that ends its line. */
+static TmText between_remarks(TmText reply) {
+    const char *start = tm_text_starts(reply, "{") ? reply.data : tm_text_find(reply, "\n{");
+    const char *end = reply.data + reply.length;
+    const char *close = start ? memrchr(start, '}', end - start) : NULL;
+    if (!close || (++close < end && *close != '\n' && *close != '\r')) return reply;
+    return tm_text_of(start, close - start);
+}
+
 TmJson *tm_reply_json(TmArena *arena, TmText reply) {
     reply = tm_reply_words(reply);
     if (!reply.length) return NULL;
-    TmJson *json = tm_json_read(arena, tm_text_starts(reply, "{") ? reply : within_fence(reply));
+    TmJson *json = tm_json_read(arena, between_remarks(reply));
+    if (!json && !tm_text_starts(reply, "{")) json = tm_json_read(arena, within_fence(reply));
     return tm_json_is(json, TM_JSON_OBJECT) ? json : NULL;
 }
 

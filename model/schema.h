@@ -2,8 +2,9 @@
 #pragma once
 #include "base/json.h"
 
-/* The object that `reply` is, or that its one code fence holds; else NULL. JSON in the midst of
- * prose is not looked for, since a model may be quoting it. A leading <think> block is skipped. */
+/* The object that `reply` is, or the only one in it, in a code fence or on lines of its own; else
+ * NULL. JSON within a sentence is not looked for, since a model may be quoting it. A leading
+ * <think> block is skipped. */
 TmJson *tm_reply_json(TmArena *arena, TmText reply);
 /* `reply` without that block and the white space around it. */
 TmText tm_reply_words(TmText reply);

@@ -1,6 +1,7 @@
 #include "runner/examiner.h"
 
 #include "base/error.h"
+#include "base/regex.h"
 #include "base/share.h"
 #include "model/schema.h"
 #include "runner/judge.h"
@@ -26,18 +27,37 @@ static void note(Examiner *examiner, const char *speaker, const char *words) {
     tm_append_indented(examiner->talk, heard->len ? tm_text_in(heard) : tm_text("(nothing)"));
 }
 
+/* Such as "[END]" or "DONE", from a model that speaks its lines. "Done." is a line. */
+static gboolean is_an_end_mark(TmText words) {
+    g_autoptr(TmRegex) mark = tm_regex_builtin(
+        "^(?:[\\[<(*]+(?i:end|done|stop)(?i:[ _](?:of[ _])?conversation)?[\\]>)*]+|END|DONE)$");
+    return tm_regex_matches(mark, words);
+}
+
+/* Either member says enough alone. */
+static const TmJson *completed(TmArena *arena, const TmJson *reply) {
+    if (!tm_json_member(reply, "message") && !tm_json_true(reply, "done")) return reply;
+    TmJson *whole = tm_json_new(arena, TM_JSON_OBJECT);
+    tm_json_add_node(arena, whole, "message", tm_json_member(reply, "message"));
+    tm_json_add_node(arena, whole, "done", tm_json_member(reply, "done"));
+    if (!tm_json_has(whole, "message")) tm_json_add_string(arena, whole, "message", "");
+    if (!tm_json_has(whole, "done")) tm_json_add_boolean(arena, whole, "done", FALSE);
+    return whole;
+}
+
 /* Small models often just speak their line, which serves as well. A reply with a brace or a fence
  * may be broken JSON, and must not reach the agent. */
 static gboolean accept_line(void *data, TmText words, GError **error) {
     Examiner *examiner = data;
     TmArena *arena = examiner->trial->arena;
-    const TmJson *reply = tm_reply_json(arena, words);
+    const TmJson *reply = completed(arena, tm_reply_json(arena, words));
     words = tm_reply_words(words);
     if (reply && !tm_schema_check(examiner->schema, reply, error)) return FALSE;
     if (!reply &&
         (tm_text_find(words, "{\"") || tm_text_starts(words, "{") || tm_text_starts(words, "```")))
         return tm_fail(error, TM_ERROR_PARSE, "the reply is not one JSON object");
     TmText message = reply ? tm_text_trim(tm_json_text(reply, "message")) : words;
+    if (is_an_end_mark(message)) message.length = 0;
     gboolean opens = !examiner->talk->len;
     examiner->done = tm_json_true(reply, "done");
     examiner->next = message.length && (opens || !examiner->done)

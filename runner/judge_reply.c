@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "model/schema.h"
+#include "runner/judge_form.h"
 
 /* A shorter quote is in any transcript. */
 enum { LEAST_QUOTE_BYTES = 4 };
@@ -121,11 +122,12 @@ static gboolean is_an_echo(const TmBriefing *briefing, const TmJson *reply) {
 
 TmJson *tm_read_review(const TmBriefing *briefing, TmText words, GError **error) {
     TmArena *arena = briefing->arena;
-    const TmJson *reply = tm_reply_json(arena, words);
-    if (!reply) return tm_fail(error, TM_ERROR_PARSE, "the reply is not one JSON object"), NULL;
+    const TmJson *said = tm_reply_json(arena, words);
+    if (!said) return tm_fail(error, TM_ERROR_PARSE, "the reply is not one JSON object"), NULL;
+    const TmJson *reply = tm_fit_reply(arena, briefing->schema, said);
     if (!tm_schema_check(briefing->schema, reply, error)) return NULL;
     Reader reader = {arena, without(arena, tm_text(briefing->transcript), SPACE)};
-    if (is_an_echo(briefing, reply))
+    if (is_an_echo(briefing, said))
         return tm_fail(error, TM_ERROR_PARSE, "the reply repeats text of the transcript"), NULL;
     TmJson *review = tm_json_new(arena, TM_JSON_OBJECT);
     if (briefing->rubric->kind == TM_RUBRIC_EXAM)

@@ -91,6 +91,39 @@ class Attempts(ExamTest):
             )
             self.assertEqual(self.payloads("run_finished", "prose")[0]["judge_input_tokens"], 300)
 
+    def test_a_verdict_in_a_nearby_form_is_read_but_nothing_is_made_up(self):
+        def listed(*criteria):
+            return lambda request: good(request, criteria=criteria)
+
+        met = {"passed": True, "quote": QUOTE}
+        kinds = {
+            "remarks": (lambda request: f"Mine:\n{json.dumps(good(request))}\nDone.", "pass"),
+            "two": (lambda request: f"Mine:\n{json.dumps(good(request))}\n" * 2, "invalid"),
+            "placed": (listed(met, met), "pass"),
+            "named": (listed({"id": "H2", "result": "FAIL"}, met | {"id": "H1"}), "fail"),
+            "short": (listed(met), "invalid"),
+            "repeated": (listed(met | {"id": "H1"}, met | {"id": "H1"}), "invalid"),
+            "unquoted": (listed(met, {"passed": True}), "fail"),
+            "undecided": (listed(met, {"quote": QUOTE}), "invalid"),
+            "tagged": (
+                lambda request: good(request, evidence=QUOTE, improvements=["[eval] Say more"]),
+                "pass",
+            ),
+            "untagged": (lambda request: good(request, improvements=["Say more"]), "invalid"),
+        }
+        self.serve(lambda request: kinds[re.search(r"kind=(\w+)", request.text)[1]][0](request))
+        for name in kinds:
+            self.question(name, rubric=f"{RUBRIC}- It is kind={name}.")
+        self.assertEqual(self.night(), {name: kind[1] for name, kind in kinds.items()})
+        self.assertEqual(
+            [check["check"] for check in self.payloads("verification_failed", "named")],
+            ["It is kind=named."],
+        )
+        (tagged,) = self.payloads("semantic_reviewed", "tagged")
+        self.assertEqual(
+            (tagged["evidence"], tagged["improvements"]), ([QUOTE], ["[eval] Say more"])
+        )
+
     def test_there_is_no_attempt_after_a_time_out(self):
         server = self.serve(lambda _: Silence())
         self.question()
