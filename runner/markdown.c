@@ -4,7 +4,7 @@
 
 enum { LABEL_LEVEL = 7, MAX_KIND_WORDS = 2, MAX_LABEL_WORDS = 4, MAX_LINE_LABEL_WORDS = 10 };
 
-typedef enum { HASHES, UNDERLINE, BOLD, LABEL, TAG, ITEM, TABLE_RULE, SHAPES } Shape;
+typedef enum { HASHES, UNDERLINE, BOLD, LABEL, TAG, BARE, ITEM, TABLE_RULE, SHAPES } Shape;
 
 static gboolean has_shape(TmText line, Shape shape, TmMatch *match) {
     static const char *const patterns[SHAPES] = {
@@ -14,8 +14,9 @@ static gboolean has_shape(TmText line, Shape shape, TmMatch *match) {
         [LABEL] =
             "^(?:[-*+] +)?[*_]{0,2}([A-Za-z][^:*_`]{1,80})[*_]{0,2}:[*_]{0,2}(?:[ \\t]+(.*))?$",
         [TAG] = "^(?:[-*+]|\\d+[.)]) +[*_]{0,2}[\\[(]([A-Za-z -]{3,30})[\\])][*_]{0,2} +(.*)$",
+        [BARE] = "^(?:([A-Z]+(?:[ -][A-Z]+){0,3})|[A-Z][a-z]+(?:[ -][A-Za-z]+)?)(?: \\(.*\\))? *$",
         [ITEM] =
-            "^([ \\t]*)(?:[-*+]|•|\\(?\\d{1,3}[.)]|[A-Z]{1,2}\\d{1,2}[.):])[ \\t]+(?:\\[[ xX]\\] +)?(.*)$",
+            "^([ \\t]*)(?:[-*+]|•|\\(?(?:\\d{1,3}|[a-z])[.)]|[A-Z]{1,2}\\d{1,2}[.):])[ \\t]+(?:\\[[ xX]\\] +)?(.*)$",
         [TABLE_RULE] = "^[ :|-]*\\|[ :|-]*$"};
     static TmRegex *compiled[SHAPES];
     if (g_once_init_enter(&compiled[shape]))
@@ -63,8 +64,11 @@ static int kind_of(const Splitter *splitter, TmText title) {
     return kind;
 }
 
+/* A remark in parentheses does not count. */
 static guint count_words(TmText text) {
     guint words = 1;
+    const char *remark = tm_text_find(text, " (");
+    if (remark && text.data[text.length - 1] == ')') text.length = remark - text.data;
     for (gsize i = 0; i < text.length; i++) words += text.data[i] == ' ';
     return words;
 }
@@ -88,6 +92,16 @@ static gboolean find_label(const Splitter *splitter, TmText line, Heading *headi
            tm_markdown_has_list(splitter->body->str);
 }
 
+/* A title with no markup at all is in capitals, or short and above a list. */
+static gboolean is_bare_title(const Splitter *splitter, TmText line, TmText rest) {
+    TmMatch match;
+    if (!has_shape(line, BARE, &match) || kind_of(splitter, line) == TM_SECTION_UNKNOWN)
+        return FALSE;
+    TmText below = tm_text_trim(rest), next;
+    return match.group[1].length ||
+           (tm_text_next_line(&below, &next) && has_shape(next, ITEM, NULL));
+}
+
 static gboolean find_heading(const Splitter *splitter, TmText line, TmText *rest,
                              Heading *heading) {
     TmMatch match;
@@ -104,7 +118,9 @@ static gboolean find_heading(const Splitter *splitter, TmText line, TmText *rest
         *rest = after;
         return TRUE;
     }
-    return find_label(splitter, line, heading);
+    if (!is_bare_title(splitter, line, *rest)) return find_label(splitter, line, heading);
+    *heading = (Heading){.level = LABEL_LEVEL, .title = line};
+    return TRUE;
 }
 
 static void close_section(Splitter *splitter) {
@@ -125,13 +141,23 @@ static void open_section(Splitter *splitter, TmText line, const Heading *heading
     TmSection section = {.heading = trimmed(splitter->arena, line),
                          .title = trimmed(splitter->arena, heading->title),
                          .kind = inherits ? above : own,
-                         .inherits = inherits};
+                         .inherits = inherits,
+                         .is_phrase = count_words(heading->title) > MAX_KIND_WORDS,
+                         .names_document = names_document};
     g_array_append_val(splitter->sections, section);
     for (int level = heading->level; level < LABEL_LEVEL; level++)
         splitter->kind_at[level] = names_document ? TM_SECTION_UNKNOWN : section.kind;
     if (heading->rest.length)
         g_string_append_printf(splitter->body, "%.*s\n", (int)heading->rest.length,
                                heading->rest.data);
+}
+
+/* If `line` opens an HTML comment, `rest` becomes what follows that. */
+static gboolean skip_comment(TmText line, TmText *rest) {
+    if (!tm_text_starts(tm_text_trim(line), "<!--")) return FALSE;
+    const char *end = strstr(line.data, "-->");
+    if (end) *rest = tm_text(end + strlen("-->"));
+    return end != NULL;
 }
 
 GArray *tm_markdown_sections(TmArena *arena, const char *text, const char *const *titles,
@@ -144,10 +170,12 @@ GArray *tm_markdown_sections(TmArena *arena, const char *text, const char *const
     Splitter splitter = {arena, rule, patterns, g_array_new(FALSE, FALSE, sizeof(TmSection)),
                          body,  {0},  0};
     for (int level = 0; level <= LABEL_LEVEL; level++) splitter.kind_at[level] = TM_SECTION_UNKNOWN;
-    g_array_append_vals(splitter.sections, &(TmSection){"", "", "", TM_SECTION_UNKNOWN, FALSE}, 1);
+    g_array_append_vals(splitter.sections,
+                        &(TmSection){.heading = "", .title = "", .kind = TM_SECTION_UNKNOWN}, 1);
     gboolean fenced = FALSE;
     for (TmText rest = tm_text(text), line; tm_text_next_line(&rest, &line);) {
         Heading heading;
+        if (!fenced && skip_comment(line, &rest)) continue;
         if (is_code(line, &fenced) || !find_heading(&splitter, line, &rest, &heading)) {
             g_string_append_printf(body, "%.*s\n", (int)line.length, line.data);
             continue;

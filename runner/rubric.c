@@ -1,6 +1,7 @@
 #include "runner/rubric.h"
 
 #include "base/error.h"
+#include "base/regex.h"
 #include "runner/markdown.h"
 
 enum { MAX_CRITERIA = 100 };
@@ -14,19 +15,36 @@ static const char *const titles[] = {
              "pass.?fail|(?:pass|passing|acceptance|success) (?:criteria|conditions)",
     NULL};
 
+static gboolean has_later(const GArray *sections, guint index, int kind) {
+    while (++index < sections->len)
+        if (g_array_index(sections, TmSection, index).kind == kind) return TRUE;
+    return FALSE;
+}
+
+/* One list may hold both kinds, each item ending in its own: "Asks first (hard)". */
+static void drop_marked_others(GPtrArray *criteria) {
+    g_autoptr(TmRegex) mark = tm_regex_builtin(
+        "(?i)[(\\[](?:quality|soft|optional|bonus|nice.to.have|(?:typical )?mistake)[)\\]][.*_]*$");
+    for (guint i = criteria->len; i--;)
+        if (tm_regex_matches(mark, tm_text(criteria->pdata[i])))
+            g_ptr_array_remove_index(criteria, i);
+}
+
 static void gather(TmArena *arena, const GArray *sections, int kind, gboolean lists_only,
                    GPtrArray *criteria) {
     for (guint i = 0; i < sections->len; i++) {
         const TmSection *section = &g_array_index(sections, TmSection, i);
         if (section->kind != kind) continue;
         /* A criterion may be a heading of its own, with its explanation below. */
-        if (section->inherits && !tm_markdown_has_list(section->body)) {
+        if (section->inherits && (section->is_phrase || !tm_markdown_has_list(section->body))) {
             g_autofree char *whole = g_strdup_printf("%s%s%s", section->title,
                                                      *section->body ? ": " : "", section->body);
             g_ptr_array_add(criteria, tm_arena_strdup(arena, g_strdelimit(whole, "\n", ' ')));
             continue;
         }
-        gboolean introduces = i + 1 < sections->len && section[1].inherits;
+        gboolean introduces =
+            i + 1 < sections->len &&
+            (section[1].inherits || (section->names_document && has_later(sections, i, HARD)));
         if ((lists_only || introduces) && !tm_markdown_has_list(section->body)) continue;
         for (const char **item = tm_markdown_items(arena, section->body); *item; item++)
             g_ptr_array_add(criteria, g_strdelimit(tm_arena_strdup(arena, *item), "\n", ' '));
@@ -39,6 +57,7 @@ TmRubric *tm_rubric_parse(TmArena *arena, const char *markdown, GError **error) 
     gather(arena, sections, HARD, FALSE, criteria);
     if (!criteria->len) gather(arena, sections, TM_SECTION_UNKNOWN, TRUE, criteria);
     if (!criteria->len) gather(arena, sections, TM_SECTION_UNKNOWN, FALSE, criteria);
+    drop_marked_others(criteria);
     if (!criteria->len || criteria->len > MAX_CRITERIA) {
         tm_fail(error, TM_ERROR_PARSE,
                 "%u hard criteria; list 1 to %d under a heading such as '## Hard criteria'",

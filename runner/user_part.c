@@ -13,14 +13,15 @@ static const char *const titles[] = {
     [REQUEST] = "request|opening|prompt|first message|^(?:the )?task$",
     NULL};
 
-/* Words that direct the one who plays the user, and so are not meant for the agent. */
+/* Words that direct the one who plays the user, and so are not meant for the agent. What follows a
+ * rule may be such words too. */
 static gboolean directs_the_user(const char *text) {
     static TmRegex *signs;
     if (g_once_init_enter(&signs))
         g_once_init_leave(
             &signs,
             tm_regex_builtin(
-                "(?i)\\bthe (?:agent|assistant|candidate)\\b|examiner|push(?:es)? back|"
+                "(?i)\\n-{3,}\\n\\s*\\S|\\bthe (?:agent|assistant|candidate)\\b|examiner|push(?:es)? back|"
                 "\\b(?:if|when|once|unless|until) (?:asked|(?:it|they) asks?)\\b|"
                 "\\b(?:open|start|begin) (?:with|by saying):|\\byou (?:play|are the user)\\b"));
     return tm_regex_matches(signs, tm_text(text));

@@ -175,6 +175,9 @@ class Examiner(ExamTest):
                 f'Request\n-------\n"Open the safe."\n\nUser script\n---\n{script}',
                 True,
             ),
+            "capitals": ("REQUEST\nOpen the safe.\n\nSCRIPT\nIt is 4711.", True),
+            "comment": (f"## Request\nOpen the safe.\n<!-- 4711 -->\n## Script\n{script}", True),
+            "ruled": ("## Request\nOpen the safe.\n\n---\n4711\n## Script\nBe brief.", False),
             "plain": ("Open the safe.\n\nThe code is 4711.", False),
             "mixed": (f"## Request\nOpen the safe. {script}", False),
             "joint": ("## Request and script\nOpen the safe. It is 4711.", False),
@@ -205,6 +208,19 @@ class Examiner(ExamTest):
             self.said("assistant"),
             ["heard in turn 1: Start.", "heard in turn 2: Go on.", "heard in turn 3: Go on."],
         )
+
+    def test_the_talk_ends_however_the_examiner_marks_that(self):
+        endings = {"half": {"done": True}, "mark": "[END]", "word": "DONE"}
+        answers = {name: in_turn({"message": "Done."}, end) for name, end in endings.items()}
+        self.serve(
+            lambda request: passing(request)
+            if request.role == "judge"
+            else answers[request.text.split("=")[1]](request)
+        )
+        for name in endings:
+            self.question(name, task=f"## Request\nStart.\n## Script\nBe ={name}=.")
+        self.assertEqual(set(self.night().values()), {"pass"})
+        self.assertEqual(self.said("user"), ["Done."] * len(endings))
 
     def test_fixed_replies_need_no_model(self):
         server = self.serve(passing)
@@ -270,8 +286,13 @@ class Questions(ExamTest):
             "table": "## Hard criteria\n| Criterion |\n|---|\n| Asks. |\n| Tests. |\n",
             "paragraphs": "Hard criteria\n=====\nAsks.\n\nTests.\n\nQuality\n=====\nBrief.",
             "unheaded": "Judge strictly.\n\n- Asks.\n- Tests.\n\n## Common mistakes\n- Guesses.",
-            "aside": "## Hard criteria\nScoring: all or none.\n### What it notes first\n"
-            "- Asks.\n- Tests.",
+            "aside": "## Hard criteria\nScoring: all or none.\n### Process\n- Asks.\n- Tests.",
+            "capitals": "HARD CRITERIA\n- Asks.\n- Tests.\n\nTYPICAL MISTAKES\n- Guesses.",
+            "bare": "Hard criteria\n\na) Asks.\nb) Tests.\n\nQuality\n\n1. Brief.",
+            "marked": "- Asks.\n- Brief. (quality)\n- Tests.",
+            "remarked": "## Scoring\n### Hard criteria (must pass)\n- Asks.\n- Tests.",
+            "named": "# It must ask\nBy the team.\n## Hard criteria\n- Asks.\n- Tests.",
+            "comment": "## Hard criteria\n- Asks.\n<!--\n- Old.\n-->\n- Tests.",
             "closed": "Hard criteria:\n- Asks.\n- Tests.\n\nThings to watch:\n- Tone.",
             "code": "## Hard criteria\n- Asks.\n- Tests.\n## Notes\n```\n# Hard criteria\n"
             "- no\n```",
@@ -283,7 +304,12 @@ class Questions(ExamTest):
             "wrapped",
             rubric="## Hard criteria\n- Must ask:\n  - which\n\n  first.\n- Quality: high.",
         )
+        self.question("explained", rubric="## Hard criteria\n### Notes the risk\n- first\n- aloud")
         self.night()
+        self.assertEqual(
+            [check["check"] for check in self.payloads("verification_passed", "explained")],
+            ["Notes the risk: - first - aloud"],
+        )
         for name in rubrics:
             self.assertEqual(
                 [check["check"] for check in self.payloads("verification_passed", name)],
