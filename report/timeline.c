@@ -37,9 +37,12 @@ static void say_facts(TmResult *result, const TmJson *run) {
         append_fact(line, labels[i][1], tm_json_as_string(arena, run, labels[i][0]), "");
     if (line->len) tm_result_say(result, TM_PART_SENTENCE, "%s", line->str);
     g_string_truncate(line, 0);
-    for (gsize i = 0; i < G_N_ELEMENTS(totals); i++)
-        append_fact(line, "", tm_format(arena, totals[i].style, tm_json_real(run, totals[i].name)),
-                    totals[i].unit);
+    for (gsize i = 0; i < G_N_ELEMENTS(totals); i++) {
+        double total = tm_json_real(run, totals[i].name);
+        gboolean one_call = total == 1 && g_str_equal(totals[i].name, "tool_calls");
+        append_fact(line, "", tm_format(arena, totals[i].style, total),
+                    one_call ? " call" : totals[i].unit);
+    }
     tm_result_say(result, TM_PART_SENTENCE, "%s", line->str);
 }
 

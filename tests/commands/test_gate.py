@@ -65,6 +65,11 @@ class Gate(NightTest):
             with self.subTest(side=side, limit=limit):
                 self.rules(f"quality: {{overallSuccessDeltaMin: {limit}}}", verdict, ("a", side))
 
+    def test_missing_cases_are_named_as_such(self):
+        self.ingest(night("a", "++++") + night("b", "++"))
+        rule = self.rules("", "undecided")["invalidRateMax"]
+        self.assertIn("B is missing 2 cases", rule["reason"])
+
     def test_five_equal_cases_do_not_prove_no_worse(self):
         self.ingest(night("a", "+++++") + night("b", "+++++"))
         self.rules("quality: {overallSuccessDeltaMin: -0.05}", "undecided")

@@ -118,6 +118,11 @@ class History(MiningTest):
         history = self.tables("mine", row["pattern_id"], "--batch", "latest")["history"]
         self.assertEqual([batch["runs"] for batch in history], [0, 16, 16])
 
+    def test_ignoring_every_pattern_does_not_read_as_finding_none(self):
+        self.ingest(run_events("r", steps=missing("yaml")))
+        self.tracemine("label", self.patterns()[YAML]["pattern_id"], "--ignore")
+        self.assertIn("Every pattern is ignored.", self.tracemine("mine").stdout)
+
     def test_a_later_batch_of_other_cases_does_not_make_a_pattern_gone(self):
         self.ingest(night(broken_by("yaml"), suite="a") + night(all_pass, day=1, suite="b"))
         self.assertIsNone(self.patterns()[YAML]["trend"])

@@ -87,6 +87,10 @@ class Show(CommandTest):
         self.assertLessEqual(len(text.splitlines()), 24)
         self.assertIn("of its 32 steps", text)
 
+    def test_one_call_is_singular(self):
+        self.ingest(run_events("one", steps=call("ls")))
+        self.assertIn("1 call, 0 failed", self.tracemine("show", "one").stdout)
+
     def test_the_evidence_of_the_class_is_marked(self):
         tables = self.tables("show", "abc")
         self.assertIn(f"Suspected cause: {tables['run'][0]['failure_class']}",
