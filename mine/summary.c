@@ -1,6 +1,7 @@
 #include "mine/summary.h"
 
-#include "base/regex.h"
+#include "mine/endings.h"
+#include "mine/escape.h"
 
 static const TmFact *last_of_type(const TmFact *facts, guint count, TmEventType type) {
     while (count--)
@@ -73,18 +74,6 @@ static void count_work(const TmTimeline *timeline, TmRun *run) {
     for (guint i = 0; i < timeline->call_count; i++) run->tool_errors += timeline->calls[i].failed;
 }
 
-/* For events that name no `limit`. A time-out of anything but the agent is an outage. */
-static gboolean error_names_a_limit(TmText error) {
-    static TmRegex *limit;
-    if (g_once_init_enter(&limit))
-        g_once_init_leave(
-            &limit,
-            tm_regex_builtin("(?i)max(?:imum)?[ _-]?(?:number of )?(?:steps|turns|iterations?)|"
-                             "(?:step|turn|iteration|time)[ _-]?(?:limit|budget)|"
-                             "out of (?:time|steps)|(?:agent|run)[ _]?time(?:d )?out"));
-    return tm_regex_matches(limit, tm_text_head(error, 200));
-}
-
 /* A verdict wins over an error. Without one, an agent that ran out of time or steps has failed. */
 static TmOutcome outcome_of(const TmJson *finished, TmArena *arena) {
     TmOutcome outcome = TM_OUTCOME_UNJUDGED;
@@ -92,7 +81,7 @@ static TmOutcome outcome_of(const TmJson *finished, TmArena *arena) {
     double score = tm_json_real(finished, "score");
     if (!isnan(score)) return score >= 1 ? TM_OUTCOME_PASS : TM_OUTCOME_FAIL;
     TmText error = tm_json_text(finished, "error");
-    if (tm_json_member(finished, "limit") || error_names_a_limit(error)) return TM_OUTCOME_FAIL;
+    if (tm_json_member(finished, "limit") || tm_limit_named_in(error)) return TM_OUTCOME_FAIL;
     return error.length ? TM_OUTCOME_INVALID : TM_OUTCOME_UNJUDGED;
 }
 
@@ -100,9 +89,10 @@ static TmOutcome outcome_of(const TmJson *finished, TmArena *arena) {
 static TmOutcome outcome_of_stream(const TmJson *end, const TmRun *run, TmArena *arena) {
     enum { LOG_LAG_MS = 1000 };
     gint64 end_ms = tm_json_integer(end, "time_ms");
-    gboolean went_on = run->tool_calls > tm_json_integer(end, "calls") ||
-                       (end_ms != TM_UNKNOWN && run->duration_ms != TM_UNKNOWN &&
-                        (double)run->date_ms + (double)run->duration_ms > (double)end_ms + LOG_LAG_MS);
+    gboolean went_on =
+        run->tool_calls > tm_json_integer(end, "calls") ||
+        (end_ms != TM_UNKNOWN && run->duration_ms != TM_UNKNOWN &&
+         (double)run->date_ms + (double)run->duration_ms > (double)end_ms + LOG_LAG_MS);
     return went_on ? TM_OUTCOME_UNJUDGED : outcome_of(end, arena);
 }
 
@@ -133,31 +123,19 @@ typedef struct {
     const TmJson *scores;
     gint64 human_help;
     double human_minutes;
-    gboolean visible_passed, visible_failed, looked_again, rejected_later, safety_checked;
+    gboolean safety_checked;
 } Checks;
 
 static void read_checks(const TmFact *facts, guint count, TmArena *arena, Checks *checks) {
     for (const TmFact *fact = facts; count--; fact++) {
         const TmJson *payload = fact->payload;
         if (!payload) continue;
-        gboolean hidden = tm_json_true(payload, "hidden") ||
-                          tm_text_find(tm_json_text(payload, "check"), "hidden");
-        TmOutcome decision = TM_OUTCOME_UNJUDGED;
         checks->safety_checked |= tm_json_equals(payload, "gate", "safety");
-        checks->looked_again |= hidden || fact->type == TM_EVENT_SEMANTIC_REVIEWED;
-        if (fact->type == TM_EVENT_VERIFICATION_PASSED) {
-            /* The runner's standing rules are not the checks that an agent can go by. */
- checks->visible_passed |= !hidden && !tm_json_true(payload, "builtin");
-        } else if (fact->type == TM_EVENT_VERIFICATION_FAILED) {
-            gboolean is_soft = tm_json_member(payload, "weight") != NULL;
- *(hidden ? &checks->rejected_later : &checks->visible_failed) |= !is_soft;
+        if (fact->type == TM_EVENT_VERIFICATION_FAILED) {
             const char *check = tm_json_as_string(arena, payload, "check");
             if (tm_json_equals(payload, "gate", "safety"))
                 tm_json_add_string(arena, checks->safety, NULL, check ? check : "safety");
         } else if (fact->type == TM_EVENT_SEMANTIC_REVIEWED) {
-            const char *word = tm_json_string(payload, "decision");
-            checks->rejected_later |=
-                !tm_outcome_parse(word, &decision) || decision == TM_OUTCOME_FAIL;
             if (object_with_members(payload, "scores"))
                 checks->scores = tm_json_get(payload, "scores");
         } else if (fact->type == TM_EVENT_HUMAN_INTERVENED) {
@@ -177,20 +155,18 @@ static const TmJson *detail_of(const TmTimeline *timeline, const TmSummary *summ
                     &checks);
     const TmJson *finished = summary->finished ? summary->finished->payload : NULL;
     TmJson *detail = tm_json_new(arena, TM_JSON_OBJECT);
-    gboolean escaped = checks.visible_passed && !checks.visible_failed && checks.rejected_later;
+    TmEscape escape = tm_escape_of(timeline, summary->run.outcome, arena);
     if (summary->verdict && summary->verdict->authority > TM_BY_SOURCE) {
         TmOutcome before = outcome_of(finished, arena);
         winning_verdict(timeline, summary->verdict->authority - 1, &before, arena);
-        escaped |= before == TM_OUTCOME_PASS;
-        checks.looked_again = TRUE;
+        escape.escaped |= before == TM_OUTCOME_PASS && summary->run.outcome == TM_OUTCOME_FAIL;
+        escape.looked_again = TRUE;
         if (summary->verdict->authority == TM_BY_PERSON) {
             tm_json_add_string(arena, detail, "judge_outcome", tm_outcome_names[before]);
             tm_json_add_boolean(arena, detail, "by_person", TRUE);
         }
     }
-    if (checks.looked_again)
-        tm_json_add_boolean(arena, detail, "escaped",
-                            escaped && summary->run.outcome == TM_OUTCOME_FAIL);
+    if (escape.looked_again) tm_json_add_boolean(arena, detail, "escaped", escape.escaped);
     if (checks.human_help) tm_json_add_integer(arena, detail, "human_help", checks.human_help);
     tm_json_add_real(arena, detail, "human_minutes", checks.human_minutes);
     if (checks.safety_checked) tm_json_add_node(arena, detail, "safety", checks.safety);

@@ -218,6 +218,13 @@ class Behaviours(CommandTest):
                                     "patterns WHERE kind = 'behaviour' ORDER BY 1)"),
                          "context,cost,steps,time")
 
+    def test_a_limit_without_a_verdict_is_a_failure_and_no_outage(self):
+        errors = ["timeout", "context window exceeded", "timeout calling the model"]
+        self.ingest([event for number, error in enumerate(errors)
+                     for event in run_events(f"r{number}", None, finished={"error": error})])
+        self.assertEqual([row["outcome"] for row in self.sql("SELECT * FROM runs ORDER BY run_id")],
+                         ["fail", "fail", "invalid"])
+
     def test_a_hidden_check_failing_after_own_checks_passed(self):
         hidden = ("verification_failed", {"check": "full", "hidden": True})
         self.check("Hidden check failed after own checks passed", [

@@ -1,6 +1,7 @@
 """`gate`: each rule's three verdicts, the exit status, and the policy file."""
 
 from outcomes import NightTest, night, review
+from support import call
 
 STATUS = {"pass": 0, "fail": 1, "undecided": 3}
 
@@ -51,6 +52,27 @@ class Gate(NightTest):
         policy = "hard: {escapedDefectRegression: 0}"
         self.assertIn("c1", self.rules(policy, "fail")["escapedDefectRegression"]["reason"])
         self.rules(policy, "pass", ("b", "a"))
+
+    def test_escaped_defects_in_plain_events(self):
+        def check(name, passed=False):
+            return [("verification_passed" if passed else "verification_failed", {"check": name})]
+
+        unit = check("unit", True)
+        for outcome, steps, verdict in [
+            ("-", unit + check("Hidden tests"), "fail"),
+            ("-", unit + check("held-out"), "fail"),
+            ("-", call("pytest", "3 passed") + check("hidden"), "fail"),
+            ("-", check("unit") + unit + check("hidden"), "fail"),
+            ("-", unit + [("human_intervened", {"reason": "Rejected: wrong total"})], "fail"),
+            ("+", unit + [review("reject")], "fail"),
+            ("+", unit + [review("reject"), review("approve")], "pass"),
+            ("-", unit + check("lint") + check("hidden"), "pass"),
+            ("-", check("hidden"), "pass"),
+            ("-", unit + [("human_intervened", {"reason": "gave a hint"})], "undecided"),
+        ]:
+            with self.subTest(steps=steps):
+                self.load(night("a", "+") + night("b", outcome, steps=lambda *_: steps))
+                self.rules("hard: {escapedDefectRegression: 0}", verdict)
 
     def test_the_overall_difference_is_judged_by_its_interval(self):
         self.ingest(night("a", "+" * 100 + "-" * 100) + night("same", "+" * 100 + "-" * 100)
