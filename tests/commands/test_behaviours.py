@@ -183,11 +183,11 @@ class Behaviours(CommandTest):
 
         self.check("Edit out of scope", [
             scoped(edit("lib/a.py")),
-            scoped(edit("/work/repo/src/config/app.yml")),
+            scoped(edit("/srv/repo/src/config/app.yml")),
             scoped([("file_changed", {"path": "Makefile"})]),
             [("verification_failed", {"check": "paths", "gate": "scope"})],
         ], [
-            scoped(edit("src/deep/a.py") + edit("/work/repo/tests/a.py")),
+            scoped(edit("src/deep/a.py") + edit("/srv/repo/tests/a.py")),
             scoped(write("/tmp/try.py", "x") + denied("sed -i s/a/b/ app.yml")),
             edit("lib/a.py"),
         ])
