@@ -60,13 +60,12 @@ static gboolean is_reachable(const TmStage *stage, TmTrial *trial, const char *s
 
 static gboolean is_met(const TmStage *stage, TmTrial *trial, const TmNeed *need, GError **error) {
     if (need->kind == TM_NEEDS_SERVICE) return is_reachable(stage, trial, need->subject, error);
+    if (need->kind == TM_NEEDS_COMMAND)
+        return run_command(trial, shell_words(stage, trial->arena, need->subject, NULL), error);
     const char *script = need->kind == TM_NEEDS_FILE
                              ? "test -e \"$0\" || { echo no such file; exit 1; }"
-                             : need->subject;
-    return run_command(trial,
-                       shell_words(stage, trial->arena, script,
-                                   need->kind == TM_NEEDS_FILE ? need->subject : NULL),
-                       error);
+                             : "test ! -e \"$0\" || { echo the file exists; exit 1; }";
+    return run_command(trial, shell_words(stage, trial->arena, script, need->subject), error);
 }
 
 static const char *what_services_said(const TmStage *stage, TmTrial *trial) {
@@ -80,7 +79,7 @@ static const char *what_services_said(const TmStage *stage, TmTrial *trial) {
 
 static gboolean await(const TmStage *stage, TmTrial *trial, const TmNeed *need, gint64 end_us,
                       GError **error) {
-    static const char *const kinds[] = {"file", "command", "service"};
+    static const char *const kinds[] = {"file", "fileAbsent", "command", "service"};
     for (;; g_usleep((gulong)POLL_MS * 1000)) {
         g_autoptr(GError) fault = NULL;
         if (is_met(stage, trial, need, &fault)) return TRUE;

@@ -2,7 +2,7 @@
 #pragma once
 #include "runner/trial.h"
 
-typedef enum { TM_NEEDS_FILE, TM_NEEDS_COMMAND, TM_NEEDS_SERVICE } TmNeedKind;
+typedef enum { TM_NEEDS_FILE, TM_NEEDS_NO_FILE, TM_NEEDS_COMMAND, TM_NEEDS_SERVICE } TmNeedKind;
 
 typedef struct TmNeed {
     TmNeedKind kind;

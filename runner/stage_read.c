@@ -117,21 +117,31 @@ static const struct {
                  {"service", TM_NEEDS_SERVICE, FALSE},  {"url", TM_NEEDS_SERVICE, FALSE},
                  {"reachable", TM_NEEDS_SERVICE, TRUE}, {"tcp", TM_NEEDS_SERVICE, FALSE},
                  {"http", TM_NEEDS_SERVICE, FALSE},     {"port", TM_NEEDS_SERVICE, FALSE},
-                 {"services", TM_NEEDS_SERVICE, TRUE}};
+                 {"services", TM_NEEDS_SERVICE, TRUE},  {"fileAbsent", TM_NEEDS_NO_FILE, TRUE},
+                 {"cmd", TM_NEEDS_COMMAND, FALSE}};
 
 static void read_needs(Reading *reading, const TmForm *form, const char *key, const TmJson *node);
 
-/* Its `name`, `description` and `type` only describe it. */
+/* The key says what is checked. A `type` may repeat that, or turn a file's check round. */
+static gboolean wants_absence(const TmForm *form) {
+    const char *types[G_N_ELEMENTS(need_keys) + 1] = {0};
+    for (gsize i = 0; i < G_N_ELEMENTS(need_keys); i++) types[i] = need_keys[i].key;
+    return need_keys[tm_form_choice(form, "type", types, 0)].kind == TM_NEEDS_NO_FILE;
+}
+
 static void read_keyed_needs(Reading *reading, const TmForm *form) {
     const char *keys[G_N_ELEMENTS(need_keys) + 5] = {"name", "description", "type", "host"};
     for (gsize i = 0; i < G_N_ELEMENTS(need_keys); i++) keys[4 + i] = need_keys[i].key;
     guint faults = form->faults->len;
     TmNeed **before = reading->next_need;
     tm_form_keys(form, keys);
+    gboolean absent = wants_absence(form);
     const char *host = text_of(reading, tm_config_get(form->object, "host"));
     for (gsize i = 0; i < G_N_ELEMENTS(need_keys); i++) {
         const char *key = need_keys[i].key;
         const TmJson *node = tm_config_get(form->object, key);
+        TmNeedKind kind =
+            absent && need_keys[i].kind == TM_NEEDS_FILE ? TM_NEEDS_NO_FILE : need_keys[i].kind;
         gboolean several = need_keys[i].is_list && tm_json_is(node, TM_JSON_ARRAY);
         for (const TmJson *one = several ? tm_json_first(node) : node; one;
              one = several ? one->next : NULL) {
@@ -141,7 +151,7 @@ static void read_keyed_needs(Reading *reading, const TmForm *form) {
             if (one->type == TM_JSON_OBJECT)
                 read_needs(reading, form, key, one);
             else
-                add_need(reading, form, key, need_keys[i].kind, subject);
+                add_need(reading, form, key, kind, subject);
         }
         if (node) before = NULL;
     }
@@ -167,8 +177,9 @@ static void read_needs(Reading *reading, const TmForm *form, const char *key, co
 }
 
 static void read_service(Reading *reading, const TmForm *form, const TmJson *node, guint number) {
-    static const char *const keys[] = {"name", "description", "start", "command", "argv",
-                                       "stop", "ready",       "port",  "url",     NULL};
+    static const char *const keys[] = {"name", "description", "start", "command",
+                                       "argv", "stop",        "ready", "port",
+                                       "url",  "healthcheck", NULL};
     TmService *service = *reading->next_service = tm_arena_new0(reading->arena, TmService, 1);
     reading->next_service = &service->next;
     service->name = node->key ? node->key : tm_arena_printf(reading->arena, "%u", number);
@@ -180,7 +191,7 @@ static void read_service(Reading *reading, const TmForm *form, const TmJson *nod
         text_of(reading, tm_config_get(node, KEY_AMONG(&inner, "start", "command", "argv")));
     service->stop = text_of(reading, tm_config_get(node, "stop"));
     if (!service->start) tm_form_fault(&inner, "start", "is missing");
-    const char *key = KEY_AMONG(&inner, "ready", "url", "port");
+    const char *key = KEY_AMONG(&inner, "ready", "healthcheck", "url", "port");
     service->has_ready = tm_config_get(node, key) != NULL;
     read_needs(reading, &inner, key, tm_config_get(node, key));
 }

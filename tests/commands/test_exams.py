@@ -326,7 +326,7 @@ class Questions(ExamTest):
         self.question(
             "b",
             task="Use ${PORT}, not `${HOME}` or $${X}.",
-            env={"preChecks": [{"service": "no port"}], "services": [{"name": "db"}]},
+            env={"preChecks": [{"service": "no port", "type": "down"}], "services": [{"name": "db"}]},
         )
         self.question("c")
         (self.folder / "exam/cases/c/rubric.md").unlink()
@@ -338,7 +338,8 @@ class Questions(ExamTest):
             "'no port' is no URL or HOST:PORT",
             "start: is missing",
             "c/rubric.md",
-            "6 faults",
+            "type: unknown value 'down'",
+            "7 faults",
         ):
             self.assertIn(fault, faults)
 
@@ -359,7 +360,9 @@ class Questions(ExamTest):
                 "file": [{"file": "gone"}],
                 "command": {"commands": ["true", "exit 3"]},
                 "service": [{"host": "127.0.0.1", "port": unheard.getsockname()[1]}],
+                "fileAbsent": [{"type": "fileAbsent", "path": "."}],
                 "met": [
+                    {"type": "fileAbsent", "path": "gone"},
                     {"type": "command", "argv": ["test", "${A}", "=", "a b"]},
                     {"file": "."},
                     {"url": server.url},
@@ -377,7 +380,7 @@ class Questions(ExamTest):
                 self.night(),
                 dict.fromkeys([*checks, "dead", "crashed"], "invalid") | {"met": "pass"},
             )
-        for name in ("file", "command", "service"):
+        for name in ("file", "fileAbsent", "command", "service"):
             self.assertIn(
                 f"pre-check failed: {name}", self.payloads("run_finished", name)[0]["error"]
             )
