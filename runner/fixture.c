@@ -8,6 +8,30 @@
 
 #include <unistd.h>
 
+#define HOLDS_THE_SUITE "%s holds this suite, which the agent must not see; move the suite %s"
+
+/* A suite is often kept in the repository that its cases start from. */
+static const char *find_suite(const TmForm *form, const char *git_folder,
+                              const TmFixture *fixture) {
+    if (!tm_path_within(form->base, fixture->path)) return NULL;
+    const char *place = form->base + strlen(fixture->path);
+    place += *place == '/';
+    g_autofree char *cases = g_build_filename(place, "cases", NULL);
+    const char *argv[] = {"git",
+                          "--git-dir",
+                          git_folder,
+                          "--literal-pathspecs",
+                          "rev-list",
+                          "-1",
+                          "--full-history",
+                          fixture->commit,
+                          "--",
+                          cases,
+                          NULL};
+    g_autofree char *found = tm_process_ask(argv, fixture->path, NULL);
+    return found && !*found ? NULL : place;
+}
+
 static TmFixture read_repository(const TmForm *form, const char *key, const char *path,
                                  const char *revision) {
     const char *real = tm_form_path(form, key, path);
@@ -15,17 +39,27 @@ static TmFixture read_repository(const TmForm *form, const char *key, const char
     /* Named outright, or git would take the repository that the folder lies in. */
     g_autofree char *inner = g_build_filename(real, ".git", NULL);
     g_autofree char *wanted = g_strconcat(revision, "^{commit}", NULL);
-    const char *argv[] = {
-        "git",       "--git-dir", g_file_test(inner, G_FILE_TEST_EXISTS) ? inner : real,
-        "rev-parse", "--verify",  "--end-of-options",
-        wanted,      NULL};
+    const char *git_folder = g_file_test(inner, G_FILE_TEST_EXISTS) ? inner : real;
+    const char *argv[] = {"git",      "--git-dir",        git_folder, "rev-parse",
+                          "--verify", "--end-of-options", wanted,     NULL};
     g_autoptr(GError) error = NULL;
     g_autofree char *commit = tm_process_ask(argv, NULL, &error);
     if (!commit) {
         tm_form_fault(form, key, "%s has no revision %s: %s", path, revision, error->message);
         return (TmFixture){0};
     }
-    return (TmFixture){real, tm_arena_strdup(form->config->arena, commit)};
+    TmFixture fixture = {.path = real, .commit = tm_arena_strdup(form->config->arena, commit)};
+    fixture.suite = find_suite(form, git_folder, &fixture);
+    if (fixture.suite && !*fixture.suite)
+        tm_form_fault(form, key, HOLDS_THE_SUITE, path, "into a folder of its own");
+    return fixture;
+}
+
+static TmFixture read_folder_or_archive(const TmForm *form, const char *key, const char *path) {
+    const char *real = tm_form_path(form, key, path);
+    if (!real || !tm_path_within(form->base, real)) return (TmFixture){.path = real};
+    tm_form_fault(form, key, HOLDS_THE_SUITE, path, "out of it, or give a git revision");
+    return (TmFixture){0};
 }
 
 TmFixture tm_fixture_read(const TmForm *form, const char *key) {
@@ -39,9 +73,17 @@ TmFixture tm_fixture_read(const TmForm *form, const char *key) {
     }
     const char *path = tm_form_text(form, key), *at = path ? strrchr(path, '@') : NULL;
     g_autofree char *plain = at ? tm_path_resolve(form->base, path) : NULL;
-    if (!at || plain) return (TmFixture){.path = tm_form_path(form, key, path)};
+    if (!at || plain) return read_folder_or_archive(form, key, path);
     g_autofree char *repository = g_strndup(path, at - path);
     return read_repository(form, key, repository, at + 1);
+}
+
+/* The history goes too, since it holds the same files. */
+static void leave_out_suite(const TmFixture *fixture, const char *to) {
+    g_autofree char *history = g_build_filename(to, ".git", NULL);
+    g_autofree char *suite = tm_path_resolve(to, fixture->suite);
+    tm_remove_tree(history);
+    if (suite && tm_path_within(suite, to)) tm_remove_tree(suite);
 }
 
 /* A fetch takes only what the commit reaches; a clone would share all objects. */
@@ -54,11 +96,15 @@ static gboolean unpack_repository(const TmFixture *fixture, const char *to, GErr
         (const char *[]){"git", "-c", "core.hooksPath=/dev/null", "-c", "core.autocrlf=false", "-c",
                          "core.logAllRefUpdates=false", "reset", "--quiet", "--hard",
                          fixture->commit, NULL},
+        /* The agent's home is fresh, and git commits for nobody without a name. */
+        (const char *[]){"git", "config", "user.name", "agent", NULL},
+        (const char *[]){"git", "config", "user.email", "agent@localhost", NULL},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(steps); i++) {
         g_autofree char *said = tm_process_ask(steps[i], to, error);
         if (!said) return FALSE;
     }
+    if (fixture->suite) leave_out_suite(fixture, to);
     return TRUE;
 }
 

@@ -5,6 +5,7 @@
 typedef struct {
     const char *path;   /* real; NULL for an empty workspace */
     const char *commit; /* in full, if it is a repository */
+    const char *suite;  /* its place in the repository, if the commit's history holds it */
 } TmFixture;
 
 /* Reads a path, PATH@REVISION, or {"git": PATH, "revision": REVISION}. */

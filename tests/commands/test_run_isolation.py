@@ -76,6 +76,21 @@ class Workspaces(SuiteTest):
         self.assertEqual([self.reply(run) for run in runs.values()], [f"{first}\nold"] * 2)
         self.assertEqual({path: path.read_bytes() for path in files("*") if path.is_file()}, before)
 
+    def test_a_suite_kept_in_its_own_fixture_does_not_reach_the_agent(self):
+        self.write("app.txt", "old\n")
+        self.git(".", "init", "-q")
+        self.git(".", "add", "app.txt")
+        self.git(".", "commit", "-qm", "before the suite")
+        self.case("early", "git commit -q --allow-empty -m mine && git log --format=%s",
+                  workspaceFixture="..@HEAD~1")
+        self.case("late", "ls -A | grep -E 'app|git|suite'", workspaceFixture="..@HEAD")
+        self.commit(".")
+        self.assertEqual({name: self.reply(run) for name, run in self.night().items()},
+                         {"early": "mine\nbefore the suite", "late": "app.txt"})
+        self.case("folder", workspaceFixture="..")
+        self.assertIn("folder.json: workspaceFixture: .. holds this suite",
+                      self.tracemine(*self.words(), status=2).stderr)
+
     def test_archives_unpack_but_never_outside(self):
         victim = self.write("victim/file", "safe")
         self.archive("good.tgz", ("./d/f", tarfile.REGTYPE, ""), ("g", tarfile.LNKTYPE, "./d/f"))
