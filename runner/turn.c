@@ -111,15 +111,28 @@ static gboolean take_event_line(TmTurn *turn, TmJsonParser *parser, TmText line)
     return TRUE;
 }
 
+/* With no message or result between them, nothing shows that calls came of one model call. */
+static void count_bare_calls(TmTurn *turn, gint64 iterations, gint64 calls) {
+    TmAgent *agent = turn->agent;
+    if (iterations != 1 || calls < 2 || turn->last_type != TM_EVENT_TOOL_REQUESTED ||
+        turn->last_said)
+        return;
+    agent->iterations += calls - 1;
+    if (agent->item->max_iterations && agent->iterations > agent->item->max_iterations)
+        tm_turn_stop(turn, "steps");
+}
+
 void tm_turn_read_command(TmTurn *turn, TmInput *output) {
     TmJournal *journal = turn->agent->journal;
     g_autoptr(TmJsonParser) parser = tm_json_parser_new();
     TmExcerpt said = {0};
+    gint64 iterations = turn->agent->iterations, calls = turn->agent->tool_calls;
     for (TmText line; !turn->limit && tm_input_line(output, &line);) {
         if (take_event_line(turn, parser, line)) continue;
         tm_excerpt_add(&said, line);
         tm_excerpt_add(&said, tm_text("\n"));
     }
+    count_bare_calls(turn, turn->agent->iterations - iterations, turn->agent->tool_calls - calls);
     g_autofree char *reply = g_strstrip(tm_excerpt_take(&said));
     if (*reply) tm_journal_put_message(journal, "assistant", reply);
     turn->agent->reply =

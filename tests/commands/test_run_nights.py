@@ -114,7 +114,8 @@ class Nights(SuiteTest):
             "crash-after-solving": (solve + "exit 1", "pass", 2),
             "denied": (emit("policy_denied", tool="rm") + "exit 1", "fail", 1),
             "at-the-limit": (solve + STEP * 3, "pass", 1),
-            "parallel-calls": (solve + emit("tool_requested", tool="t") * 9, "pass", 1),
+            "parallel-calls": (solve + emit("tool_requested", tool="t") * 9 + STEP, "pass", 1),
+            "bare-calls": (solve + emit("tool_requested", tool="t") * 4, "fail", 1),
             "past-the-limit": (solve + STEP * 4 + "sleep 60", "fail", 1),
         }
         checks = [contains("src/app.txt", "new")]
