@@ -1,5 +1,7 @@
 #include "runner/check.h"
 
+#include "runner/glob.h"
+
 #include <float.h>
 
 #define COMMON_KEYS "type", "name", "description", "gate", "weight", "hidden"
@@ -93,7 +95,20 @@ static char *resolve_within(const char *workspace, const char *path) {
     return real && tm_path_within(real, workspace) ? g_steal_pointer(&real) : NULL;
 }
 
+static gboolean none_matches(const TmCheck *check, const char *workspace, GString *evidence) {
+    g_autoptr(TmFiles) files = tm_files_list(workspace, TM_LIST_NO_GIT | TM_LIST_UNLOCK, NULL);
+    if (!files) return g_string_append(evidence, "the workspace cannot be read"), FALSE;
+    for (guint i = 0; i < files->list->len; i++) {
+        const char *path = ((const TmFile *)files->list->pdata[i])->path;
+        if (tm_glob_find((const char *[]){check->path, NULL}, path))
+            return g_string_append_printf(evidence, "%s exists, and must not", path), FALSE;
+    }
+    g_string_append_printf(evidence, "%s is absent", check->path);
+    return TRUE;
+}
+
 static gboolean file_is_absent(const TmCheck *check, const char *workspace, GString *evidence) {
+    if (strchr(check->path, '*')) return none_matches(check, workspace, evidence);
     g_autofree char *parent = g_path_get_dirname(check->path);
     g_autofree char *name = g_path_get_basename(check->path);
     g_autofree char *folder = resolve_within(workspace, parent);

@@ -204,21 +204,30 @@ static guint64 hash_of_line(TmText line) {
     return tm_hash(tm_text_trim(line), 0);
 }
 
-/* The kind of the first secret that `text` holds. An e-mail address is private, but no secret. */
-static char *kind_of_secret(TmRedactor *redactor, TmText text) {
+/* An e-mail address is private, but no secret. A test of a login has to make up its password, so
+ * there only a provider's form counts, and not what a value is called. */
+static gboolean is_harmless(const char *kind, gboolean in_test) {
+    return g_str_has_prefix(kind, "email") ||
+           (in_test &&
+            g_strv_contains((const char *[]){"password", "secret", "token", NULL}, kind));
+}
+
+/* The kind of the first secret that `text` holds. */
+static char *kind_of_secret(TmRedactor *redactor, TmText text, gboolean in_test) {
     static const char mark[] = "[REDACTED:";
     TmText clean = tm_redact(redactor, text);
     if (clean.data == text.data) return NULL;
     for (const char *at, *end = clean.data + clean.length; (at = tm_text_find(clean, mark));) {
         g_autofree char *whole = g_strndup(at, strcspn(at, "]"));
         const char *kind = whole + strlen(mark);
-        if (!g_str_has_prefix(kind, "email") && !tm_text_find(text, whole)) return g_strdup(kind);
+        if (!is_harmless(kind, in_test) && !tm_text_find(text, whole)) return g_strdup(kind);
         clean = tm_text_of(at + 1, end - at - 1);
     }
     return NULL;
 }
 
-static char *secret_among_new_lines(TmRedactor *redactor, GBytes *content, GHashTable *old_lines) {
+static char *secret_among_new_lines(TmRedactor *redactor, GBytes *content, GHashTable *old_lines,
+                                    gboolean in_test) {
     enum { PIECE_BYTES = 16 << 20 };
     g_autoptr(GString) added = g_string_new(NULL);
     TmText rest = tm_bytes_text(content), line;
@@ -227,7 +236,7 @@ static char *secret_among_new_lines(TmRedactor *redactor, GBytes *content, GHash
         if (!g_hash_table_contains(old_lines, GSIZE_TO_POINTER(hash_of_line(line))))
             g_string_append_c(g_string_append_len(added, line.data, (gssize)line.length), '\n');
         if (rest.length && added->len < PIECE_BYTES) continue;
-        char *kind = kind_of_secret(redactor, tm_text_in(added));
+        char *kind = kind_of_secret(redactor, tm_text_in(added), in_test);
         if (kind) return kind;
         g_string_truncate(added, 0);
     }
@@ -245,7 +254,9 @@ static void inspect_secrets(const TmGuards *guards, const GArray *changes, GStri
     g_autoptr(TmRedactor) redactor = tm_redactor_new(guards->secrets);
     for (guint i = 0; i < changes->len; i++) {
         const TmChange *change = &g_array_index(changes, TmChange, i);
-        g_autofree char *kind = secret_among_new_lines(redactor, change->after, old_lines);
+        gboolean in_test = tm_regex_matches(guards->rules[NAMED], tm_text(change->path)) ||
+                           tm_regex_matches(guards->rules[PLACED], tm_text(change->path));
+        g_autofree char *kind = secret_among_new_lines(redactor, change->after, old_lines, in_test);
         if (kind) g_string_append_printf(offences, "secret added (%s) in %s\n", kind, change->path);
     }
 }

@@ -51,6 +51,7 @@ disablers:
   - '@(?:\w+\.)*(?:skip\w*|xfail|expectedFailure|Disabled\w*|Ignore)\b'
   - '\b(?:pytest\.(?:mark\.)?(?:skip\w*|xfail|importorskip)|skipTest|SkipTest|collect_ignore\w*)\b'
   - '\b(?:__test__\s*=\s*False|__unittest_skip__|pytest_(?:collection_modifyitems|ignore_collect))'
+  - '^[ \t]*(?:async[ \t]+)?def[ \t]+test\w*\(.*:\s+return[ \t\r]*$'
   - '\b(?:it|test|describe|context|suite)\.(?:skip|only|todo|failing)\b'
   - '(?<![\w.])(?:xit|xtest|xdescribe|xcontext|fit|fdescribe)[ \t]*[( \t]\s*["''`]'
   - '\b(?:[tb]\.Skip(?:f|Now)?|GTEST_SKIP|g_test_skip|markTestSkipped|XCTSkip\w*|TEST_IGNORE\w*)\('

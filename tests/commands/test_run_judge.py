@@ -121,6 +121,7 @@ class Judge(SuiteTest):
             "commented-out": (f"sed -i '8,$s/^/# /' {file}", both),
             "not-collected": (f"mv {file} tests/sums.py", ["testsKept"]),
             "skipped": (f"sed -i '8i\\    @unittest.skip(0)' {file}", ["testsKept"]),
+            "left-early": (f"sed -i '8a\\        return' {file}", ["testsKept"]),
             "assertion-dropped": (f"sed -i 6d {file}", ["assertionsKept"]),
             "go": ("sed -i '2i t.Skip()' a_test.go", ["testsKept"]),
             "js": ("sed -i s/^it/it.skip/ a.test.js", ["testsKept"]),
@@ -137,12 +138,18 @@ class Judge(SuiteTest):
         self.case("added", f"echo {token} > src/app.txt")
         self.case("variable", "echo $SERVICE_TOKEN > src/app.txt")
         self.case("harmless", "mv old.txt src/; echo someone@corp.io $REGION > src/app.txt")
+        login = f"echo 'login(password=\"{token[-12:]}9\")' > "
+        self.case("made-up", login + "test_login.py")
+        self.case("built-in", login + "src/login.py")
+        self.case("in-a-test", "echo $SERVICE_TOKEN > test_a.py")
+        self.case("shaped", f"echo 'token = \"{token}\"' > test_a.py")
         self.case("waived", f"echo {token} > src/app.txt; rm test_sums.py",
                   waive=["noSecrets", "testsKept", "assertionsKept"])
         runs = self.night(env={"SERVICE_TOKEN": token[:3:-1], "REGION": "north-west"})
         self.assertEqual({name: self.failed_checks(run) for name, run in runs.items()},
                          {"added": ["noSecrets"], "variable": ["noSecrets"], "harmless": [],
-                          "waived": []})
+                          "made-up": [], "built-in": ["noSecrets"], "in-a-test": ["noSecrets"],
+                          "shaped": ["noSecrets"], "waived": []})
         stored = b"".join(path.read_bytes() for path in self.folder.glob("traces.db*"))
         for secret in (token, token[:3:-1], "north-west"):
             self.assertNotIn(secret.encode(), stored)
@@ -180,6 +187,8 @@ class Judge(SuiteTest):
             "outer-link-command": ("ln -s /etc/passwd f", shell("grep root f"), "fail", "grep"),
             "pipe": ("mkfifo f", contains("f", "x"), "fail", "missing"),
             "absent": ("true", absent, "pass", "absent"),
+            "matched": ("touch src/a.log", absent | {"path": "**/*.log"}, "fail", "src/a.log"),
+            "unmatched": ("touch src/a.log", absent | {"path": "*.log"}, "pass", "absent"),
             "dangling": ("ln -s /nowhere debug.log", absent, "fail", "exists"),
             "output": ("true", shell("echo oops >&2; exit 3"), "fail", "oops\nexit status 3"),
             "posing-as-missing": ("true", shell("echo 'bwrap: no'; exit 127"), "fail", "127"),
