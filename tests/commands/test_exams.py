@@ -326,7 +326,10 @@ class Questions(ExamTest):
         self.question(
             "b",
             task="Use ${PORT}, not `${HOME}` or $${X}.",
-            env={"preChecks": [{"service": "no port", "type": "down"}], "services": [{"name": "db"}]},
+            env={
+                "preChecks": [{"service": "no port", "type": "down"}],
+                "services": [{"name": "db"}],
+            },
         )
         self.question("c")
         (self.folder / "exam/cases/c/rubric.md").unlink()
