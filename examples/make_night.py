@@ -83,7 +83,8 @@ class Run:
 
     def passage(self, rng: random.Random, usual_length: int) -> str:
         length = min(int(rng.lognormvariate(math.log(usual_length), 1.3)), 50_000)
-        start = rng.randrange(len(self.text) - length)
+        # One draw, so that the night is the same whichever Python lends its text.
+        start = int(rng.random() * (len(self.text) - length))
         return self.text[start:start + length]
 
     def edit(self) -> None:

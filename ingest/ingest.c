@@ -2,7 +2,7 @@
 
 #include "ingest/join.h"
 #include "ingest/pipeline.h"
-#include "mine/derive.h"
+#include "ingest/rules_version.h"
 
 enum { MOST_PROBLEMS_SHOWN_FOR_A_FILE = 20, MOST_NOTES = 10, PROGRESS_STEPS = 1000 };
 
@@ -167,10 +167,10 @@ gboolean tm_ingest(TmStore *store, const TmConfig *settings, const TmIngestOptio
     g_autoptr(TmSecretRules) secrets = tm_secret_rules_new(settings, error);
     g_autoptr(TmRules) rules = secrets ? tm_rules_new(settings, error) : NULL;
     gboolean other_rules = FALSE;
-    if (!rules || !tm_note_rules(store, rules, &other_rules, error)) return FALSE;
+    if (!rules || !tm_note_rules(store, secrets, rules, &other_rules, error)) return FALSE;
     if (other_rules)
-        options->warn("warning: the store's patterns were made by other rules than today's; "
-                      "`tracemine reindex` brings them up to date");
+        options->warn("warning: the store was redacted and mined by other rules than today's; "
+                      "`tracemine reindex` brings it up to date");
     g_autoptr(GHashTable) notes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Ingest ingest = {.options = options, .ingested = ingested, .notes = notes};
     g_autoptr(TmQuery) last = tm_query(store, "ingest/last_run");

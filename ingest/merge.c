@@ -4,8 +4,8 @@
 #include "base/error.h"
 #include "ingest/join.h"
 #include "ingest/portable.h"
+#include "ingest/rules_version.h"
 #include "ingest/upkeep.h"
-#include "mine/derive.h"
 #include "store/events.h"
 #include "store/upkeep.h"
 
@@ -82,8 +82,7 @@ gboolean tm_merge(const TmUpkeep *upkeep, const char *path, TmTally *tally, gint
     if (!other) return TRUE;
     g_autoptr(TmSecretRules) secrets = tm_secret_rules_new(upkeep->settings, error);
     g_autoptr(TmRules) rules = secrets ? tm_rules_new(upkeep->settings, error) : NULL;
-    gboolean other_rules = FALSE;
-    if (!rules || !tm_note_rules(store, rules, &other_rules, error)) return FALSE;
+    if (!rules || !tm_note_rules(store, secrets, rules, NULL, error)) return FALSE;
     g_autoptr(TmWriter) writer = tm_writer_new(store, rules, &plain);
     Merge merge = {.upkeep = upkeep, .other = other, .writer = writer, .tally = tally};
     tm_preparer_init(&merge.preparer, secrets, rules);

@@ -1,6 +1,7 @@
 #include "ingest/recorder.h"
 
 #include "base/error.h"
+#include "ingest/rules_version.h"
 #include "ingest/writer.h"
 #include "mine/derive.h"
 
@@ -19,10 +20,9 @@ TmRecorder *tm_recorder_new(TmStore *store, const TmConfig *settings,
                             const char *const *secret_values, GError **error) {
     static const TmWriteOptions plain = {0};
     g_autoptr(TmRecorder) recorder = g_new0(TmRecorder, 1);
-    gboolean other_rules = FALSE;
     if (!(recorder->secrets = tm_secret_rules_new(settings, error)) ||
         !(recorder->rules = tm_rules_new(settings, error)) ||
-        !tm_note_rules(store, recorder->rules, &other_rules, error))
+        !tm_note_rules(store, recorder->secrets, recorder->rules, NULL, error))
         return NULL;
     for (; secret_values && *secret_values; secret_values++)
         tm_secret_rules_add_value(recorder->secrets, "env", *secret_values);

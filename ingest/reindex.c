@@ -1,4 +1,5 @@
 #include "base/json_parse.h"
+#include "ingest/rules_version.h"
 #include "ingest/upkeep.h"
 #include "mine/derive.h"
 #include "store/event_rows.h"
@@ -148,6 +149,6 @@ gboolean tm_reindex(const TmUpkeep *upkeep, TmReindexed *reindexed, GError **err
                     run_script(&reindex, "upkeep/sweep_derived", error);
     tm_store_set_filter(store, NULL, NULL);
     return done && tm_store_script(store, "store/sweep_texts", error) &&
-           tm_adopt_rules(store, rules, error) && tm_store_compact(store, error) &&
+           tm_adopt_rules(store, secrets, rules, error) && tm_store_compact(store, error) &&
            count(&reindex, error);
 }

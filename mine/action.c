@@ -154,12 +154,3 @@ TmAction *tm_action_of(const TmLexicon *lexicon, const TmJson *request, TmArena 
     action->edits = edits.first;
     return action;
 }
-
-const char *tm_action_word(const TmAction *action) {
-    if (action->roles & TM_ROLE_TEST) return "test";
-    if (action->roles & TM_ROLE_EDIT) return "edit";
-    if (action->roles & TM_ROLE_BUILD) return "build";
-    if (!action->only_shows) return "other";
-    if (action->roles & TM_ROLE_SEARCH) return "search";
-    return action->roles & TM_ROLE_READ ? "read" : "other";
-}

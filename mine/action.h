@@ -17,9 +17,6 @@ typedef struct {
 /* From the payload of a tool_requested. The result is kept in `arena`. */
 TmAction *tm_action_of(const TmLexicon *lexicon, const TmJson *request, TmArena *arena);
 
-/* "read", "search", "edit", "test", "build" or "other": the one that matters most. */
-const char *tm_action_word(const TmAction *action);
-
 /* The command line in a request's payload; "not given" if it has none. */
 TmText tm_request_command(const TmJson *request, TmArena *arena);
 /* The request in a line for people: its command, else its tool and what it is aimed at. */

@@ -325,14 +325,3 @@ gboolean tm_derive_all_stale(TmStore *store, const TmRules *rules,
     }
     return TRUE;
 }
-
-gboolean tm_adopt_rules(TmStore *store, const TmRules *rules, GError **error) {
-    return tm_store_set(store, "rules", (gint64)(rules->version >> 1), error);
-}
-
-gboolean tm_note_rules(TmStore *store, const TmRules *rules, gboolean *differ, GError **error) {
-    gint64 stored = TM_UNKNOWN;
-    if (!tm_store_setting(store, "rules", &stored, error)) return FALSE;
-    *differ = stored != TM_UNKNOWN && stored != (gint64)(rules->version >> 1);
-    return stored != TM_UNKNOWN || tm_adopt_rules(store, rules, error);
-}

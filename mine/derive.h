@@ -24,9 +24,3 @@ gboolean tm_derive_stale(TmDeriver *deriver, guint most, guint *done, GError **e
 gboolean tm_derive_all_stale(TmStore *store, const TmRules *rules,
                              void (*progress)(const char *words, gint64 done, gint64 total),
                              GError **error);
-
-/* Outside a transaction: records these as the store's rules if it has derived nothing yet, and says
- * whether it has derived by others. */
-gboolean tm_note_rules(TmStore *store, const TmRules *rules, gboolean *differ, GError **error);
-/* Records that everything has been derived by these. */
-gboolean tm_adopt_rules(TmStore *store, const TmRules *rules, GError **error);

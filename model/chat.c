@@ -17,11 +17,6 @@ static void add_tokens(gint64 *sum, gint64 more) {
     if (more >= 0) *sum = CLAMP(*sum, 0, G_MAXINT64 / 2) + MIN(more, G_MAXINT64 / 2);
 }
 
-void tm_usage_add(TmUsage *sum, TmUsage more) {
-    add_tokens(&sum->input_tokens, more.input_tokens);
-    add_tokens(&sum->output_tokens, more.output_tokens);
-}
-
 static void add_message(TmArena *arena, TmJson *messages, const char *role, const char *content) {
     TmJson *message = tm_json_add(arena, messages, NULL, TM_JSON_OBJECT);
     tm_json_add_string(arena, message, "role", role);

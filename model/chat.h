@@ -12,8 +12,6 @@ typedef struct {
 
 #define TM_NO_USAGE ((TmUsage){TM_UNKNOWN, TM_UNKNOWN})
 
-void tm_usage_add(TmUsage *sum, TmUsage more);
-
 typedef struct {
     const char *instructions, *text; /* both redacted */
     const char *name;                /* of the schema: letters and underscores */

@@ -258,7 +258,7 @@ gboolean tm_add_pattern_differences(TmResult *result, TmStore *store, const TmRu
     static const TmColumn columns[] = {
         {"pattern_id", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
         {"short_id", "pattern", TM_STYLE_TEXT, TM_FOR_PEOPLE | TM_NEVER_CUT},
-        {"kind", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
+        {"kind", NULL, TM_STYLE_TEXT, TM_IF_ROOM},
         {"title", NULL, TM_STYLE_TEXT, 0},
         {"class", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
         {"a_runs", NULL, TM_STYLE_NUMBER, TM_FOR_SCRIPTS},

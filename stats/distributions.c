@@ -85,17 +85,6 @@ double tm_t_quantile(double p, double freedom) {
     return p < 0.5 ? -t : t;
 }
 
-/* Two more degrees of freedom add one term to the tail (DLMF 8.8.6). */
-double tm_chi_square_tail(double x, unsigned freedom) {
-    if (isnan(x) || freedom == 0) return NAN;
-    if (x <= 0) return 1;
-    if (isinf(x)) return 0;
-    double tail = freedom % 2 ? tm_normal_two_sided(sqrt(x)) : 0;
-    for (unsigned below = freedom % 2; below < freedom; below += 2)
-        tail += exp(below / 2.0 * log(x / 2) - x / 2 - log_gamma(below / 2.0 + 1));
-    return fmin(tail, 1);
-}
-
 double tm_log_choose(double n, double k) {
     if (k < 0 || k > n) return -INFINITY;
     return log_gamma(n + 1) - log_gamma(k + 1) - log_gamma(n - k + 1);

@@ -16,9 +16,6 @@ double tm_normal_two_sided(double z);
 double tm_t_two_sided(double t, double freedom);
 double tm_t_quantile(double p, double freedom);
 
-/* P(X >= x), for a whole number of degrees of freedom from 1. */
-double tm_chi_square_tail(double x, unsigned freedom);
-
 /* log C(n, k), which is -INFINITY unless 0 <= k <= n. */
 double tm_log_choose(double n, double k);
 

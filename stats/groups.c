@@ -52,11 +52,6 @@ static const char *value_of(TmArena *arena, const TmRun *run, const Key *key) {
     return tm_arena_strdup(arena, day);
 }
 
-const char *tm_run_value(TmArena *arena, const TmRun *run, const char *key) {
-    Key known = key_named(key);
-    return value_of(arena, run, &known);
-}
-
 const char **tm_distinct_values(TmArena *arena, TmRunList runs, const char *key) {
     Key known = key_named(key);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);

@@ -28,8 +28,5 @@ typedef struct {
 TmGrouping *tm_group(TmArena *arena, const TmRunSet *set, TmRunList runs, const char *const *keys,
                      gboolean pool_suites, GError **error);
 
-/* The value that `run` has for one such key, or NULL. */
-const char *tm_run_value(TmArena *arena, const TmRun *run, const char *key);
-
 /* The different values that `runs` have for it, in the order of names, then NULL. */
 const char **tm_distinct_values(TmArena *arena, TmRunList runs, const char *key);

@@ -1,12 +1,21 @@
 #include "mine/action.h"
 #include "base/json_parse.h"
 
+static const char *role_of(const TmAction *action) {
+    if (action->roles & TM_ROLE_TEST) return "test";
+    if (action->roles & TM_ROLE_EDIT) return "edit";
+    if (action->roles & TM_ROLE_BUILD) return "build";
+    if (!action->only_shows) return "other";
+    if (action->roles & TM_ROLE_SEARCH) return "search";
+    return action->roles & TM_ROLE_READ ? "read" : "other";
+}
+
 static const TmLexicon *lexicon;
 
 /* "edit sed: a.py", with every path that it edits. */
 static char *described(const TmAction *action) {
     GString *words = g_string_new(NULL);
-    g_string_printf(words, "%s %s", tm_action_word(action), action->name);
+    g_string_printf(words, "%s %s", role_of(action), action->name);
     for (const TmEdit *edit = action->edits; edit; edit = edit->next)
         if (*edit->path) g_string_append_printf(words, ": %s", edit->path);
     return g_string_free(words, FALSE);

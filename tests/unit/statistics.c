@@ -21,9 +21,6 @@ static void test_distributions_agree_with_scipy(void) {
         {tm_t_quantile(0.975, 99999), 1.9599877077718446},
         {tm_t_two_sided(2.5, 7.5), 0.038820258273625514},
         {tm_t_two_sided(12, 300), 2.3191247536161138e-27},
-        {tm_chi_square_tail(3.84, 1), 0.05004352124870519},
-        {tm_chi_square_tail(7, 4), 0.13588822540043327},
-        {tm_chi_square_tail(30, 9), 0.00043872177097947936},
         {tm_binomial_at_most(3, 10, 0.4), 0.3822806016},
         {tm_binomial_at_least(50500, 100000, 0.5), 0.0007911799394257582},
         {tm_log_choose(100000, 50000), 69308.73579940922},
@@ -34,7 +31,6 @@ static void test_distributions_agree_with_scipy(void) {
 static void test_what_is_undefined_is_nan(void) {
     const double values[] = {tm_normal_quantile(0),
                              tm_t_quantile(0.5, 0),
-                             tm_chi_square_tail(1, 0),
                              tm_binomial_at_least(1, 2, 1.5),
                              tm_wilson(0, 0).low,
                              tm_wilson(3, 2).high,
