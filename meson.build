@@ -72,11 +72,24 @@ resources = custom_target(
   ],
 )
 
+glib_order = static_library(
+  'glib_order', 'tests/threads/glib_order.c', dependencies: libraries, build_by_default: false,
+)
+wrapped = []
+if get_option('b_sanitize') == 'thread'
+  foreach name : [
+    'mutex_lock', 'mutex_unlock', 'cond_wait', 'cond_wait_until', 'once_init_enter',
+    'once_init_leave', 'thread_pool_new', 'thread_pool_push', 'thread_pool_free',
+  ]
+    wrapped += declare_dependency(link_args: '-Wl,--wrap=g_' + name, link_whole: glib_order)
+  endforeach
+endif
+
 core = declare_dependency(
   link_with: [static_library('modules', sources['modules'], dependencies: libraries), base],
   link_whole: static_library('resources', resources, dependencies: libraries, c_args: '-w'),
   # Vectorscan's run-time half is enough, as expressions are compiled at build time.
-  dependencies: [libraries, cc.find_library('hs_runtime')],
+  dependencies: [libraries, wrapped, cc.find_library('hs_runtime')],
 )
 
 tracemine = executable('tracemine', sources['commands'], dependencies: core, install: true)

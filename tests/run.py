@@ -14,7 +14,7 @@ TESTS = Path(__file__).resolve().parent
 SANITIZERS = {
     "ASAN_OPTIONS": "exitcode=99:detect_stack_use_after_return=1",
     "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1:exitcode=99",
-    "TSAN_OPTIONS": "halt_on_error=1:exitcode=99",
+    "TSAN_OPTIONS": f"halt_on_error=1:exitcode=99:suppressions={TESTS}/threads/suppressions.txt",
     "G_SLICE": "always-malloc",
     "G_DEBUG": "fatal-criticals",
 }
