@@ -45,6 +45,17 @@ WRAP(void, g_once_init_leave, (void *location, gsize value)) {
     __real_g_once_init_leave(location, value);
 }
 
+WRAP(void, g_async_queue_push, (GAsyncQueue * queue, void *item)) {
+    __tsan_release(queue);
+    __real_g_async_queue_push(queue, item);
+}
+
+WRAP(void *, g_async_queue_try_pop, (GAsyncQueue * queue)) {
+    void *item = __real_g_async_queue_try_pop(queue);
+    __tsan_acquire(queue);
+    return item;
+}
+
 typedef struct {
     GFunc work;
     void *data;
