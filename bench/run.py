@@ -35,16 +35,18 @@ class Bench:
         (folder / "policy.yaml").write_text(POLICY)
 
     def once(self, words: Sequence[Word]) -> float:
+        errors = self.folder / "errors.txt"
         began = time.perf_counter()
-        child = subprocess.Popen(
-            [PROGRAM, "--db", self.store, *words],
-            cwd=self.folder,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
+        with errors.open("w") as stream:
+            child = subprocess.Popen(
+                [PROGRAM, "--db", self.store, *words],
+                cwd=self.folder,
+                stdout=subprocess.DEVNULL,
+                stderr=stream,
+            )
         _, status, usage = os.wait4(child.pid, 0)
         if os.waitstatus_to_exitcode(status) not in (0, 1, 3):
-            sys.exit(f"failed: tracemine {' '.join(map(str, words))}")
+            sys.exit(f"failed: tracemine {' '.join(map(str, words))}\n{errors.read_text()}")
         self.peak_mb = max(self.peak_mb, usage.ru_maxrss / 1024)
         return time.perf_counter() - began
 

@@ -12,12 +12,7 @@
 #define APPLICATION_ID "0x54724d6e"
 #define APPLICATION_BYTES "TrMn"
 
-enum {
-    STATEMENT_JOURNAL_BYTES = 4 << 20,
-    HEADER_BYTES = 100,
-    APPLICATION_ID_AT = 68,
-    WAIT_FOR_WRITERS_MS = 10 * 60 * 1000
-};
+enum { HEADER_BYTES = 100, APPLICATION_ID_AT = 68, WAIT_FOR_WRITERS_MS = 10 * 60 * 1000 };
 
 gboolean tm_store_fail(TmStore *store, const char *doing, GError **error) {
     const char *cause = sqlite3_errmsg(store->db), *path = store->path;
@@ -128,7 +123,7 @@ TmStore *tm_store_connect(const char *path, const char *uri, GError **error) {
     static gsize configured;
     if (g_once_init_enter(&configured)) {
         sqlite3_config(SQLITE_CONFIG_MEMSTATUS, FALSE); /* it costs a lock on every allocation */
-        sqlite3_config(SQLITE_CONFIG_STMTJRNL_SPILL, STATEMENT_JOURNAL_BYTES); /* else one page */
+        /* Leave STMTJRNL_SPILL alone: past 128 KB, SQLite fails to spill and says "disk full". */
         g_once_init_leave(&configured, TRUE);
     }
     g_autoptr(TmStore) store = g_new0(TmStore, 1);

@@ -84,6 +84,13 @@ class Upkeep(CommandTest):
         for words in (["mine"], ["show", "run-1-0"], ["propose"], ["report", "--batch", "old"]):
             self.tracemine(*words)
 
+    def test_pruning_may_rewrite_more_than_sqlite_keeps_in_memory_for_a_statement(self):
+        notes = {"output": "gone", "notes": ["ab cd " * 100] * 5}
+        self.ingest([event for i in range(3000) for event in run_events(f"r{i}", finished=notes)])
+        self.tracemine("prune", "--before", "2027-01-05", "--yes")
+        self.assertEqual(self.value("SELECT count(*) FROM runs WHERE outcome = 'pass'"), 3000)
+        self.assertNotIn(b'"gone"', self.db.read_bytes())
+
     def test_pruning_runs_leaves_nothing_of_them(self):
         self.fill()
         self.tracemine("prune", "--runs", "--yes", status=2)
