@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
+from multiprocessing import Process
 from pathlib import Path
 
 import samples_agents
@@ -95,6 +96,15 @@ def megabytes(*paths: Path) -> float:
     return sum(file.stat().st_size for file in files) / 1e6
 
 
+def write_apart(write: Callable[[Path, int], object], folder: Path, size: int) -> None:
+    """Write samples in a process of their own, as a child's peak memory starts at its parent's."""
+    writer = Process(target=write, args=(folder, size))
+    writer.start()
+    writer.join()
+    if writer.exitcode:
+        sys.exit(f"failed: writing samples to {folder}")
+
+
 def shown(seconds: float) -> str:
     return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.1f} s"
 
@@ -115,6 +125,7 @@ def time_commands(bench: Bench, paths: Sequence[Path], sides: Sequence[str]) -> 
         "store": f"{megabytes(bench.store):,.0f} MB",
     }
     run = bench.ask("SELECT run_id FROM runs WHERE outcome = 'fail' AND tool_calls")
+    passed = bench.ask("SELECT run_id FROM runs WHERE outcome = 'pass' AND tool_calls")
     readings: dict[str, Sequence[Word]] = {
         "ingest, unchanged": ("ingest", *paths),
         "stats": ("stats",),
@@ -126,7 +137,7 @@ def time_commands(bench: Bench, paths: Sequence[Path], sides: Sequence[str]) -> 
         "report --out": ("report", "--out", "report.html"),
         "runs": ("runs",),
         "show": ("show", run),
-        "diff": ("diff", run),
+        "diff": ("diff", run, passed),
         "label": ("label", run, "tool_gap"),
         "sql, one run's events": ("sql", f"SELECT * FROM trace_event WHERE run_id = '{run}'"),
         "export --batch latest": ("export", "--batch", "latest"),
@@ -164,7 +175,7 @@ def readers(bench: Bench, args: argparse.Namespace) -> None:
         samples = bench.folder / "samples"
         shutil.rmtree(samples, ignore_errors=True)
         samples.mkdir()
-        READERS[name](samples, args.megabytes)
+        write_apart(READERS[name], samples, args.megabytes)
         seconds = bench.time("ingest", samples, before=bench.empty)
         return [
             name,
@@ -184,9 +195,9 @@ def extremes(bench: Bench, _: argparse.Namespace) -> None:
     def rows() -> Iterable[list[str]]:
         samples = bench.folder / "extremes"
         (samples / "array").mkdir(parents=True)
-        samples_benchmarks.FORMATS["tau-bench"](samples / "array", 2000)
+        write_apart(READERS["tau-bench"], samples / "array", 2000)
         yield ingest("A 2 GB array of runs", samples / "array", bench.empty)
-        samples_tables.write_small_files(samples / "files", 100_000)
+        write_apart(samples_tables.write_small_files, samples / "files", 100_000)
         time.sleep(0.1)
         yield ingest("100,000 small files", samples / "files", bench.empty)
         yield ingest("The same again, unchanged", samples / "files", None)
