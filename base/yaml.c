@@ -25,7 +25,7 @@ typedef struct {
 /* What editors and chat programs put into a file unseen, where libyaml only says that it is lost.
  */
 static const char *usual_slip(const Loader *loader) {
-    TmText rest = loader->text, line = {0};
+    TmText rest = loader->text, line = tm_text("");
     for (guint number = 0; number < loader->line; number++)
         if (!tm_text_next_line(&rest, &line)) return NULL;
     TmText words = tm_text_trim(line);

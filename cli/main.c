@@ -88,7 +88,7 @@ static gboolean dispatch(TmCall *call, int argc, char **argv, GError **error) {
 
 int main(int argc, char **argv) {
     setlocale(LC_CTYPE, "");
- signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error with a message */
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error with a message */
     g_auto(TmCall) call = {0};
     g_autoptr(GError) error = NULL;
     if (!dispatch(&call, argc, argv, &error) || !tm_print_flush(&error)) {

@@ -14,7 +14,7 @@
     X(inspect) X(promptfoo) X(otlp) X(jaeger) X(sqlite) X(table)
 // clang-format on
 
-#define DECLARE(name) extern const TmFormat tm_format_##name ;
+#define DECLARE(name) extern const TmFormat tm_format_##name;
 #define LIST(name) &tm_format_##name,
 
 enum { SHORTEST_HEAD_BYTES = 8 << 10, LONGEST_HEAD_BYTES = 2 << 20, MOST_RECORDS = 64 };

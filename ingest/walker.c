@@ -8,6 +8,7 @@
 enum {
     PIECE_BYTES = 384 << 10, /* with what is made of it, it fits a core's own cache */
     MAX_ARCHIVE_DEPTH = 3,
+    MOST_NEIGHBOURS = 1000,
     MOST_LEVELS_IN_A_CLAIMED_FOLDER = 6,
 };
 
@@ -219,6 +220,22 @@ static gboolean visit_next_path(TmWalker *walker, TmTask *task) {
     return visit(walker, task, TRUE);
 }
 
+/* Adds the unchanged files of its format that follow to an unchanged file's task. Handing each to
+ * the writer, and locking the store for each, would take longer than looking at them. */
+static void add_unchanged_neighbours(TmWalker *walker, Frame *frame, TmTask *task) {
+    if (!tm_store_script(walker->store, "store/read_mode", NULL)) return;
+    for (guint end = MIN(frame->count, frame->next + MOST_NEIGHBOURS); frame->next < end;) {
+        g_autoptr(TmEntry) file = tm_entry_find(frame->entry, frame->names[frame->next]);
+        TmTask neighbour = {.entry = file};
+        if (!file || file->is_folder || !is_unchanged(walker, &neighbour, file->signature, FALSE) ||
+            neighbour.note.format != task->note.format)
+            break;
+        task->note.files += neighbour.note.files;
+        frame->next++;
+    }
+    tm_store_commit(walker->store, NULL);
+}
+
 static gboolean visit_next_in_frame(TmWalker *walker, TmTask *task) {
     Frame *frame = &g_array_index(walker->frames, Frame, walker->frames->len - 1);
     if (frame->unpacker) {
@@ -232,7 +249,10 @@ static gboolean visit_next_in_frame(TmWalker *walker, TmTask *task) {
     } else if (frame->next < frame->count) {
         const char *name = frame->names[frame->next++];
         task->entry = g_str_equal(name, ".git") ? NULL : tm_entry_find(frame->entry, name);
-        return task->entry && visit(walker, task, FALSE);
+        if (!task->entry || !visit(walker, task, FALSE)) return FALSE;
+        if (task->kind == TM_TASK_UNCHANGED && task->note.format && !task->entry->is_folder)
+            add_unchanged_neighbours(walker, frame, task);
+        return TRUE;
     }
     g_array_set_size(walker->frames, walker->frames->len - 1);
     return task->entry != NULL;

@@ -51,7 +51,7 @@ static const TmJson *payload_of(const Envelope *envelope, TmArena *arena) {
 }
 
 static const char *fault_in(const Envelope *envelope, const char *run_id, const TmEvent *event) {
-    if (!run_id || !*run_id) return "no run_id";
+    if (!envelope->run_id || !run_id || !*run_id) return "no run_id";
     if (envelope->run_id->type >= TM_JSON_ARRAY) return "run_id is neither text nor a number";
     if (!envelope->sequence) return "no sequence";
     if (event->sequence == TM_UNKNOWN ||

@@ -28,7 +28,7 @@ static void take_cell(void *bytes, size_t length, void *data) {
                      : tm_text_starts(text, "\xEF\xBB\xBF") ? 3
                                                             : 0;
         text = tm_text_of(text.data + lead, text.length - lead);
-        if (text.length >= 2 && !memcmp(text.data + text.length - 2, "\xC2\xA0", 2))
+        if (text.length >= 2 && tm_text_is(tm_text_of(text.data + text.length - 2, 2), "\xC2\xA0"))
             text.length -= 2;
     }
     if (text.length)

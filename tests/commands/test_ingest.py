@@ -278,6 +278,17 @@ class NothingTwice(CommandTest):
         path.write_text(json_lines(night()).replace("run-1", "run-2"))
         self.assertEqual(self.tables("ingest", "night")["ingested"][0]["runs"], 6)
 
+    def test_changed_and_new_files_are_found_among_unchanged_ones(self):
+        for name in "abcdefg":
+            self.write(f"night/{name}.jsonl", json_lines(run_events(name)))
+        self.write("night/e.txt", "notes")
+        time.sleep(0.05)
+        self.tracemine("ingest", "night")
+        self.write("night/c.jsonl", json_lines(run_events("changed")))
+        self.write("night/f/new.jsonl", json_lines(run_events("new")))
+        row, = self.tables("ingest", "night")["ingested"]
+        self.assertEqual((row["files"], row["unchanged_files"], row["runs"]), (8, 6, 2))
+
 
 class Labels(CommandTest):
     def batches(self):
