@@ -180,7 +180,7 @@ def readers(bench: Bench, args: argparse.Namespace) -> None:
         return [
             name,
             f"{int(bench.ask('SELECT count(*) FROM runs')):,}",
-            f"{args.megabytes / seconds:,.0f}",
+            f"{max(megabytes(samples), args.megabytes) / seconds:,.0f}",  # some are compressed
             f"{bench.peak_mb:.0f} MB",
         ]
 

@@ -47,7 +47,7 @@ TmInput *tm_input_new(TmSource *source) {
     enum { MAGIC_BYTES = 4 };
     TmInput *input = g_new(TmInput, 1);
     *input = (TmInput){.source = source, .line = 1, .ended = !source};
-    make_room(input, LEAST_READ_BYTES);
+    make_room(input, 2 * LEAST_READ_BYTES); /* for the read that finds the end, too */
     for (int layer = 0; source && layer < MAX_LAYERS; layer++) {
         TmText head = tm_input_peek(input, MAGIC_BYTES);
         if (input->fault || !(source = tm_source_decoding(input->source, head))) break;

@@ -99,7 +99,10 @@ static TmInput *open_whole(TmReader *reader, const TmEntry *file) {
     if (!file || file->is_folder) return NULL;
     g_autoptr(GError) fault = NULL;
     g_autoptr(TmInput) input = tm_input_open(file, &fault);
-    if (input) tm_input_peek(input, G_MAXSIZE);
+    if (input) {
+        tm_input_peek(input, file->size + 1); /* most end here, without room made for megabytes */
+        tm_input_peek(input, G_MAXSIZE);
+    }
     if (input && !input->fault) return g_steal_pointer(&input);
     report(reader, file, 0, input ? input->fault : fault);
     return NULL;
