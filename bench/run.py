@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from multiprocessing import Process
 from pathlib import Path
 
@@ -92,8 +93,9 @@ class Bench:
 
 
 def megabytes(*paths: Path) -> float:
-    files = [file for path in paths for file in (path, *path.rglob("*")) if file.is_file()]
-    return sum(file.stat().st_size for file in files) / 1e6
+    """Add up the files' sizes without listing them, which would count as the program's memory."""
+    inside = (Path(at, name) for path in paths for at, _, names in os.walk(path) for name in names)
+    return sum(file.stat().st_size for file in chain(paths, inside) if file.is_file()) / 1e6
 
 
 def write_apart(write: Callable[[Path, int], object], folder: Path, size: int) -> None:
@@ -209,7 +211,11 @@ def extremes(bench: Bench, _: argparse.Namespace) -> None:
             night = bench.night(number, 300, 30)
             bench.once(("ingest", night))
             night.unlink()
-        seconds = statistics.median(bench.once(("ingest", night)) for night in nights)
+        times = []
+        for night in nights:
+            subprocess.run(["cat", night], stdout=subprocess.DEVNULL)  # back into the page cache
+            times.append(bench.once(("ingest", night)))
+        seconds = statistics.median(times)
         yield ["A night into a store of 30", shown(seconds), f"{bench.peak_mb:.0f} MB"]
         for words in (
             ("compare", *SIDES),
