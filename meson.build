@@ -80,7 +80,7 @@ if get_option('b_sanitize') == 'thread'
   foreach name : [
     'mutex_lock', 'mutex_unlock', 'cond_wait', 'cond_wait_until', 'once_init_enter',
     'once_init_leave', 'async_queue_push', 'async_queue_try_pop', 'thread_pool_new',
-    'thread_pool_push', 'thread_pool_free',
+    'thread_pool_push', 'thread_pool_free', 'atomic_rc_box_release_full',
   ]
     wrapped += declare_dependency(link_args: '-Wl,--wrap=g_' + name, link_whole: glib_order)
   endforeach

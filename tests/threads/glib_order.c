@@ -56,6 +56,19 @@ WRAP(void *, g_async_queue_try_pop, (GAsyncQueue * queue)) {
     return item;
 }
 
+static _Thread_local GDestroyNotify clear_box;
+
+static void clear_in_order(void *box) {
+    __tsan_acquire(box);
+    clear_box(box);
+}
+
+WRAP(void, g_atomic_rc_box_release_full, (void *box, GDestroyNotify clear)) {
+    __tsan_release(box);
+    clear_box = clear;
+    __real_g_atomic_rc_box_release_full(box, clear_in_order);
+}
+
 typedef struct {
     GFunc work;
     void *data;
