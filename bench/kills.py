@@ -3,6 +3,7 @@
 import argparse
 import hashlib
 import json
+import os
 import random
 import shutil
 import sqlite3
@@ -123,7 +124,7 @@ def try_kills(
             cwd=folder,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            env={"TMPDIR": str(folder), "PATH": "/usr/bin:/bin"},
+            env=os.environ | {"TMPDIR": str(folder), "PATH": "/usr/bin:/bin"},
         )
 
     unbroken = start()
