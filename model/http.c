@@ -29,6 +29,17 @@ static gboolean load_curl(GError **error) {
     return TRUE;
 }
 
+GNetworkAddress *tm_service_address(const char *text) {
+    enum { HTTP_PORT = 80, HTTPS_PORT = 443 };
+    guint16 usual = g_str_has_prefix(text, "https://")  ? HTTPS_PORT
+                    : g_str_has_prefix(text, "http://") ? HTTP_PORT
+                                                        : 0;
+    g_autoptr(GNetworkAddress) address =
+        (GNetworkAddress *)(strstr(text, "://") ? g_network_address_parse_uri(text, usual, NULL)
+                                                : g_network_address_parse(text, 0, NULL));
+    return address && g_network_address_get_port(address) ? g_steal_pointer(&address) : NULL;
+}
+
 gboolean tm_host_is_loopback(const char *host) {
     g_autoptr(GInetAddress) address = g_inet_address_new_from_string(host);
     return address ? g_inet_address_get_is_loopback(address)

@@ -27,4 +27,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TmHttpReply, tm_http_reply_clear)
  * time-out or 64 MB, and else TM_ERROR_IO. Any thread may call. */
 gboolean tm_http_post(const TmHttpRequest *request, TmHttpReply *reply, GError **error);
 
+/* The host and port of a URL or of HOST:PORT; NULL if it is malformed or implies no port. */
+GNetworkAddress *tm_service_address(const char *text);
+
 gboolean tm_host_is_loopback(const char *host);

@@ -2,9 +2,10 @@
 
 #include "base/error.h"
 #include "base/json_parse.h"
+#include "base/pause.h"
 #include "model/http.h"
 
-enum { MAX_COMPLAINT_CHARACTERS = 2000, WAKE_MS = 100 };
+enum { MAX_COMPLAINT_CHARACTERS = 2000 };
 
 typedef struct {
     const TmEndpoint *endpoint;
@@ -79,14 +80,6 @@ static gboolean attempt(Request *request, GError **error) {
     return FALSE;
 }
 
-/* FALSE if it was stopped. */
-static gboolean pause_for(gint64 duration_ms, GCancellable *stop) {
-    gint64 end_us = g_get_monotonic_time() + duration_ms * 1000;
-    for (gint64 left_us; !g_cancellable_is_cancelled(stop); g_usleep(MIN(left_us, WAKE_MS * 1000)))
-        if ((left_us = end_us - g_get_monotonic_time()) <= 0) return TRUE;
-    return FALSE;
-}
-
 gboolean tm_request(const TmEndpoint *endpoint, const TmExchange *exchange, TmArena *arena,
                     GCancellable *stop, GError **error) {
     if (!tm_endpoint_check(endpoint, error)) return FALSE;
@@ -96,7 +89,7 @@ gboolean tm_request(const TmEndpoint *endpoint, const TmExchange *exchange, TmAr
         if (attempt(&request, &fault)) return TRUE;
         gboolean too_long = request.retry_after_ms > MAX(endpoint->timeout_ms, endpoint->pause_ms);
         if (made < TM_MODEL_ATTEMPTS && request.may_pass && !too_long &&
-            pause_for(MAX(endpoint->pause_ms, request.retry_after_ms), stop))
+            tm_pause(MAX(endpoint->pause_ms, request.retry_after_ms), stop))
             continue;
         return tm_fail(error, TM_ERROR_IO, "%s (%s at %s, attempt %d%s)", fault->message,
                        endpoint->model, endpoint->origin, made,

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/json_parse.h"
+#include "model/http.h"
 
 #include <unistd.h>
 
@@ -11,15 +12,14 @@ static const char *passed_value(const char *const *env, const char *name) {
 }
 
 const char **tm_adapter_hosts(const TmAdapter *adapter, const char *const *env, TmArena *arena) {
-    enum { HTTP_PORT = 80, HTTPS_PORT = 443 };
+
     const char **hosts = tm_arena_new0(arena, const char *, 2);
     const char *url = passed_value(env, adapter->url_variable);
-    guint16 port = url && g_str_has_prefix(url, "http:") ? HTTP_PORT : HTTPS_PORT;
-    g_autoptr(GSocketConnectable) address =
-        url ? g_network_address_parse_uri(url, port, NULL) : NULL;
-    g_autofree char *host = address ? g_socket_connectable_to_string(address) : NULL;
-    const char *scheme = address ? g_network_address_get_scheme(G_NETWORK_ADDRESS(address)) : NULL;
-    hosts[0] = host ? tm_arena_strdup(arena, host + strlen(scheme) + 1) : adapter->default_host;
+    g_autoptr(GNetworkAddress) address = url ? tm_service_address(url) : NULL;
+    const char *host = address ? g_network_address_get_hostname(address) : NULL;
+    hosts[0] = host ? tm_arena_printf(arena, strchr(host, ':') ? "[%s]:%u" : "%s:%u", host,
+                                      g_network_address_get_port(address))
+                    : adapter->default_host;
     return hosts;
 }
 

@@ -1,21 +1,11 @@
 #include "runner/stage.h"
 
 #include "base/error.h"
+#include "base/pause.h"
 #include "model/http.h"
 
 enum { COMMAND_TIMEOUT_MS = 60 * 1000, CONNECT_TIMEOUT_S = 5, POLL_MS = 50 };
 #define SERVICE_LOG "\"$TMPDIR/services.log\""
-
-GNetworkAddress *tm_service_address(const char *text) {
-    guint16 usual = g_str_has_prefix(text, "https://")  ? 443
-                    : g_str_has_prefix(text, "http://") ? 80
-                                                        : 0;
-    GSocketConnectable *parsed = strstr(text, "://")
-                                     ? g_network_address_parse_uri(text, usual, NULL)
-                                     : g_network_address_parse(text, 0, NULL);
-    g_autoptr(GNetworkAddress) address = parsed ? G_NETWORK_ADDRESS(parsed) : NULL;
-    return address && g_network_address_get_port(address) ? g_steal_pointer(&address) : NULL;
-}
 
 /* The variables are the command's alone: one of them may be what the agent has to ask for. */
 static const char **shell_words(const TmStage *stage, TmArena *arena, const char *script,
@@ -80,11 +70,10 @@ static const char *what_services_said(const TmStage *stage, TmTrial *trial) {
 static gboolean await(const TmStage *stage, TmTrial *trial, const TmNeed *need, gint64 end_us,
                       GError **error) {
     static const char *const kinds[] = {"file", "fileAbsent", "command", "service"};
-    for (;; g_usleep((gulong)POLL_MS * 1000)) {
+    for (;;) {
         g_autoptr(GError) fault = NULL;
         if (is_met(stage, trial, need, &fault)) return TRUE;
-        if (g_get_monotonic_time() >= end_us ||
-            g_cancellable_is_cancelled(trial->night->isolation.stop))
+        if (g_get_monotonic_time() >= end_us || !tm_pause(POLL_MS, trial->night->isolation.stop))
             return tm_fail(error, TM_ERROR_IO, "pre-check failed: %s `%s`: %s%s", kinds[need->kind],
                            need->subject, fault->message, what_services_said(stage, trial));
     }

@@ -31,9 +31,6 @@ TmStage tm_stage_read(const TmForm *form);
 const char *tm_stage_fill(const TmStage *stage, TmArena *arena, const char *text,
                           const char **unfilled);
 
-/* The host and port of a URL or of HOST:PORT, or NULL. */
-GNetworkAddress *tm_service_address(const char *text);
-
 /* Starts the services in the trial's sandbox, and fails unless every need is met. */
 gboolean tm_stage_set(const TmStage *stage, TmTrial *trial, GError **error);
 /* Runs the services' `stop` commands. Whatever is left ends with the sandbox. */

@@ -1,3 +1,4 @@
+#include "model/http.h"
 #include "runner/stage.h"
 
 enum { DEFAULT_WAIT_MS = 10 * 1000 };

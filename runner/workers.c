@@ -3,6 +3,8 @@
 #include <glib-unix.h>
 #include <signal.h>
 
+#include "base/pause.h"
+
 enum { TRIES = 2, RETRY_DELAY_MS = 2000, TICK_MS = 250 };
 
 typedef struct {
@@ -51,18 +53,11 @@ static TmTrialResult attempt(Shift *shift, const TmPlannedTrial *planned, guint 
     return result;
 }
 
-static void pause_before_retry(GCancellable *stopped) {
-    GPollFD watched;
-    g_cancellable_make_pollfd(stopped, &watched);
-    g_poll(&watched, 1, RETRY_DELAY_MS);
-    g_cancellable_release_fd(stopped);
-}
-
 static void work(void *planned, void *data) {
     Shift *shift = data;
     TmTrialResult result = {.outcome = TM_OUTCOMES, .worth_retrying = TRUE};
     for (guint tries = 1; tries <= TRIES && result.worth_retrying; tries++) {
-        if (tries > 1) pause_before_retry(shift->night->isolation.stop);
+        if (tries > 1) tm_pause(RETRY_DELAY_MS, shift->night->isolation.stop);
         if (!may_start(shift)) break;
         result = attempt(shift, planned, tries);
     }
