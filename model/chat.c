@@ -10,7 +10,7 @@ typedef struct {
     const TmEndpoint *endpoint;
     const TmChat *chat;
     TmArena *arena;
-    TmUsage *usage;
+    TmModelUsage *usage;
 } Asking;
 
 static void add_tokens(gint64 *sum, gint64 more) {
@@ -53,7 +53,7 @@ static TmJson *write_question(void *data, const char *refused) {
     return body;
 }
 
-static void count_tokens(TmUsage *sum, const TmJson *usage, TmApi api) {
+static void count_tokens(TmModelUsage *sum, const TmJson *usage, TmApi api) {
     if (api == TM_API_OPENAI) {
         add_tokens(&sum->input_tokens, tm_json_integer(usage, "prompt_tokens"));
         add_tokens(&sum->output_tokens, tm_json_integer(usage, "completion_tokens"));
@@ -98,7 +98,7 @@ static gboolean read_answer(void *data, const TmJson *reply, GError **error) {
 }
 
 gboolean tm_chat(const TmEndpoint *endpoint, const TmChat *chat, TmArena *arena, GCancellable *stop,
-                 TmUsage *usage, GError **error) {
+                 TmModelUsage *usage, GError **error) {
     Asking asking = {endpoint, chat, arena, usage};
     return tm_request(endpoint, &(TmExchange){write_question, read_answer, &asking}, arena, stop,
                       error);

@@ -8,9 +8,9 @@
 /* What replies said that they took, those of no use included. Input includes cached tokens. */
 typedef struct {
     gint64 input_tokens, output_tokens;
-} TmUsage;
+} TmModelUsage;
 
-#define TM_NO_USAGE ((TmUsage){TM_UNKNOWN, TM_UNKNOWN})
+#define TM_NO_USAGE ((TmModelUsage){TM_UNKNOWN, TM_UNKNOWN})
 
 typedef struct {
     const char *instructions, *text; /* both redacted */
@@ -24,4 +24,4 @@ typedef struct {
 
 /* Attempts are as for tm_request(). Adds to `usage` whether or not it succeeds. */
 gboolean tm_chat(const TmEndpoint *endpoint, const TmChat *chat, TmArena *arena, GCancellable *stop,
-                 TmUsage *usage, GError **error);
+                 TmModelUsage *usage, GError **error);

@@ -8,7 +8,7 @@
 typedef struct {
     const TmWorkspace *workspace;
     TmJournal *journal;
-    TmChanges *changes;
+    TmFileChanges *changes;
     TmFiles *to_restore;
 } Search;
 
@@ -56,13 +56,13 @@ static gboolean compare(Search *search, const TmFile *was, const TmFile *is, GEr
             remove_output(search->workspace, is);
         return TRUE;
     }
-    TmChange change = {tm_journal_text(search->journal, tm_text(path)),
-                       was,
-                       is,
-                       g_steal_pointer(&before),
-                       g_steal_pointer(&after),
-                       TM_UNKNOWN,
-                       TM_UNKNOWN};
+    TmFileChange change = {tm_journal_text(search->journal, tm_text(path)),
+                           was,
+                           is,
+                           g_steal_pointer(&before),
+                           g_steal_pointer(&after),
+                           TM_UNKNOWN,
+                           TM_UNKNOWN};
     g_array_append_val(search->changes->list, change);
     return TRUE;
 }
@@ -93,16 +93,16 @@ static gboolean compare_all(Search *search, GError **error) {
 }
 
 static void change_clear(void *data) {
-    TmChange *change = data;
+    TmFileChange *change = data;
     g_clear_pointer(&change->before, g_bytes_unref);
     g_clear_pointer(&change->after, g_bytes_unref);
 }
 
 static int by_path(const void *a, const void *b) {
-    return strcmp(((const TmChange *)a)->path, ((const TmChange *)b)->path);
+    return strcmp(((const TmFileChange *)a)->path, ((const TmFileChange *)b)->path);
 }
 
-static void record(const TmChange *change, TmJournal *journal) {
+static void record(const TmFileChange *change, TmJournal *journal) {
     TmArena *arena = journal->arena;
     TmJson *payload = tm_json_new(arena, TM_JSON_OBJECT);
     tm_json_add_string(arena, payload, "path", change->path);
@@ -116,10 +116,10 @@ static void record(const TmChange *change, TmJournal *journal) {
     tm_journal_put(journal, TM_EVENT_FILE_CHANGED, payload);
 }
 
-TmChanges *tm_changes_find(const TmWorkspace *workspace, const char *scratch, TmJournal *journal,
-                           GError **error) {
-    g_autoptr(TmChanges) changes = g_new0(TmChanges, 1);
-    changes->list = g_array_new(FALSE, FALSE, sizeof(TmChange));
+TmFileChanges *tm_changes_find(const TmWorkspace *workspace, const char *scratch,
+                               TmJournal *journal, GError **error) {
+    g_autoptr(TmFileChanges) changes = g_new0(TmFileChanges, 1);
+    changes->list = g_array_new(FALSE, FALSE, sizeof(TmFileChange));
     g_array_set_clear_func(changes->list, change_clear);
     mkdir(workspace->folder, S_IRWXU); /* an unconfined agent can remove it */
     changes->now = tm_files_list(workspace->folder, TM_LIST_NO_GIT | TM_LIST_UNLOCK, error);
@@ -131,11 +131,11 @@ TmChanges *tm_changes_find(const TmWorkspace *workspace, const char *scratch, Tm
         !tm_files_lay(to_restore, workspace->folder, TM_KEEP_TIMES, error))
         return NULL;
     for (guint i = 0; i < changes->list->len; i++)
-        record(&g_array_index(changes->list, TmChange, i), journal);
+        record(&g_array_index(changes->list, TmFileChange, i), journal);
     return g_steal_pointer(&changes);
 }
 
-void tm_changes_free(TmChanges *changes) {
+void tm_changes_free(TmFileChanges *changes) {
     if (!changes) return;
     g_array_unref(changes->list);
     tm_files_free(changes->now);
@@ -143,7 +143,7 @@ void tm_changes_free(TmChanges *changes) {
     g_free(changes);
 }
 
-static gboolean leads_out(const TmChange *link, const char *folder, const char *inside) {
+static gboolean leads_out(const TmFileChange *link, const char *folder, const char *inside) {
     TmText written = tm_bytes_text(link->after);
     g_autofree char *target = g_strndup(written.data, written.length);
     g_autofree char *place = g_build_filename(inside, link->is->path, "..", NULL);
@@ -152,10 +152,10 @@ static gboolean leads_out(const TmChange *link, const char *folder, const char *
     return !tm_path_within(named, inside) || (real && !tm_path_within(real, folder));
 }
 
-gboolean tm_changes_cut_links(const TmChanges *changes, const char *folder, const char *inside,
+gboolean tm_changes_cut_links(const TmFileChanges *changes, const char *folder, const char *inside,
                               GError **error) {
     for (guint i = 0; i < changes->list->len; i++) {
-        const TmChange *change = &g_array_index(changes->list, TmChange, i);
+        const TmFileChange *change = &g_array_index(changes->list, TmFileChange, i);
         if (!change->is || !S_ISLNK(change->is->mode) || !leads_out(change, folder, inside))
             continue;
         /* A link to itself still exists for a check that wants it absent. */

@@ -9,13 +9,13 @@ typedef struct {
     const TmFile *was, *is; /* NULL for a file that is new, or gone */
     GBytes *before, *after; /* see tm_file_content(); NULL likewise */
     gint64 added, removed;  /* lines, or TM_UNKNOWN */
-} TmChange;
+} TmFileChange;
 
 typedef struct {
-    GArray *list; /* of TmChange, by path */
+    GArray *list; /* of TmFileChange, by path */
     char *diff;   /* in git's form; valid UTF-8, not redacted */
     TmFiles *now; /* private */
-} TmChanges;
+} TmFileChanges;
 
 typedef struct {
     const char *folder;
@@ -27,12 +27,12 @@ typedef struct {
 /* Nothing may be at work in the folder. Build output is put back as it was at the start, and is no
  * change. The diff is made in `scratch`. A workspace that cannot be read through is TM_ERROR_LIMIT.
  */
-TmChanges *tm_changes_find(const TmWorkspace *workspace, const char *scratch, TmJournal *journal,
-                           GError **error);
-void tm_changes_free(TmChanges *changes);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmChanges, tm_changes_free)
+TmFileChanges *tm_changes_find(const TmWorkspace *workspace, const char *scratch,
+                               TmJournal *journal, GError **error);
+void tm_changes_free(TmFileChanges *changes);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmFileChanges, tm_changes_free)
 
 /* Makes each new link that leads out of the workspace, which its programs know as `inside`, lead
  * nowhere. */
-gboolean tm_changes_cut_links(const TmChanges *changes, const char *folder, const char *inside,
+gboolean tm_changes_cut_links(const TmFileChanges *changes, const char *folder, const char *inside,
                               GError **error);

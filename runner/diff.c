@@ -25,7 +25,7 @@ static int stage_texts(GArray *changes, const char *scratch, GError **error) {
     gsize staged_bytes = 0;
     int staged = 0;
     for (guint i = 0; i < changes->len; i++) {
-        TmChange *change = &g_array_index(changes, TmChange, i);
+        TmFileChange *change = &g_array_index(changes, TmFileChange, i);
         TmText before = tm_bytes_text(change->before), after = tm_bytes_text(change->after);
         gsize bytes = before.length + after.length;
         if (bytes > MAX_FILE_BYTES || staged_bytes + bytes > MAX_STAGED_BYTES ||
@@ -58,7 +58,7 @@ static guint git_mode(const TmFile *file) {
     return S_ISLNK(file->mode) ? S_IFLNK : S_IFREG | (file->mode & S_IXUSR ? 0755 : 0644);
 }
 
-static void write_header(GString *out, const TmChange *change, const char *name) {
+static void write_header(GString *out, const TmFileChange *change, const char *name) {
     g_string_append_printf(out, "diff --git a/%s b/%s\n", name, name);
     if (!change->was)
         g_string_append_printf(out, "new file mode %o\n", git_mode(change->is));
@@ -71,7 +71,7 @@ static void write_header(GString *out, const TmChange *change, const char *name)
 }
 
 /* Takes the part of diff's output that is about change `number`, if that comes next. */
-static void write_hunks(GString *out, TmChange *change, guint number, const char *name,
+static void write_hunks(GString *out, TmFileChange *change, guint number, const char *name,
                         TmText *rest) {
     enum { HEADER_LINES = 3 };
     g_autofree char *header = g_strdup_printf("diff --text --unified a/%010u ", number);
@@ -99,7 +99,7 @@ char *tm_diff(GArray *changes, const char *scratch, GError **error) {
     TmText rest = tm_text_in(output);
     TmExcerpt whole = {0};
     for (guint i = 0; i < changes->len; i++) {
-        TmChange *change = &g_array_index(changes, TmChange, i);
+        TmFileChange *change = &g_array_index(changes, TmFileChange, i);
         g_autoptr(GString) name = g_string_new(NULL), part = g_string_new(NULL);
         tm_text_append_harmless(name, tm_text(change->path), FALSE);
         write_header(part, change, name->str);

@@ -12,7 +12,7 @@ typedef struct {
     TmTrial *trial;
     const TmUserPart *user;
     GString *talk; /* redacted */
-    TmUsage usage;
+    TmModelUsage usage;
     const TmJson *schema;
     const char *next; /* the user's next message; NULL for none */
     gboolean done;    /* there is none after that */

@@ -157,7 +157,7 @@ TmText tm_bytes_text(GBytes *bytes) {
     return tm_text_of(data ? data : "", length);
 }
 
-gboolean tm_files_hash(const TmFiles *files, guint64 *hash, GError **error) {
+static gboolean hash_files(const TmFiles *files, guint64 *hash, GError **error) {
     for (guint i = 0; i < files->list->len; i++) {
         const TmFile *file = files->list->pdata[i];
         if (S_ISDIR(file->mode)) continue;
@@ -172,7 +172,7 @@ gboolean tm_files_hash(const TmFiles *files, guint64 *hash, GError **error) {
 gboolean tm_path_hash(const char *path, guint64 *hash, GError **error) {
     g_autoptr(TmFiles) files = tm_files_new();
     return tm_files_add(files, path, "content", TM_LIST_NO_GIT, error) &&
-           tm_files_hash(files, hash, error);
+           hash_files(files, hash, error);
 }
 
 static void remove_at(int parent, const char *name) {

@@ -43,9 +43,8 @@ typedef enum { TM_KEEP_TIMES, TM_NEW_TIMES } TmLayTimes;
 /* Copies the files into `folder`, which is made if need be, replacing whatever is in their way. */
 gboolean tm_files_lay(const TmFiles *files, const char *folder, TmLayTimes times, GError **error);
 
-/* Mixes names, contents and the right to execute into `hash`; never times or owners. */
-gboolean tm_files_hash(const TmFiles *files, guint64 *hash, GError **error);
-/* The same for the file or folder at `path`, less its .git. */
+/* Mixes the names, contents and rights to execute of the file or folder at `path`, less its .git,
+ * into `hash`; never times or owners. */
 gboolean tm_path_hash(const char *path, guint64 *hash, GError **error);
 
 /* A file's bytes, a link's target, and nothing for any other kind. */

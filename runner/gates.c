@@ -59,7 +59,7 @@ static gboolean passes_scope(TmTrial *trial, const TmSuiteCase *entry) {
     if (!*entry->allowed && !*entry->forbidden) return TRUE;
     g_autoptr(GString) offences = g_string_new(NULL);
     for (guint i = 0; i < trial->changes->list->len; i++) {
-        const TmChange *change = &g_array_index(trial->changes->list, TmChange, i);
+        const TmFileChange *change = &g_array_index(trial->changes->list, TmFileChange, i);
         const char *forbidden = tm_glob_find(entry->forbidden, change->path);
         if (forbidden)
             g_string_append_printf(offences, "forbidden path changed: %s (matches %s)\n",

@@ -182,7 +182,7 @@ static void inspect_tests(const TmGuards *guards, const GArray *changes, GString
     g_autoptr(GString) fewer = g_string_new(NULL), switched_off = g_string_new(NULL);
     Side before = {.tests = old_tests}, after = {.tests = new_tests};
     for (guint i = 0; i < changes->len; i++) {
-        const TmChange *change = &g_array_index(changes, TmChange, i);
+        const TmFileChange *change = &g_array_index(changes, TmFileChange, i);
         Side was = before, is = after;
         read_side(guards, change->path, change->was, change->before, &before, arena);
         read_side(guards, change->path, change->is, change->after, &after, arena);
@@ -248,12 +248,12 @@ static void inspect_secrets(const TmGuards *guards, const GArray *changes, GStri
     g_autoptr(GHashTable) old_lines = g_hash_table_new(NULL, NULL);
     TmText rest, line;
     for (guint i = 0; i < changes->len; i++)
-        for (rest = tm_bytes_text(g_array_index(changes, TmChange, i).before);
+        for (rest = tm_bytes_text(g_array_index(changes, TmFileChange, i).before);
              tm_text_next_line(&rest, &line);)
             g_hash_table_add(old_lines, GSIZE_TO_POINTER(hash_of_line(line)));
     g_autoptr(TmRedactor) redactor = tm_redactor_new(guards->secrets);
     for (guint i = 0; i < changes->len; i++) {
-        const TmChange *change = &g_array_index(changes, TmChange, i);
+        const TmFileChange *change = &g_array_index(changes, TmFileChange, i);
         gboolean in_test = tm_regex_matches(guards->rules[NAMED], tm_text(change->path)) ||
                            tm_regex_matches(guards->rules[PLACED], tm_text(change->path));
         g_autofree char *kind = secret_among_new_lines(redactor, change->after, old_lines, in_test);
@@ -261,7 +261,7 @@ static void inspect_secrets(const TmGuards *guards, const GArray *changes, GStri
     }
 }
 
-void tm_guards_inspect(const TmGuards *guards, const TmChanges *changes,
+void tm_guards_inspect(const TmGuards *guards, const TmFileChanges *changes,
                        GString *offences[TM_GUARDS]) {
     if (!changes->list->len) return;
     inspect_tests(guards, changes->list, offences);

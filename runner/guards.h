@@ -15,5 +15,5 @@ TmGuards *tm_guards_new(const TmConfig *settings, const char *const *variables, 
 void tm_guards_free(TmGuards *guards);
 
 /* Appends a line to `offences[guard]` for each. No secret is quoted. */
-void tm_guards_inspect(const TmGuards *guards, const TmChanges *changes,
+void tm_guards_inspect(const TmGuards *guards, const TmFileChanges *changes,
                        GString *offences[TM_GUARDS]);

@@ -12,7 +12,7 @@ const char *tm_redacted(TmRecorder *recorder, TmArena *arena, const char *text) 
     return tm_arena_strdup(arena, clean->str);
 }
 
-void tm_add_usage(TmArena *arena, TmJson *payload, const char *role, TmUsage usage) {
+void tm_add_usage(TmArena *arena, TmJson *payload, const char *role, TmModelUsage usage) {
     tm_json_add_integer(arena, payload, tm_arena_printf(arena, "%s_input_tokens", role),
                         usage.input_tokens);
     tm_json_add_integer(arena, payload, tm_arena_printf(arena, "%s_output_tokens", role),
@@ -90,7 +90,7 @@ static gboolean ask_judges(const TmPanel *panel, TmBriefing *briefing, TmGrading
                    briefing->schema,
                    accept_review,
                    &seat};
-    TmUsage usage = TM_NO_USAGE;
+    TmModelUsage usage = TM_NO_USAGE;
     for (guint i = 0; i < panel->models->judge_count; i++) {
         const TmEndpoint *judge = panel->models->judges[i];
         if (!(answered = tm_chat(judge, &chat, arena, panel->stop, &usage, error))) break;

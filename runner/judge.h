@@ -43,4 +43,4 @@ void tm_hold_for_review(TmArena *arena, TmJson *finished, const char *reason);
 /* `text` as it may leave the program. */
 const char *tm_redacted(TmRecorder *recorder, TmArena *arena, const char *text);
 /* Adds ROLE_input_tokens and ROLE_output_tokens, as far as they are known. */
-void tm_add_usage(TmArena *arena, TmJson *payload, const char *role, TmUsage usage);
+void tm_add_usage(TmArena *arena, TmJson *payload, const char *role, TmModelUsage usage);

@@ -124,7 +124,7 @@ static gboolean find_heading(const Splitter *splitter, TmText line, TmText *rest
 }
 
 static void close_section(Splitter *splitter) {
-    g_array_index(splitter->sections, TmSection, splitter->sections->len - 1).body =
+    g_array_index(splitter->sections, TmMarkdownSection, splitter->sections->len - 1).body =
         trimmed(splitter->arena, tm_text_in(splitter->body));
     g_string_truncate(splitter->body, 0);
 }
@@ -138,12 +138,12 @@ static void open_section(Splitter *splitter, TmText line, const Heading *heading
         (own == TM_SECTION_UNKNOWN || own == above || count_words(heading->title) > MAX_KIND_WORDS);
     splitter->level = heading->level;
     if (heading->rest.length) line.length = heading->rest.data - line.data;
-    TmSection section = {.heading = trimmed(splitter->arena, line),
-                         .title = trimmed(splitter->arena, heading->title),
-                         .kind = inherits ? above : own,
-                         .inherits = inherits,
-                         .is_phrase = count_words(heading->title) > MAX_KIND_WORDS,
-                         .names_document = names_document};
+    TmMarkdownSection section = {.heading = trimmed(splitter->arena, line),
+                                 .title = trimmed(splitter->arena, heading->title),
+                                 .kind = inherits ? above : own,
+                                 .inherits = inherits,
+                                 .is_phrase = count_words(heading->title) > MAX_KIND_WORDS,
+                                 .names_document = names_document};
     g_array_append_val(splitter->sections, section);
     for (int level = heading->level; level < LABEL_LEVEL; level++)
         splitter->kind_at[level] = names_document ? TM_SECTION_UNKNOWN : section.kind;
@@ -167,11 +167,12 @@ GArray *tm_markdown_sections(TmArena *arena, const char *text, const char *const
         g_ptr_array_add(patterns,
                         tm_regex_builtin(tm_arena_printf(arena, "(?i)\\b(?:%s)\\b", *titles)));
     g_autoptr(GString) body = g_string_new(NULL);
-    Splitter splitter = {arena, rule, patterns, g_array_new(FALSE, FALSE, sizeof(TmSection)),
-                         body,  {0},  0};
+    Splitter splitter = {
+        arena, rule, patterns, g_array_new(FALSE, FALSE, sizeof(TmMarkdownSection)), body, {0}, 0};
     for (int level = 0; level <= LABEL_LEVEL; level++) splitter.kind_at[level] = TM_SECTION_UNKNOWN;
-    g_array_append_vals(splitter.sections,
-                        &(TmSection){.heading = "", .title = "", .kind = TM_SECTION_UNKNOWN}, 1);
+    g_array_append_vals(
+        splitter.sections,
+        &(TmMarkdownSection){.heading = "", .title = "", .kind = TM_SECTION_UNKNOWN}, 1);
     gboolean fenced = FALSE;
     for (TmText rest = tm_text(text), line; tm_text_next_line(&rest, &line);) {
         Heading heading;

@@ -14,17 +14,16 @@ typedef struct {
     gboolean inherits;   /* it has the kind of the section that it lies in */
     gboolean is_phrase;  /* its title has more words than the name of a part has */
     gboolean names_document;
-} TmSection;
+} TmMarkdownSection;
 
 /* What "Label: more words" is below a heading of a known kind. */
 typedef enum { TM_LABEL_STARTS_A_SECTION, TM_LABEL_IS_PROSE } TmLabelRule;
 
-/* Of TmSection. `titles` (then NULL) are patterns of whole words in any case; a title has the kind
- * whose pattern comes earliest in it. Besides # and underlined headings, a bold or bare line or a
- * label
- * ("Script:", "- [hard] ...") starts a section if it is short and of a known kind. A first-level
- * heading with others below it is the document's name, and hands no kind down. HTML comments that
- * start a line are left out. */
+/* Of TmMarkdownSection. `titles` (then NULL) are patterns of whole words in any case; a title has
+ * the kind whose pattern comes earliest in it. Besides # and underlined headings, a bold or bare
+ * line or a label ("Script:", "- [hard] ...") starts a section if it is short and of a known kind.
+ * A first-level heading with others below it is the document's name, and hands no kind down. HTML
+ * comments that start a line are left out. */
 GArray *tm_markdown_sections(TmArena *arena, const char *text, const char *const *titles,
                              TmLabelRule rule);
 

@@ -17,7 +17,7 @@ static const char *const titles[] = {
 
 static gboolean has_later(const GArray *sections, guint index, int kind) {
     while (++index < sections->len)
-        if (g_array_index(sections, TmSection, index).kind == kind) return TRUE;
+        if (g_array_index(sections, TmMarkdownSection, index).kind == kind) return TRUE;
     return FALSE;
 }
 
@@ -33,7 +33,7 @@ static void drop_marked_others(GPtrArray *criteria) {
 static void gather(TmArena *arena, const GArray *sections, int kind, gboolean lists_only,
                    GPtrArray *criteria) {
     for (guint i = 0; i < sections->len; i++) {
-        const TmSection *section = &g_array_index(sections, TmSection, i);
+        const TmMarkdownSection *section = &g_array_index(sections, TmMarkdownSection, i);
         if (section->kind != kind) continue;
         /* A criterion may be a heading of its own, with its explanation below. */
         if (section->inherits && (section->is_phrase || !tm_markdown_has_list(section->body))) {

@@ -143,8 +143,6 @@ void tm_trial_add_check(TmTrial *trial, TmJson *payload, gboolean passed, const 
                        tm_journal_text(&trial->journal, tm_text(output)));
     tm_journal_put(&trial->journal,
                    passed ? TM_EVENT_VERIFICATION_PASSED : TM_EVENT_VERIFICATION_FAILED, payload);
-    tm_json_add_boolean(trial->arena, payload, "passed", passed);
-    tm_json_link(trial->checks, payload);
 }
 
 static void keep_workspace(TmTrial *trial) {
@@ -198,7 +196,6 @@ static void begin(TmTrial *trial, TmArena *arena, const TmFiles *laid) {
     trial->agent =
         (TmAgent){.harness = trial->harness, .item = trial->item, .journal = &trial->journal};
     tm_agent_begin(&trial->agent);
-    trial->checks = tm_json_new(arena, TM_JSON_ARRAY);
     trial->finished = tm_json_new(arena, TM_JSON_OBJECT);
     trial->outcome = TM_OUTCOME_UNJUDGED;
     trial->score = NAN;

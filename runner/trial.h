@@ -40,10 +40,8 @@ struct TmTrial {
     TmSandbox *sandbox; /* the agent's, in `prepare` and `play`; services run in it too */
     const char *workspace_inside;
     TmAgent agent;
-    void *state; /* the kind's own; NULL at first */
 
-    TmChanges *changes; /* after tm_trial_find_changes() */
-    TmJson *checks;     /* the payloads of its checks so far, each with `passed` */
+    TmFileChanges *changes; /* after tm_trial_find_changes() */
     TmOutcome outcome;
     double score;     /* or NAN */
     TmJson *finished; /* more fields for run_finished */

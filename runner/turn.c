@@ -38,7 +38,8 @@ static gsize weight_of(const TmJson *node, TmKeep keep) {
     return bytes + (keep == TM_KEEP_FULL ? text : MIN(text, EXCERPT_BYTES));
 }
 
-gboolean tm_turn_has_room(TmTurn *turn, const TmEvent *event) {
+/* Counts the event against the run's budget for the store. FALSE once that is spent. */
+static gboolean has_room(TmTurn *turn, const TmEvent *event) {
     TmAgent *agent = turn->agent;
     if (agent->recorded_bytes > MAX_RECORDED_BYTES) return FALSE;
     agent->recorded_bytes +=
@@ -63,7 +64,7 @@ void tm_turn_record(TmTurn *turn, const TmEvent *event) {
     TmAgent *agent = turn->agent;
     agent->tool_calls += event->type == TM_EVENT_TOOL_REQUESTED;
     agent->denied |= event->type == TM_EVENT_POLICY_DENIED;
-    if (!tm_turn_has_room(turn, event)) return;
+    if (!has_room(turn, event)) return;
     if (is_assistant_message(event) && !tm_json_member(event->payload, "agent"))
         turn->last_said = tm_arena_strdup(turn->arena, tm_json_string(event->payload, "text"));
     if (!is_the_runners(agent, event)) {

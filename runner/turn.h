@@ -19,8 +19,7 @@ typedef struct {
 void tm_turn_stop(TmTurn *turn, const char *limit);
 /* Notes a model call if one began with this event. Returns whether there are now too many. */
 gboolean tm_turn_count(TmTurn *turn, const TmEvent *event);
-/* Counts the event against the run's budget for the store. FALSE once that is spent. */
-gboolean tm_turn_has_room(TmTurn *turn, const TmEvent *event);
+
 /* Puts an event in the journal, as a mere claim if it is the runner's to give. */
 void tm_turn_record(TmTurn *turn, const TmEvent *event);
 /* Takes tokens and cost from a run_finished. They are of this turn, or of all so far. */

@@ -46,7 +46,7 @@ typedef struct {
     gboolean is_scattered; /* some other section may be what the user keeps back */
 } Parts;
 
-static void sort_section(const TmSection *section, Parts *parts) {
+static void sort_section(const TmMarkdownSection *section, Parts *parts) {
     if (!*section->body) return;
     if (section->kind == REPLIES && !directs_the_user(section->body)) {
         g_string_append_printf(parts->replies, "%s\n\n", section->body);
@@ -69,7 +69,7 @@ TmUserPart tm_user_part_parse(TmArena *arena, const char *markdown, const char *
     g_autoptr(GString) listed = g_string_new(NULL);
     Parts parts = {.request = request, .unknown = unknown, .replies = listed};
     for (guint i = 0; i < sections->len; i++)
-        sort_section(&g_array_index(sections, TmSection, i), &parts);
+        sort_section(&g_array_index(sections, TmMarkdownSection, i), &parts);
     if (!replies && listed->len) {
         replies = tm_markdown_items(arena, listed->str);
         for (const char **reply = replies; *reply; reply++) *reply = unquoted(arena, *reply);
