@@ -10,10 +10,6 @@ typedef enum {
     TM_ACCOUNT_LOG,
 } TmAccount;
 
-typedef struct {
-    double input, cached, output, cost_usd; /* `input` includes `cached`; NAN if not given */
-} TmUsage;
-
 /* What the first record of a log says of it. */
 typedef struct {
     const char *session; /* for a sub-agent, that of the agent which started it, if it is named */
@@ -102,10 +98,3 @@ typedef struct {
 void tm_agent_changed(TmAgentRun *run, const char *path, const TmLineCounts *lines);
 /* Counts one line of a diff's body. */
 void tm_count_diff_line(TmLineCounts *lines, TmText line);
-
-/* `starts` ends in NULL. */
-gboolean tm_text_starts_any(TmText text, const char *const *starts);
-/* If `text` starts with `prefix`, takes that off it. */
-gboolean tm_text_skip(TmText *text, const char *prefix);
-/* The whole number that `text` starts with, or TM_UNKNOWN. A NUL must follow somewhere. */
-gint64 tm_text_leading_integer(TmText text);

@@ -1,25 +1,6 @@
 /* Messages, calls, edits and tokens of an agent CLI, each counted once. */
 #include "ingest/readers/agent_internal.h"
 
-gboolean tm_text_starts_any(TmText text, const char *const *starts) {
-    for (; starts && *starts; starts++)
-        if (tm_text_starts(text, *starts)) return TRUE;
-    return FALSE;
-}
-
-gboolean tm_text_skip(TmText *text, const char *prefix) {
-    if (!tm_text_starts(*text, prefix)) return FALSE;
-    *text = tm_text_of(text->data + strlen(prefix), text->length - strlen(prefix));
-    return TRUE;
-}
-
-gint64 tm_text_leading_integer(TmText text) {
-    if (!text.length || g_ascii_isspace(*text.data)) return TM_UNKNOWN;
-    char *end = NULL;
-    gint64 number = g_ascii_strtoll(text.data, &end, 10);
-    return end == text.data ? TM_UNKNOWN : number;
-}
-
 static guint64 key_of(const char *kind, const char *id) {
     return tm_hash(tm_text(id), tm_hash(tm_text(kind), 0));
 }
@@ -69,10 +50,7 @@ void tm_agent_count(TmAgentRun *run, const char *id, TmUsage usage) {
         *most = (TmUsage){fmax(most->input, usage.input), fmax(most->cached, usage.cached),
                           fmax(most->output, usage.output), fmax(most->cost_usd, usage.cost_usd)};
     }
-    tm_add_total(run->reader, "input_tokens", more.input);
-    tm_add_total(run->reader, "cached_tokens", more.cached);
-    tm_add_total(run->reader, "output_tokens", more.output);
-    tm_add_total(run->reader, "cost_usd", more.cost_usd);
+    tm_add_totals(run->reader, more);
 }
 
 static const TmJson *without_injected(const TmAgentRun *run, const TmJson *content) {

@@ -1,6 +1,7 @@
 #include "ingest/readers/atif.h"
 
 #include "base/time.h"
+#include "ingest/readers/look_ahead.h"
 #include "ingest/readers/python_text.h"
 
 #define MAIN_FILE "trajectory.json"

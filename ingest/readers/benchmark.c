@@ -79,24 +79,3 @@ void tm_benchmark_emit_command(TmReader *reader, gint64 time_ms, const char *cal
                            tm_arena_copy(reader->arena, command.data, command.length));
     tm_emit_call(reader, time_ms, call_id, tool, input);
 }
-
-gboolean tm_file_opens_with_all(const TmEntry *file, gsize bytes, const char *const *texts) {
-    g_autoptr(TmInput) input = file && !file->is_folder ? tm_input_open(file, NULL) : NULL;
-    if (!input) return FALSE;
-    TmText head = tm_input_peek(input, bytes);
-    head.length = MIN(head.length, bytes);
-    while (*texts && tm_text_find(head, *texts)) texts++;
-    return !*texts;
-}
-
-TmText tm_text_after(TmText text, const char *mark) {
-    const char *found = text.data ? tm_text_find(text, mark) : NULL;
-    if (!found) return tm_text(NULL);
-    found += strlen(mark);
-    return tm_text_of(found, text.data + text.length - found);
-}
-
-TmText tm_text_before(TmText text, const char *mark) {
-    const char *found = text.data ? tm_text_find(text, mark) : NULL;
-    return found ? tm_text_of(text.data, found - text.data) : text;
-}

@@ -5,10 +5,6 @@
 /* Trajectories and verdicts of all SWE-bench data sets have this suite, so that they pair. */
 #define TM_SWE_BENCH_SUITE "swe-bench"
 
-/* The role of what answers no call, such as a complaint about the form of a reply. As a tool's
- * result it would count as a call. */
-#define TM_HARNESS_ROLE "harness"
-
 /* Sets and returns the case of a file with one run: `own`, or if that is NULL the file's name. It
  * names the batch after the job's folder, which is above the case's own if there is one. */
 const char *tm_benchmark_place_run(TmReader *reader, const char *own);
@@ -29,13 +25,3 @@ void tm_benchmark_add_if_counted(TmReader *reader, const char *field, const TmJs
 /* A call whose input is {"command": command}. */
 void tm_benchmark_emit_command(TmReader *reader, gint64 time_ms, const char *call_id,
                                const char *tool, TmText command);
-
-/* Whether `file`, which may be NULL, has all of the texts within its first `bytes`. */
-#define tm_file_opens_with(file, bytes, ...)                                                       \
-    tm_file_opens_with_all(file, bytes, (const char *const[]){__VA_ARGS__, NULL})
-gboolean tm_file_opens_with_all(const TmEntry *file, gsize bytes, const char *const *texts);
-
-/* What follows the first `mark`; `data` is NULL if there is none. */
-TmText tm_text_after(TmText text, const char *mark);
-/* What comes before the first `mark`, or all if there is none. */
-TmText tm_text_before(TmText text, const char *mark);

@@ -36,12 +36,8 @@ TmText tm_chat_text(TmArena *arena, const TmJson *content) {
 
 /* Open models write their reasoning into the reply itself. */
 static TmText without_thinking(TmText text) {
-    static const char closing[] = "</think>";
     if (!tm_text_starts(tm_text_trim(text), "<think>")) return text;
-    const char *end = tm_text_find(text, closing);
-    if (!end) return tm_text(NULL);
-    end += strlen(closing);
-    return tm_text_trim(tm_text_of(end, text.data + text.length - end));
+    return tm_text_trim(tm_text_after(text, "</think>"));
 }
 
 void tm_chat_emit_text(TmReader *reader, gint64 time_ms, const char *role, const TmJson *content) {
@@ -91,7 +87,7 @@ guint tm_chat_emit(TmReader *reader, gint64 time_ms, const TmJson *message) {
     return calls + (only_call != NULL);
 }
 
-void tm_chat_add_usage(TmReader *reader, const TmJson *usage) {
+TmUsage tm_chat_usage(const TmJson *usage) {
     double input = tm_json_real(usage, "prompt_tokens");
     if (isnan(input))
         input = tm_json_real(usage, "input_tokens") +
@@ -100,8 +96,17 @@ void tm_chat_add_usage(TmReader *reader, const TmJson *usage) {
     const TmJson *cached = tm_json_any(
         usage, "prompt_tokens_details.cached_tokens", "input_tokens_details.cached_tokens",
         "cache_read_input_tokens", "cache_read_tokens", "cached_tokens", "prompt_cache_hit_tokens");
-    tm_add_total(reader, "input_tokens", input);
-    tm_add_total(reader, "cached_tokens", tm_json_real(cached, NULL));
-    tm_add_total(reader, "output_tokens",
-                 tm_json_real(tm_json_any(usage, "completion_tokens", "output_tokens"), NULL));
+    const TmJson *output = tm_json_any(usage, "completion_tokens", "output_tokens");
+    return (TmUsage){input, tm_json_real(cached, NULL), tm_json_real(output, NULL), NAN};
+}
+
+void tm_add_totals(TmReader *reader, TmUsage usage) {
+    tm_add_total(reader, "input_tokens", usage.input);
+    tm_add_total(reader, "cached_tokens", usage.cached);
+    tm_add_total(reader, "output_tokens", usage.output);
+    tm_add_total(reader, "cost_usd", usage.cost_usd);
+}
+
+void tm_chat_add_usage(TmReader *reader, const TmJson *usage) {
+    tm_add_totals(reader, tm_chat_usage(usage));
 }

@@ -1,6 +1,11 @@
 /* What formats share: messages, tool calls and token counts as the model APIs write them. */
 #pragma once
 #include "ingest/reader.h"
+#include "ingest/readers/marks.h"
+
+/* The role of what answers no call, such as a complaint about the form of a reply. As a tool's
+ * result it would count as a call. */
+#define TM_HARNESS_ROLE "harness"
 
 /* The text of a string, of one part, or of an array of parts joined by line ends. Reasoning and
  * tool calls are left out, and an image or the like is its type in brackets. `data` is NULL if
@@ -22,8 +27,15 @@ gboolean tm_chat_result(TmReader *reader, const TmJson *message, TmToolResult *r
  * of the Responses API. Returns the number of calls. Tokens are not counted. */
 guint tm_chat_emit(TmReader *reader, gint64 time_ms, const TmJson *message);
 
-/* Adds one model call's `usage` to the run's totals, whether it is OpenAI's, which includes cached
- * tokens in the input, or Anthropic's, which does not. */
+typedef struct {
+    double input, cached, output, cost_usd; /* `input` includes `cached`; NAN if not given */
+} TmUsage;
+
+/* One model call's `usage`, whether it is OpenAI's, which includes cached tokens in the input, or
+ * Anthropic's, which does not. */
+TmUsage tm_chat_usage(const TmJson *usage);
+/* Both add to the run's totals. */
+void tm_add_totals(TmReader *reader, TmUsage usage);
 void tm_chat_add_usage(TmReader *reader, const TmJson *usage);
 
 /* The node at the first of the paths that is given, or NULL. */

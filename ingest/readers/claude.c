@@ -3,13 +3,6 @@
 const char *const tm_claude_injected[] = {"<system-reminder>", "<local-command-",
                                           "<task-notification>", "<ide_", NULL};
 
-TmUsage tm_claude_usage(const TmJson *usage) {
-    double read = tm_json_real(usage, "cache_read_input_tokens");
-    double written = tm_json_real(usage, "cache_creation_input_tokens");
-    return (TmUsage){tm_json_real(usage, "input_tokens") + fmax(read, 0) + fmax(written, 0), read,
-                     tm_json_real(usage, "output_tokens"), NAN};
-}
-
 void tm_claude_stop(TmAgentRun *run, const char *error) {
     gboolean is_full = tm_text_starts(tm_text(error), "Prompt is too long");
     tm_agent_stop(run, is_full ? "context" : NULL, error ? error : "API Error");
@@ -96,7 +89,7 @@ static void take_user(TmAgentRun *run, const TmJson *record, const TmJson *conte
 
 /* Each block of an answer has a line of its own, which repeats the answer's usage. */
 static void count_answer(TmAgentRun *run, const TmJson *record, const TmJson *message) {
-    TmUsage usage = tm_claude_usage(tm_json_get(message, "usage"));
+    TmUsage usage = tm_chat_usage(tm_json_get(message, "usage"));
     usage.cost_usd = tm_json_real(record, "costUSD");
     const char *id = tm_json_string(message, "id"), *request = tm_json_string(record, "requestId");
     g_autofree char *key = id ? g_strconcat(id, request, NULL) : NULL;

@@ -10,5 +10,3 @@ extern const char *const tm_claude_injected[];
 void tm_claude_take_message(TmAgentRun *run, const TmJson *record);
 /* An error that ended a turn: an outage, unless the context was full. */
 void tm_claude_stop(TmAgentRun *run, const char *error);
-/* A `usage` of the API. */
-TmUsage tm_claude_usage(const TmJson *usage);

@@ -49,15 +49,15 @@ static TmEntry *find_parent_log(const TmAgentRun *run) {
 
 static GPtrArray *agent_logs_in(const TmAgentRun *run, const char *relative) {
     g_autoptr(TmEntry) folder = tm_entry_find(run->entry, relative);
-    if (!folder || !folder->is_folder || !g_str_equal(folder->name, "subagents"))
-        return g_ptr_array_new();
-    GPtrArray *files = tm_entry_files(folder);
-    for (guint i = files->len; i--;) {
+    GPtrArray *logs = g_ptr_array_new_with_free_func((GDestroyNotify)tm_entry_unref);
+    if (!folder || !folder->is_folder || !g_str_equal(folder->name, "subagents")) return logs;
+    g_autoptr(GPtrArray) files = tm_entry_files(folder);
+    for (guint i = 0; i < files->len; i++) {
         const TmEntry *file = files->pdata[i];
-        if (!g_str_has_prefix(file->name, "agent-") || !strstr(file->name, ".jsonl"))
-            g_ptr_array_remove_index(files, i);
+        if (g_str_has_prefix(file->name, "agent-") && strstr(file->name, ".jsonl"))
+            g_ptr_array_add(logs, tm_entry_ref(file));
     }
-    return files;
+    return logs;
 }
 
 /* Without the parent's log, those of a `subagents` folder together stand for the run. */

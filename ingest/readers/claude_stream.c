@@ -58,7 +58,7 @@ static void replace_total(TmReader *reader, const char *field, double *total, do
  * they have grown by at least this turn. */
 static void count_result(TmAgentRun *run, const TmJson *result) {
     Stream *stream = run->state;
-    TmUsage turn = tm_claude_usage(tm_json_get(result, "usage"));
+    TmUsage turn = tm_chat_usage(tm_json_get(result, "usage"));
     TmUsage reported = reported_usage(result, turn);
     TmUsage more = tm_usage_since(reported, stream->reported);
     if (!(more.input >= fmax(turn.input, 0))) more = reported;

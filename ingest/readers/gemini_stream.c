@@ -1,6 +1,5 @@
 /* What `gemini --output-format stream-json` prints. */
 #include "base/time.h"
-#include "ingest/readers/benchmark.h"
 #include "ingest/readers/gemini.h"
 
 typedef struct {

@@ -2,6 +2,7 @@
  * output. A multi-step trial has the latter two for each step, under steps/NAME/. */
 #include "base/time.h"
 #include "ingest/readers/atif.h"
+#include "ingest/readers/look_ahead.h"
 
 enum { HEAD_BYTES = 4 << 10, SHORTEST_HIDDEN_VALUE = 8 };
 

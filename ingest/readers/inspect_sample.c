@@ -84,10 +84,8 @@ static void add_usage(TmReader *reader, const TmJson *usage) {
     gboolean cache_is_apart =
         isnan(apart) || cache > input || apart == cache || apart == cache + reasoning;
     if (apart == reasoning + (cache_is_apart ? cache : 0)) output += reasoning;
-    tm_add_total(reader, "input_tokens", input + (cache_is_apart ? cache : 0));
-    tm_add_total(reader, "cached_tokens", read);
-    tm_add_total(reader, "output_tokens", output);
-    tm_add_total(reader, "cost_usd", tm_json_real(usage, "total_cost"));
+    if (cache_is_apart) input += cache;
+    tm_add_totals(reader, (TmUsage){input, read, output, tm_json_real(usage, "total_cost")});
 }
 
 static void set_limit(TmReader *reader, const char *type) {

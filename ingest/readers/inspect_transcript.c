@@ -1,7 +1,6 @@
 /* A sample's messages and calls. Its events tell the same again, and add only the times of calls
  * and the calls of sub-agents. */
 #include "base/time.h"
-#include "ingest/readers/benchmark.h"
 #include "ingest/readers/inspect.h"
 
 typedef struct {

@@ -39,3 +39,12 @@ const TmJson *tm_skim_document(TmReader *reader, const char *path) {
     tm_records_leave(&records, reader->file_arena, NULL);
     return document;
 }
+
+gboolean tm_file_opens_with_all(const TmEntry *file, gsize bytes, const char *const *texts) {
+    g_autoptr(TmInput) input = file && !file->is_folder ? tm_input_open(file, NULL) : NULL;
+    if (!input) return FALSE;
+    TmText head = tm_input_peek(input, bytes);
+    head.length = MIN(head.length, bytes);
+    while (*texts && tm_text_find(head, *texts)) texts++;
+    return !*texts;
+}

@@ -11,3 +11,8 @@ TmInput *tm_open_again(const TmEntry *entry);
 /* The reader's file without the records at `path`, so also with what stands behind them. It is kept
  * in the file's arena. NULL if the file can be read only once. */
 const TmJson *tm_skim_document(TmReader *reader, const char *path);
+
+/* Whether `file`, which may be NULL, has all of the texts within its first `bytes`. */
+#define tm_file_opens_with(file, bytes, ...)                                                       \
+    tm_file_opens_with_all(file, bytes, (const char *const[]){__VA_ARGS__, NULL})
+gboolean tm_file_opens_with_all(const TmEntry *file, gsize bytes, const char *const *texts);

@@ -1,5 +1,6 @@
 /* One OpenHands conversation as its events alone: a saved trajectory, or a session's folder with
  * events/0.json, events/1.json and so on. There is no case and no verdict. */
+#include "ingest/readers/look_ahead.h"
 #include "ingest/readers/openhands.h"
 
 enum { HEAD_BYTES = 1024 };

@@ -1,6 +1,6 @@
 #include "ingest/readers/python_text.h"
 
-#include "ingest/readers/benchmark.h"
+#include "ingest/readers/marks.h"
 
 /* `escape` starts after the backslash. Returns how many bytes it has. */
 static gsize append_escape(GString *out, TmText escape) {

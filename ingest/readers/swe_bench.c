@@ -4,6 +4,7 @@
 #include "ingest/readers/swe_bench.h"
 
 #include "base/regex.h"
+#include "ingest/readers/look_ahead.h"
 
 enum { REPORT_HEAD_BYTES = 1024 };
 
