@@ -2,6 +2,7 @@
  * a file under simulations/. The simulated user can call tools too; those are not the agent's. */
 #include "base/time.h"
 #include "ingest/readers/look_ahead.h"
+#include "ingest/readers/tau2_ticks.h"
 #include "ingest/readers/tau_actions.h"
 
 enum { OPENING_BYTES = 4 << 10 };
@@ -171,7 +172,10 @@ static void read_simulation(TmReader *reader, const Job *job, const TmJson *simu
     tm_emit_origin(reader, job->origin_level);
     set_labels(reader, job, simulation, case_id);
     TmTauActions actions = {.arena = reader->arena};
-    emit_messages(reader, tm_json_get(simulation, "messages"), NULL, &actions);
+    const TmJson *messages = tm_json_get(simulation, "messages");
+    if (!tm_json_first(messages))
+        messages = tm_tau2_messages_of_ticks(reader->arena, tm_json_get(simulation, "ticks"));
+    emit_messages(reader, messages, NULL, &actions);
     emit_ending(reader, simulation, &actions);
     tm_emit_end(reader);
 }
