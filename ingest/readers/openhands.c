@@ -12,7 +12,7 @@ void tm_openhands_add_metrics(TmReader *reader, const TmJson *metrics) {
 }
 
 static void emit_text(TmReader *reader, gint64 time_ms, gboolean by_user, const TmJson *content) {
-    if (by_user && !tm_json_has(reader->started, "task"))
+    if (by_user && !reader->agent && !tm_json_has(reader->started, "task"))
         tm_set_string(reader, reader->started, "task", tm_chat_text(reader->arena, content).data);
     tm_chat_emit_text(reader, time_ms, by_user ? "user" : "assistant", content);
 }
@@ -126,6 +126,8 @@ static void emit_sdk_event(TmReader *reader, gint64 time_ms, const TmJson *event
     } else if (tm_text_is(kind, "ObservationEvent") || tm_text_is(kind, "AgentErrorEvent") ||
                tm_text_is(kind, "UserRejectObservation")) {
         emit_sdk_result(reader, time_ms, event);
+    } else if (tm_text_is(kind, "ConversationErrorEvent") && reader->agent) {
+        tm_chat_emit_text(reader, time_ms, TM_HARNESS_ROLE, tm_json_any(event, "detail", "code"));
     } else if (tm_text_is(kind, "ConversationErrorEvent")) {
         tm_benchmark_broke_off(reader, tm_json_string(event, "code"),
                                tm_json_string(event, "detail"));

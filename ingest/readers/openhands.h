@@ -11,7 +11,8 @@ typedef struct {
     gboolean counts_usage; /* from the events, for a run that states no totals */
 } TmOpenHands;
 
-/* Emits an event, and takes from it the task, the model and an error that ended the run. */
+/* Emits an event, and takes from it the task, the model and an error that ended the run. A
+ * sub-agent's (see `reader->agent`) gives neither task nor error. */
 void tm_openhands_emit(TmOpenHands *run, const TmJson *event);
 
 /* Adds a `metrics` object to the run's totals. */
