@@ -119,6 +119,7 @@ static void start_session(TmAgentRun *run) {
     tm_set_string(reader, reader->started, "harness", run->format->cli);
     run->session = run->error = run->limit = NULL;
     run->time_ms = TM_UNKNOWN;
+    run->is_identified = FALSE;
     run->state = tm_arena_alloc0(reader->arena, run->format->state_bytes);
     run->shared->plan = run->shared->calls = 0;
 }
@@ -174,6 +175,10 @@ static const TmJson *next_record(const TmAgentRun *run, gint64 *skipped) {
     return tm_reader_next(run->reader);
 }
 
+static gboolean has_begun(const TmAgentRun *run) {
+    return run->session || run->reader->sequence || run->error;
+}
+
 gboolean tm_agent_read(TmReader *reader, const TmAgentFormat *format) {
     g_autoptr(GHashTable) notes = g_hash_table_new(g_int64_hash, g_int64_equal);
     g_autoptr(GArray) waiting = g_array_new(FALSE, FALSE, sizeof(Adopted));
@@ -186,16 +191,18 @@ gboolean tm_agent_read(TmReader *reader, const TmAgentFormat *format) {
     for (const TmJson *record; (record = next_record(&run, &skipped));) {
         const char *session = format->session_of(&run, record);
         if (session && *session && g_strcmp0(session, run.session) != 0) {
-            if (run.session) end_session(&run, record, FALSE), start_session(&run);
-            sessions++;
+            if (sessions++) end_session(&run, record, FALSE), start_session(&run);
             run.session = tm_arena_strdup(reader->arena, session);
             if (format->begin && !format->begin(&run, record)) return TRUE;
+        } else if (format->starts_unnamed && format->starts_unnamed(record)) {
+            if (has_begun(&run)) end_session(&run, record, FALSE), start_session(&run);
+            sessions++;
         }
-        /* Without its first line, a stream has only its content to be known by. */
-        if (!run.session) tm_emit_id_from(reader, record);
+        /* Without an id, as when it lacks its first line, a stream is known by its content. */
+        if (!run.session && !run.is_identified) tm_emit_id_from(reader, record);
         format->take(&run, record);
     }
-    if (run.session || reader->sequence || run.error) end_session(&run, NULL, sessions <= 1);
+    if (has_begun(&run)) end_session(&run, NULL, sessions <= 1);
     reader->records.line = 0;
     if (skipped)
         tm_reader_problem(reader, TM_PROBLEM_WARNING,

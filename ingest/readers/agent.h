@@ -26,6 +26,8 @@ typedef struct {
     const char *const *injected; /* how texts start that the CLI passes off as the user's */
     /* The session that a record names, or NULL. Another one starts another run. */
     const char *(*session_of)(const TmAgentRun *run, const TmJson *record);
+    /* Optional. Whether a record starts a session that has no id, and is known by its content. */
+    gboolean (*starts_unnamed)(const TmJson *record);
     /* Optional. Sees the record that named the session. FALSE leaves the file to another's run. */
     gboolean (*begin)(TmAgentRun *run, const TmJson *record);
     void (*take)(TmAgentRun *run, const TmJson *record);
@@ -44,6 +46,7 @@ struct TmAgentRun {
     const char *agent;         /* for a sub-agent's log that is read into its parent's run */
     const char *error, *limit; /* why it would have ended, if nothing more came */
     gint64 time_ms;            /* of the record at hand */
+    gboolean is_identified;    /* without a session: the records so far tell it from any other */
     void *state;               /* the format's own; zero at first */
     struct TmAgentShared *shared;
 };

@@ -13,6 +13,18 @@ TmUsage tm_codex_usage(const TmJson *usage) {
                      tm_json_real(usage, "output_tokens"), NAN};
 }
 
+/* The event comes again whenever a rate limit moves, and its total may start at a parent's. */
+void tm_codex_count_tokens(TmAgentRun *run, const TmJson *event, double *total_tokens) {
+    const TmJson *last = tm_json_get(event, "info.last_token_usage");
+    double total = tm_json_real(event, "info.total_token_usage.total_tokens");
+    if (total != *total_tokens) tm_agent_count(run, NULL, tm_codex_usage(last ? last : event));
+    if (!isnan(total)) *total_tokens = total;
+}
+
+gboolean tm_codex_mcp_call_failed(const TmJson *event) {
+    return tm_json_get(event, "result.Err") || tm_json_true(event, "result.Ok.isError");
+}
+
 static gboolean is_item(const TmJson *item, const char *type) {
     const char *given = tm_json_string(tm_json_any(item, "type", "item_type"), NULL);
     return given && tm_config_same_key(given, type);
@@ -64,14 +76,18 @@ gboolean tm_codex_item_call(TmAgentRun *run, const TmJson *item) {
     return TRUE;
 }
 
-/* The stream lists {path, kind}; the log has each path's diff under its name. */
-static void emit_change(TmAgentRun *run, const TmJson *change) {
-    TmText diff = tm_json_text(change, "unified_diff");
-    TmLineCounts lines = {0};
-    for (TmText rest = diff, line; tm_text_next_line(&rest, &line);)
-        tm_count_diff_line(&lines, line);
-    tm_agent_changed(run, change->key ? change->key : tm_json_string(change, "path"),
-                     diff.data ? &lines : NULL);
+/* The stream lists {path, kind}; the log and the old stream have each path's diff under its name.
+ */
+void tm_codex_emit_changes(TmAgentRun *run, const TmJson *changes) {
+    TM_JSON_EACH (change, changes) {
+        TmText diff =
+            tm_json_text(tm_json_any(change, "unified_diff", "update.unified_diff"), NULL);
+        TmLineCounts lines = {0};
+        for (TmText rest = diff, line; tm_text_next_line(&rest, &line);)
+            tm_count_diff_line(&lines, line);
+        tm_agent_changed(run, change->key ? change->key : tm_json_string(change, "path"),
+                         diff.data ? &lines : NULL);
+    }
 }
 
 void tm_codex_item_result(TmAgentRun *run, const TmJson *item) {
@@ -84,8 +100,8 @@ void tm_codex_item_result(TmAgentRun *run, const TmJson *item) {
         run->reader->arena, tm_json_any(item, "aggregated_output", "error.message",
                                         "result.content", result.is_error ? "stderr" : "stdout"));
     tm_agent_result(run, &result);
-    if (result.is_error || result.denied) return;
-    TM_JSON_EACH (change, tm_json_get(item, "changes")) emit_change(run, change);
+    if (!result.is_error && !result.denied)
+        tm_codex_emit_changes(run, tm_json_get(item, "changes"));
 }
 
 static gboolean read_json_output(TmArena *arena, TmText text, TmToolResult *result) {

@@ -217,26 +217,15 @@ static void take_completed_item(TmAgentRun *run, Log *log, const TmJson *item) {
     }
 }
 
-/* The event comes again whenever a rate limit moves, and its total may start at a parent's. */
-static void take_token_count(TmAgentRun *run, Log *log, const TmJson *event) {
-    const TmJson *last = tm_json_get(event, "info.last_token_usage");
-    double total = tm_json_real(event, "info.total_token_usage.total_tokens");
-    if (total != log->total_tokens && !log->has_usage_records)
-        tm_agent_count(run, NULL, tm_codex_usage(last ? last : event));
-    if (!isnan(total)) log->total_tokens = total;
-}
-
 static void take_event(TmAgentRun *run, Log *log, const TmJson *event) {
     TmText type = tm_json_text(event, "type");
     if (tm_text_is(type, "item_completed")) {
         take_completed_item(run, log, tm_json_get(event, "item"));
     } else if (tm_text_is(type, "token_count")) {
-        take_token_count(run, log, event);
+        if (!log->has_usage_records) tm_codex_count_tokens(run, event, &log->total_tokens);
     } else if (tm_text_is(type, "mcp_tool_call_end")) {
         TmAgentCall *call = tm_agent_find_call(run, tm_json_string(event, "call_id"));
-        if (call)
-            call->failed =
-                tm_json_get(event, "result.Err") || tm_json_true(event, "result.Ok.isError");
+        if (call) call->failed = tm_codex_mcp_call_failed(event);
     } else if (tm_text_is(type, "error")) {
         tm_codex_stop(run, tm_json_string(event, "message"));
     } else if (tm_text_is(type, "task_complete") || tm_text_is(type, "turn_complete")) {

@@ -1,9 +1,10 @@
 /* What `codex exec --json` prints. It has no prompt, model or times, and no denied calls. */
-#include "ingest/readers/codex.h"
+#include "ingest/readers/codex_old_stream.h"
 
 typedef struct {
     TmUsage reported; /* at the end of the last turn */
     guint process;    /* item ids start again in each */
+    TmCodexOldStream old;
 } Stream;
 
 static const char *session_of(G_GNUC_UNUSED const TmAgentRun *run, const TmJson *record) {
@@ -16,7 +17,8 @@ static const char *session_of(G_GNUC_UNUSED const TmAgentRun *run, const TmJson 
 
 static gboolean recognises(const TmProbe *probe) {
     TM_JSON_EACH (record, probe->records)
-        if (session_of(NULL, record) ||
+        if (session_of(NULL, record) || tm_codex_is_old_heading(record) ||
+            tm_codex_is_old_turn_start(record) ||
             (tm_json_equals(record, "type", "item.completed") && tm_json_get(record, "item.id")))
             return TRUE;
     return FALSE;
@@ -56,7 +58,9 @@ static void count_turn(TmAgentRun *run, TmUsage reported) {
 
 static void take(TmAgentRun *run, const TmJson *record) {
     TmText type = tm_json_text(record, "type");
-    if (tm_text_starts(type, "item.")) {
+    if (!type.data) {
+        tm_codex_take_old_line(run, &((Stream *)run->state)->old, record);
+    } else if (tm_text_starts(type, "item.")) {
         take_item(run, tm_json_get(record, "item"), tm_text_is(type, "item.completed"));
     } else if (session_of(run, record)) {
         ((Stream *)run->state)->process++;
@@ -73,6 +77,7 @@ static gboolean read_stream(TmReader *reader, G_GNUC_UNUSED GError **error) {
                                          .account = TM_ACCOUNT_STREAM,
                                          .state_bytes = sizeof(Stream),
                                          .session_of = session_of,
+                                         .starts_unnamed = tm_codex_is_old_heading,
                                          .take = take};
     return tm_agent_read(reader, &format);
 }

@@ -32,3 +32,14 @@ TmText tm_text_before(TmText text, const char *mark) {
     const char *found = tm_text_find(text, mark);
     return found ? tm_text_of(text.data, found - text.data) : text;
 }
+
+TmText tm_text_join_lines(TmArena *arena, TmText first, TmText second) {
+    if (!first.length || !second.length) return second.length || !first.data ? second : first;
+    gsize length = first.length + 1 + second.length;
+    char *both = tm_arena_alloc(arena, length + 1);
+    memcpy(both, first.data, first.length);
+    both[first.length] = '\n';
+    memcpy(both + first.length + 1, second.data, second.length);
+    both[length] = '\0';
+    return tm_text_of(both, length);
+}

@@ -1,5 +1,6 @@
-/* Picking apart what a tool printed, by the marks in it. Results are borrowed from the text. */
+/* What tools print, picked apart by the marks in it. Parts are borrowed from the text. */
 #pragma once
+#include "base/arena.h"
 #include "base/text.h"
 
 /* `starts` ends in NULL. */
@@ -13,3 +14,6 @@ gint64 tm_text_leading_integer(TmText text);
 TmText tm_text_after(TmText text, const char *mark);
 /* What comes before the first `mark`, or all if there is none. */
 TmText tm_text_before(TmText text, const char *mark);
+
+/* `second` on a line after `first`, kept in `arena`. If one is empty, the other. */
+TmText tm_text_join_lines(TmArena *arena, TmText first, TmText second);

@@ -214,6 +214,84 @@ class Sessions(AgentLogTest):
         self.assertEqual(self.payloads("run_started")[0]["session_id"], session_id(2))
 
 
+def old_codex(*events, prompt="Fix it."):
+    """Return what `codex exec --json` printed before version 0.44."""
+    settings = {"workdir": "/w", "model": "m", "provider": "p", "approval": "never",
+                "sandbox": "read-only"}
+    return [settings, {"prompt": prompt},
+            *({"id": "0", "msg": event} for event in ({"type": "task_started"}, *events))]
+
+
+def old_call(kind, call_id, begin, **end):
+    return [{"type": f"{kind}_begin", "call_id": call_id} | begin,
+            {"type": f"{kind}_end", "call_id": call_id} | end]
+
+
+def old_command(nanoseconds=5_000_123, **end):
+    return old_call("exec_command", "c1", {"command": ["bash", "-lc", "make"]}, exit_code=2,
+                    duration={"secs": 1, "nanos": nanoseconds}, **end)
+
+
+class OldCodexStreams(AgentLogTest):
+    def test_each_kind_of_call_is_read_with_its_result(self):
+        changes = {"rows.py": {"update": {"unified_diff": "@@\n-a\n+b\n+c\n"}}}
+        lookup = {"server": "db", "tool": "find", "arguments": {"row": 1}}
+        self.read(old_codex(
+            {"type": "agent_reasoning", "text": samples.THOUGHT},
+            *old_command(stdout="building", stderr="no rule"),
+            *old_call("patch_apply", "c2", {"changes": changes}, success=False, stderr="stale"),
+            *old_call("patch_apply", "c3", {"changes": changes}, success=True, stdout="done"),
+            *old_call("mcp_tool_call", "c4", {"invocation": lookup}, result={"Err": "gone"}),
+            *old_call("mcp_tool_call", "c5", lookup,
+                      result={"Ok": {"content": [{"type": "text", "text": "one"}]}}),
+            *old_call("web_search", "c6", {}, query="rows"),
+            {"type": "plan_update", "plan": [{"step": "test", "status": "pending"}]},
+            {"type": "agent_message", "message": "Fixed."}))
+        calls = self.sql("SELECT tool, output, exit_code, failed FROM tool_calls ORDER BY sequence")
+        self.assertEqual([tuple(call.values()) for call in calls], [
+            ("exec_command", "building\nno rule", 2, 1), ("apply_patch", "stale", None, 1),
+            ("apply_patch", "done", None, 0), ("mcp__db__find", "gone", None, 1),
+            ("mcp__db__find", "one", None, 0), ("web_search", None, None, 0)])
+        self.assertEqual(self.payloads("tool_requested")[0]["input"], {"cmd": "make"})
+        self.assertEqual(self.payloads("tool_completed")[0]["duration_ms"], 1005)
+        self.assertEqual(self.payloads("file_changed"),
+                         [{"path": "rows.py", "added": 2, "removed": 1}])
+        self.assertEqual(self.payloads("plan_created"), [{"steps": ["test"]}])
+        self.assertEqual([message["text"] for message in self.payloads("message")],
+                         ["Fix it.", "Fixed."])
+        self.assertEqual(self.runs("source, harness, model"), [("codex-stream", "codex", "m")])
+
+    def test_tokens_count_once_in_both_spellings(self):
+        flat = [samples.codex_usage(1)] * 2
+        repeated = [{"info": None}, *({"info": {"total_token_usage": samples.codex_usage(calls),
+                                                "last_token_usage": samples.codex_usage(1)}}
+                                      for calls in (1, 1, 2, 2))]
+        for counts in (flat, repeated):
+            self.read(old_codex(*(count | {"type": "token_count"} for count in counts)))
+            self.assertEqual(self.runs("input_tokens, output_tokens"), [(2000, 100)])
+
+    def test_an_outage_is_invalid_unless_the_agent_went_on(self):
+        answer = {"type": "agent_message", "message": "Fixed."}
+        for kind, text, outcome in [("error", "500", "invalid"), ("stream_error", "500", "invalid"),
+                                    ("background_event", "stream error: 500", "invalid"),
+                                    ("background_event", "retrying a command", "unjudged")]:
+            with self.subTest(kind, text=text):
+                notice = {"type": kind, "message": text}
+                self.read(old_codex(notice) + old_codex(notice, answer))
+                self.assertEqual(self.runs("outcome"), sorted([(outcome,), ("unjudged",)]))
+
+    def test_a_stream_that_grows_is_one_run_and_a_trial_that_does_the_same_is_another(self):
+        answer = {"type": "agent_message", "message": "Fixed."}
+        for events in (old_command(), [*old_command(), answer], [*old_command(7), answer]):
+            self.ingest(old_codex(*events))
+        self.assertEqual(self.runs("tool_calls"), [(1,), (1,)])
+        self.assertEqual(len(self.payloads("message")), 4)
+
+    def test_a_newer_stream_in_the_same_file_is_a_run_of_its_own(self):
+        self.read(old_codex(*old_command()) + samples.codex_stream(1, STEPS))
+        self.assertEqual(self.runs("tool_calls"), [(1,), (2,)])
+
+
 class SubAgents(AgentLogTest):
     def families(self):
         """The parent's log and then its sub-agent's, with three calls between them."""

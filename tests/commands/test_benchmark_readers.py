@@ -351,6 +351,57 @@ class TauBench(ReaderTest):
             "4": ["job", "tau2-bench/airline", "model-1", "pass"]})
 
 
+def tick(user=None, agent=None, **more):
+    """`user` and `agent` are each a side's words and their utterance's id, or None for silence."""
+    def chunk(speech):
+        words, utterance = speech or (None, None)
+        return {"content": words, "contains_speech": bool(speech), "usage": None,
+                "utterance_ids": [utterance] if utterance else None}
+    return {"timestamp": samples.stamp(1, 1), "user_chunk": chunk(user),
+            "agent_chunk": chunk(agent), "agent_tool_calls": [], "agent_tool_results": [],
+            "user_tool_calls": [], "user_tool_results": []} | more
+
+
+def tick_call(side, tool, output):
+    return {f"{side}_tool_calls": [{"id": tool, "name": tool, "arguments": {"id": 7}}],
+            f"{side}_tool_results": [{"id": tool, "role": "tool", "content": output,
+                                      "error": output.startswith("Error")}]}
+
+
+class Tau2Voice(ReaderTest):
+    def read(self, ticks, expected=()):
+        run = samples.tau2_bench_run(1, [], expected, 0) | {"messages": None, "ticks": ticks}
+        self.tracemine("ingest", self.write("a.json", samples.tau2_bench_results([run])))
+
+    def messages(self):
+        return self.rows("SELECT json_extract(payload_json, '$.role'), json_extract(payload_json, "
+                         "'$.text') FROM trace_event WHERE event_type = 'message' ORDER BY sequence")
+
+    def test_an_utterance_is_one_message_whatever_happens_meanwhile(self):
+        self.read([tick(agent=("Hi", None)), tick(agent=("!", None)), tick(),
+                   tick(("Can", "u1")), tick(("", "u1")), tick(("cel it.", "u1")),
+                   tick(agent=("One mo", "a1")), tick(),
+                   tick(("mm-hmm", "u2"), ("me", "a1"), **tick_call("agent", "get_user", "Mia")),
+                   tick(agent=("nt. ", "a1")), tick(agent=("Done.", "a2")), tick(),
+                   tick(agent=("Bye.", None))])
+        self.assertEqual(self.messages(), [
+            ("assistant", "Hi!"), ("user", "Cancel it."), ("assistant", "One moment."),
+            ("user", "mm-hmm"), ("assistant", "Done."), ("assistant", "Bye.")])
+
+    def test_the_agents_calls_and_tokens_count_and_explain_the_verdict(self):
+        usage = {"usage": samples.USAGE}
+        self.read([tick(**tick_call("user", "toggle_data", "On"),
+                        **tick_call("agent", "cancel", "Error: no such booking")),
+                   tick(**tick_call("agent", "refund", "{}")),
+                   tick(agent_chunk=usage, user_chunk=usage)],
+                  [Action(tool, {"id": 7}) for tool in ("toggle_data", "refund", "cancel")])
+        self.assertEqual(self.rows("SELECT tool, failed FROM tool_calls ORDER BY sequence"),
+                         [("cancel", 1), ("refund", 0)])
+        self.assertEqual(self.by_case("input_tokens"), {"1": [1000]})
+        self.assertEqual(self.field("verification_failed", "output"),
+                         {"1": 'Missing call of cancel\n  wanted: {"id":7}\n'})
+
+
 class OpenHands(ReaderTest):
     def test_verdicts_that_are_merged_in_later_judge_the_same_runs(self):
         limit = "RuntimeError: Agent reached maximum iteration in headless mode."
@@ -399,3 +450,26 @@ class OpenHands(ReaderTest):
         self.tracemine("ingest", "talk")
         self.assertEqual(self.field("policy_denied", "reason"), {None: "No"})
         self.assertEqual(self.rows("SELECT outcome, tool_calls FROM runs"), [("fail", 2)])
+
+    def test_the_sdks_sub_agents_are_part_of_the_run_at_the_time_when_they_worked(self):
+        def save(folder, seconds, commands, more=()):
+            state, events = samples.openhands_sdk_run(1, [Step(name, "") for name in commands])
+            samples.save_conversation(self.folder / folder, state, [
+                event | {"timestamp": samples.stamp(1, second)}
+                for event, second in zip([*events, *more], seconds)])
+
+        save("talk", [0, 1, 20, 21, 30], ["delegate", "resume"])
+        self.tracemine("ingest", "talk")
+        limit = {"kind": "ConversationErrorEvent", "code": "MaxIterationsReached", "detail": "9"}
+        save("talk/subagents/bb", [2, 4, 8, 22, 23], ["b1", "b2"])
+        save("talk/subagents/aa", [3, 5, 6, 7], ["a1"], [limit])
+        save("talk/subagents/aa/subagents/cc", [5, 5, 5], ["c1"])
+        self.write("talk/subagents/task_index.json", [])
+        self.tracemine("ingest", "talk")
+        self.assertEqual(self.rows(
+            "SELECT json_extract(payload_json, '$.input.command'), json_extract(payload_json, "
+            "'$.agent') FROM trace_event WHERE event_type = 'tool_requested' ORDER BY sequence"),
+            [("delegate", None), ("b1", "bb"), ("a1", "aa"), ("c1", "cc"), ("resume", None),
+             ("b2", "bb")])
+        self.assertEqual(self.rows("SELECT outcome, tool_calls, cost_usd FROM runs"),
+                         [("unjudged", 6, 0.25)])
