@@ -54,7 +54,8 @@ static gboolean ask_judges(TmCall *call, const GPtrArray *runs, GError **error) 
     regrade.suite = suite;
     regrade.jobs = jobs;
     TmResult *result = call->result;
-    g_autoptr(GArray) rows = tm_regrade(&regrade, runs, result->arena, error);
+    double cost_usd = 0;
+    g_autoptr(GArray) rows = tm_regrade(&regrade, runs, result->arena, &cost_usd, error);
     tm_progress_end();
     if (!rows) return FALSE;
     for (guint i = 0; i < rows->len; i++)
@@ -64,6 +65,9 @@ static gboolean ask_judges(TmCall *call, const GPtrArray *runs, GError **error) 
         tm_add_calibration(result, rows);
     else
         tm_add_regrading(result, rows, tm_judges_name(models, result->arena), regrade.records);
+    if (cost_usd)
+        tm_result_say(result, TM_PART_HINT, "Judging cost %s, by your prices.",
+                      tm_format(result->arena, TM_STYLE_DOLLARS, cost_usd));
     return TRUE;
 }
 

@@ -4,7 +4,6 @@
 #include "report/night.h"
 #include "runner/night.h"
 #include "runner/review.h"
-#include "stats/prices.h"
 
 #include <unistd.h>
 
@@ -58,34 +57,25 @@ static gboolean parse_duration(const TmCall *call, const char *option, gint64 *d
     return TRUE;
 }
 
-/* Sets `is_second` if the option has the second of its two values. */
-static gboolean parse_choice(const TmCall *call, const char *option, const char *first,
-                             const char *second, gboolean *is_second, GError **error) {
-    const char *text = tm_call_text(call, option);
-    *is_second = text && !g_ascii_strcasecmp(text, second);
-    return !text || *is_second || !g_ascii_strcasecmp(text, first) ||
-           tm_fail(error, TM_ERROR_USAGE, "--%s: '%s' is not %s or %s", option, text, first,
-                   second);
-}
-
-static gboolean parse_night(const TmCall *call, TmNight *night, TmNightOptions *options,
-                            GError **error) {
+static gboolean parse_night(const TmCall *call, TmNightOptions *options, GError **error) {
+    enum { BUBBLEWRAP };
     gint64 jobs = 1;
-    gboolean unconfined = FALSE, keep_full = FALSE;
+    int sandbox = BUBBLEWRAP, keep = TM_KEEP_EXCERPTS;
     if (!tm_call_integer(call, "jobs", 1, MAX_JOBS, &jobs, error) ||
         !tm_call_real(call, "max-cost", 1e-6, 1e9, &options->max_cost_usd, error) ||
         !parse_duration(call, "max-time", &options->max_time_ms, error) ||
-        !parse_choice(call, "sandbox", "bubblewrap", "none", &unconfined, error) ||
-        !parse_choice(call, "keep", "excerpts", "full", &keep_full, error))
+        !tm_call_choice(call, "sandbox", &sandbox, error) ||
+        !tm_call_choice(call, "keep", &keep, error))
         return FALSE;
     options->jobs = jobs;
+    options->confined = sandbox == BUBBLEWRAP;
+    options->keep = keep;
     options->keep_workspaces = tm_call_has(call, "keep-workspaces");
-    night->isolation.confined = !unconfined;
-    night->keep = keep_full ? TM_KEEP_FULL : TM_KEEP_EXCERPTS;
     return TRUE;
 }
 
-/* Returns those that could be read, and fails with every fault of theirs and of the suite. */
+/* Adds those that could be read to `harnesses`, and fails with every fault of theirs and of the
+ * suite. */
 static gboolean load_harnesses(const TmCall *call, TmSuite *suite, GPtrArray *harnesses,
                                GError **error) {
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
@@ -129,18 +119,6 @@ static gboolean report_check(TmCall *call, const TmSuite *suite, const TmPlanReq
     return TRUE;
 }
 
-static double price(const TmConfig *settings, const char *model, const TmRun *usage) {
-    static GMutex lock; /* reading settings allocates in their arena */
-    g_autoptr(TmRunSet) set = tm_run_set_new();
-    TmRun run = *usage;
-    run.cohort = tm_run_set_add_cohort(set, &(TmCohort){.model = model});
-    g_array_append_val(set->runs, run);
-    g_mutex_lock(&lock);
-    tm_estimate_costs(settings, set, NULL);
-    g_mutex_unlock(&lock);
-    return tm_run_at(set, 0)->cost_usd;
-}
-
 /* A terminal gets a bar, and a log a line a minute. */
 static void show_progress(const TmNightProgress *progress) {
     static gint64 logged_us;
@@ -155,6 +133,17 @@ static void show_progress(const TmNightProgress *progress) {
     tm_warn("%d of %d trials: %s", (int)progress->done, (int)progress->total, words);
 }
 
+static void say_what_it_cost(TmResult *result, const TmNightOptions *options, TmSpending spent) {
+    if (spent.models_usd)
+        tm_result_say(result, TM_PART_HINT,
+                      "Judging and examining cost %s besides, by your prices.",
+                      tm_format(result->arena, TM_STYLE_DOLLARS, spent.models_usd));
+    if (options->max_cost_usd && spent.unpriced)
+        tm_warn(
+            "--max-cost could not count all of %s: tracemine.yaml has no price for a model, or the agent reports neither cost nor tokens",
+            tm_format_count(result->arena, spent.unpriced, "run"));
+}
+
 static void say_how_it_ended(TmCall *call, const TmNightOptions *options,
                              const TmNightResult *night) {
     static const char *const causes[] = {[TM_NIGHT_OUT_OF_MONEY] = "Stopped at --max-cost",
@@ -167,10 +156,7 @@ static void say_how_it_ended(TmCall *call, const TmNightOptions *options,
         tm_result_say(result, TM_PART_SENTENCE, "%s, with %s left.", causes[night->ending],
                       tm_format_count(result->arena, left, "trial"));
     if (night->ending == TM_NIGHT_INTERRUPTED) call->status = TM_EXIT_ERROR;
-    if (options->max_cost_usd && progress->unpriced)
-        tm_warn(
-            "--max-cost could not count %s: the agent gives no cost, and tracemine.yaml no price",
-            tm_format_count(result->arena, progress->unpriced, "run"));
+    say_what_it_cost(result, options, progress->spent);
     if (options->plan->done)
         tm_result_say(result, TM_PART_HINT, "Resumed: %s had been run before.",
                       tm_format_count(result->arena, options->plan->done, "trial"));
@@ -185,53 +171,46 @@ static void say_how_it_ended(TmCall *call, const TmNightOptions *options,
                        : "Next: `tracemine show RUN`, `tracemine mine --batch latest`.");
 }
 
-static gboolean use_models(TmCall *call, const TmModels *models, const TmSuite *suite,
-                           TmNight *night, TmNightOptions *options, GError **error) {
-    TmArena *arena = call->result->arena;
-    TmJson *setup = tm_json_new(arena, TM_JSON_OBJECT);
-    night->models = models;
-    night->review = tm_trial_review;
-    options->more_secrets = models->key_variables;
-    options->more_setup = setup;
-    g_autoptr(GPtrArray) items = tm_plan_select(suite, options->request, error);
-    return items && tm_night_check_models(models, items, arena, setup, error);
+static gboolean run_night(TmCall *call, TmNightOptions *options, GError **error) {
+    g_autoptr(TmModels) models = tm_call_models(call, error);
+    g_autoptr(GPtrArray) items =
+        models ? tm_plan_select(options->suite, options->request, error) : NULL;
+    if (!items || !tm_night_check_models(models, items, error) ||
+        !tm_call_open_store(call, TM_STORE_CREATE, error))
+        return FALSE;
+    g_autoptr(TmPlan) plan = tm_plan_new(options->suite, options->harnesses, options->request,
+                                         models->prices, call->store, error);
+    if (!plan) return FALSE;
+    options->models = models;
+    options->store = call->store;
+    options->plan = plan;
+    TmNightResult result;
+    if (!tm_night_run(options, &result, error)) return FALSE;
+    tm_progress_end();
+    if (!tm_report_night(call->result, call->store, options->suite->name, plan->batch,
+                         tm_harness_names(call->result->arena, options->harnesses), error))
+        return FALSE;
+    say_how_it_ended(call, options, &result);
+    return TRUE;
 }
 
 static gboolean run(TmCall *call, GError **error) {
     g_autoptr(GPtrArray) harnesses =
         g_ptr_array_new_with_free_func((GDestroyNotify)tm_harness_free);
     TmPlanRequest request;
-    TmNight night = {0};
     TmNightOptions options = {.settings = call->settings,
                               .harnesses = harnesses,
                               .request = &request,
-                              .price = price,
                               .report = show_progress};
-    if (!parse_request(call, &request, error) || !parse_night(call, &night, &options, error))
-        return FALSE;
+    if (!parse_request(call, &request, error) || !parse_night(call, &options, error)) return FALSE;
     g_autoptr(TmSuite) suite = tm_suite_load(call->arguments[0], error);
     if (!suite || !load_harnesses(call, suite, harnesses, error)) return FALSE;
     if (tm_call_has(call, "check"))
         return report_check(call, suite, &request, harnesses->len, error);
     if (!harnesses->len)
         return tm_fail(error, TM_ERROR_USAGE, "name what to test with --harness FILE");
-    g_autoptr(TmModels) models = tm_call_models(call, error);
-    if (!models || !use_models(call, models, suite, &night, &options, error) ||
-        !tm_call_open_store(call, TM_STORE_CREATE, error))
-        return FALSE;
-    g_autoptr(TmPlan) plan = tm_plan_new(suite, harnesses, &request, call->store, error);
-    if (!plan) return FALSE;
-    night.suite = suite;
-    options.store = call->store;
-    options.plan = plan;
-    TmNightResult result;
-    if (!tm_night_run(&night, &options, &result, error)) return FALSE;
-    tm_progress_end();
-    if (!tm_report_night(call->result, call->store, suite->name, plan->batch,
-                         tm_harness_names(call->result->arena, harnesses), error))
-        return FALSE;
-    say_how_it_ended(call, &options, &result);
-    return TRUE;
+    options.suite = suite;
+    return run_night(call, &options, error);
 }
 
 static const TmOption run_options[] = {

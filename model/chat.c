@@ -53,16 +53,19 @@ static TmJson *write_question(void *data, const char *refused) {
     return body;
 }
 
-static void count_tokens(TmModelUsage *sum, const TmJson *usage, TmApi api) {
-    if (api == TM_API_OPENAI) {
-        add_tokens(&sum->input_tokens, tm_json_integer(usage, "prompt_tokens"));
-        add_tokens(&sum->output_tokens, tm_json_integer(usage, "completion_tokens"));
-        return;
+static void count_tokens(TmModelUsage *sum, const TmJson *usage, const TmEndpoint *endpoint) {
+    gboolean anthropic = endpoint->api == TM_API_ANTHROPIC;
+    gint64 input = tm_json_integer(usage, anthropic ? "input_tokens" : "prompt_tokens");
+    gint64 output = tm_json_integer(usage, anthropic ? "output_tokens" : "completion_tokens");
+    gint64 cached = tm_json_integer(usage, anthropic ? "cache_read_input_tokens"
+                                                     : "prompt_tokens_details.cached_tokens");
+    if (anthropic) { /* it counts the input in three parts */
+        add_tokens(&input, cached);
+        add_tokens(&input, tm_json_integer(usage, "cache_creation_input_tokens"));
     }
-    add_tokens(&sum->input_tokens, tm_json_integer(usage, "input_tokens"));
-    add_tokens(&sum->input_tokens, tm_json_integer(usage, "cache_creation_input_tokens"));
-    add_tokens(&sum->input_tokens, tm_json_integer(usage, "cache_read_input_tokens"));
-    add_tokens(&sum->output_tokens, tm_json_integer(usage, "output_tokens"));
+    add_tokens(&sum->input_tokens, input);
+    add_tokens(&sum->output_tokens, output);
+    sum->cost_usd += tm_cost_at(endpoint->price, input, cached, output);
 }
 
 /* A string, or blocks of which only the text counts: the model's thinking is never read. */
@@ -81,7 +84,7 @@ static gboolean read_answer(void *data, const TmJson *reply, GError **error) {
     static const char *const refused[] = {"content_filter", "refusal", NULL};
     const Asking *asking = data;
     gboolean anthropic = asking->endpoint->api == TM_API_ANTHROPIC;
-    count_tokens(asking->usage, tm_json_member(reply, "usage"), asking->endpoint->api);
+    count_tokens(asking->usage, tm_json_member(reply, "usage"), asking->endpoint);
     const char *ending =
         tm_json_string(reply, anthropic ? "stop_reason" : "choices.0.finish_reason");
     if (ending && g_strv_contains(cut, ending))

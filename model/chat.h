@@ -8,9 +8,10 @@
 /* What replies said that they took, those of no use included. Input includes cached tokens. */
 typedef struct {
     gint64 input_tokens, output_tokens;
+    double cost_usd; /* NAN once a reply had no price, or did not count its tokens */
 } TmModelUsage;
 
-#define TM_NO_USAGE ((TmModelUsage){TM_UNKNOWN, TM_UNKNOWN})
+#define TM_NO_USAGE ((TmModelUsage){TM_UNKNOWN, TM_UNKNOWN, 0})
 
 typedef struct {
     const char *instructions, *text; /* both redacted */

@@ -131,6 +131,7 @@ static gboolean settle(const Draft *draft, TmModels *models, const TmEndpoint **
     }
     TmEndpoint *endpoint = tm_arena_new0(models->arena, TmEndpoint, 1);
     *endpoint = (TmEndpoint){.model = draft->model,
+                             .price = tm_price_of(models->prices, draft->model),
                              .timeout_ms = (gint64)ceil(draft->timeout_s * 1000),
                              .pause_ms = (gint64)ceil(draft->pause_s * 1000),
                              .parameters = draft->parameters,
@@ -174,7 +175,8 @@ TmModels *tm_models_new(const TmConfig *settings, const TmJson *overrides, GErro
     TmConfig given = {settings->path, tm_config_get(settings->root, "models"), arena};
     TmConfig typed = {"the command line", overrides, arena};
     Draft chat = draft_for("judge"), embeddings = draft_for("embeddings");
-    if (!tm_config_check_keys(&given, given.root, keys, error) ||
+    if (!tm_price_list_read(settings, arena, &models->prices, error) ||
+        !tm_config_check_keys(&given, given.root, keys, error) ||
         !read_within(&given, given.root, "minConfidence", 0, 1, &models->least_confidence, error) ||
         !read_within(&typed, typed.root, "reviewSample", 0, 1, &models->review_share, error) ||
         !read_judges(models, &given, &typed, &chat, error))

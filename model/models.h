@@ -1,7 +1,7 @@
 /* Which models there are, and how each is reached: `models:` in tracemine.yaml, and the options
  * that override it. Nothing here touches the network. */
 #pragma once
-#include "base/config.h"
+#include "base/price_list.h"
 
 typedef enum { TM_API_OPENAI, TM_API_ANTHROPIC } TmApi;
 
@@ -10,6 +10,7 @@ typedef struct {
     const char *url;    /* of the call itself */
     const char *origin; /* its scheme, host and port, which is all that messages show */
     const char *model;
+    const TmPrice *price;     /* or NULL */
     const char *key_variable; /* or NULL */
     const char *key;          /* its value; NULL if there is none */
     gint64 timeout_ms, pause_ms;
@@ -26,6 +27,7 @@ typedef struct TmModels {
     const TmEndpoint *embeddings; /* or NULL */
     double least_confidence;      /* a review below it waits for a person */
     double review_share;          /* of the runs that could be reviewed */
+    TmPriceList prices;           /* of these models, and of agents' */
     const char **key_variables;   /* the variables of all keys that are set; then NULL */
     TmArena *arena;
 } TmModels;

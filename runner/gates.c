@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "runner/case.h"
+#include "runner/review.h"
 
 /* Checks have a home of their own: in the agent's, a start-up file could rig them. */
 static TmSandbox *sandbox_for(TmTrial *trial, const TmCheck *check, const char *workspace,
@@ -165,6 +166,5 @@ gboolean tm_gates_judge(TmTrial *trial, GError **error) {
     if (!all_passed) return TRUE;
     trial->outcome = TM_OUTCOME_PASS;
     if (!score(trial, entry, error)) return FALSE;
-    return !*entry->rubric || !trial->night->review ||
-           trial->night->review(trial, entry->rubric, entry->high_risk, error);
+    return !*entry->rubric || tm_trial_review(trial, entry->rubric, entry->high_risk, error);
 }

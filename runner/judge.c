@@ -17,6 +17,9 @@ void tm_add_usage(TmArena *arena, TmJson *payload, const char *role, TmModelUsag
                         usage.input_tokens);
     tm_json_add_integer(arena, payload, tm_arena_printf(arena, "%s_output_tokens", role),
                         usage.output_tokens);
+    if (usage.input_tokens != TM_UNKNOWN)
+        tm_json_add_real(arena, payload, tm_arena_printf(arena, "%s_cost_usd", role),
+                         usage.cost_usd);
 }
 
 TmTranscript tm_transcript_for(const TmDossier *dossier, const TmRubric *rubric) {

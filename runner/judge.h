@@ -21,7 +21,7 @@ typedef struct {
     TmEvent *events;   /* the evidence: each criterion, then each judge's review */
     guint event_count; /* there is room for one more */
     TmJson *reviews;   /* the payloads of the reviews */
-    TmJson *finished;  /* more fields for run_finished: tokens, and why it has no verdict */
+    TmJson *finished;  /* more fields for run_finished: usage, and why it has no verdict */
 } TmGrading;
 
 /* The text that a rubric of this kind is applied to. */
@@ -42,5 +42,5 @@ void tm_hold_for_review(TmArena *arena, TmJson *finished, const char *reason);
 
 /* `text` as it may leave the program. */
 const char *tm_redacted(TmRecorder *recorder, TmArena *arena, const char *text);
-/* Adds ROLE_input_tokens and ROLE_output_tokens, as far as they are known. */
+/* Adds ROLE_input_tokens, ROLE_output_tokens and ROLE_cost_usd, as far as they are known. */
 void tm_add_usage(TmArena *arena, TmJson *payload, const char *role, TmModelUsage usage);

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/regex.h"
+#include "runner/review.h"
 #include "runner/scratch.h"
 #include "runner/view.h"
 #include "runner/workers.h"
@@ -106,7 +107,7 @@ static TmJson *night_labels(const TmNightOptions *options, TmArena *arena) {
     tm_json_add_integer(arena, labels, "trials", options->plan->trials_each);
     tm_json_add_integer(arena, labels, "planned_runs", options->plan->night_size);
     TmJson *setup = tm_json_add(arena, labels, "setup", TM_JSON_OBJECT);
-    TM_JSON_EACH (member, options->more_setup) tm_json_add_node(arena, setup, member->key, member);
+    tm_night_name_models(options->models, options->plan->items, arena, setup);
     if (options->request->shards) {
         tm_json_add_integer(arena, setup, "shards", options->request->shards);
         tm_json_add_integer(arena, labels, "shard", options->request->shard);
@@ -118,7 +119,7 @@ static gboolean open_recorder_and_guards(TmNight *night, const TmNightOptions *o
                                          TmArena *arena, GError **error) {
     g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) lists = g_ptr_array_new();
-    g_ptr_array_add(lists, (void *)options->more_secrets);
+    g_ptr_array_add(lists, options->models->key_variables);
     for (guint i = 0; i < options->harnesses->len; i++)
         g_ptr_array_add(lists, ((const TmHarness *)options->harnesses->pdata[i])->env);
     for (guint i = 0; i < options->plan->items->len; i++)
@@ -133,9 +134,8 @@ static gboolean open_recorder_and_guards(TmNight *night, const TmNightOptions *o
            (night->guards = tm_guards_new(options->settings, names, error));
 }
 
-static gboolean make_kept_folder(TmNight *night, const TmStore *store, TmArena *arena,
-                                 GError **error) {
-    g_autofree char *kept = tm_night_kept_folder(store);
+static gboolean make_kept_folder(TmNight *night, TmArena *arena, GError **error) {
+    g_autofree char *kept = tm_night_kept_folder(night->store);
     night->kept = tm_arena_strdup(arena, kept);
     return g_mkdir_with_parents(kept, 0700) == 0 || tm_fail_errno(error, kept);
 }
@@ -153,27 +153,27 @@ static gboolean run_in(TmNight *night, const TmNightOptions *options, TmArena *a
         mounts = tm_list_join(arena, mounts, harness->mounts);
     }
     night->stock = tm_stock_new(&night->isolation, mounts);
-    night->store = options->store;
-    night->batch = options->plan->batch;
     night->labels = night_labels(options, arena);
     return tm_workers_run(night, options, result, error);
 }
 
-gboolean tm_night_run(TmNight *night, const TmNightOptions *options, TmNightResult *result,
-                      GError **error) {
+gboolean tm_night_run(const TmNightOptions *options, TmNightResult *result, GError **error) {
     g_autoptr(TmArena) arena = tm_arena_new();
     g_autoptr(TmScratch) scratch = tm_scratch_new(error);
-    if (!scratch ||
-        (options->keep_workspaces && !make_kept_folder(night, options->store, arena, error)))
+    TmNight night = {.suite = options->suite,
+                     .batch = options->plan->batch,
+                     .store = options->store,
+                     .keep = options->keep,
+                     .models = options->models};
+    if (!scratch || (options->keep_workspaces && !make_kept_folder(&night, arena, error)))
         return FALSE;
-    g_autoptr(GHashTable) private = list_private(night, options, scratch);
+    g_autoptr(GHashTable) private = list_private(&night, options, scratch);
     g_autoptr(GCancellable) stop = g_cancellable_new();
-    night->isolation = (TmIsolation){night->isolation.confined, scratch->path, private, NULL, stop};
-    gboolean ran = run_in(night, options, arena, result, error);
-    if (night->kept) rmdir(night->kept);
-    tm_stock_free(night->stock);
-    tm_guards_free(night->guards);
-    tm_recorder_free(night->recorder);
-    *night = (TmNight){0};
+    night.isolation = (TmIsolation){options->confined, scratch->path, private, NULL, stop};
+    gboolean ran = run_in(&night, options, arena, result, error);
+    if (night.kept) rmdir(night.kept);
+    tm_stock_free(night.stock);
+    tm_guards_free(night.guards);
+    tm_recorder_free(night.recorder);
     return ran;
 }

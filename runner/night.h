@@ -6,8 +6,7 @@
 typedef struct {
     gint64 done, total; /* trials */
     gint64 outcomes[TM_OUTCOMES];
-    double spent_usd;
-    gint64 unpriced; /* attempts that were judged, and whose cost is unknown */
+    TmSpending spent; /* by the batch, earlier processes included */
 } TmNightProgress;
 
 typedef enum {
@@ -20,18 +19,17 @@ typedef enum {
 typedef struct {
     TmStore *store;
     const TmConfig *settings;
+    const TmSuite *suite;
+    const TmModels *models;
     GPtrArray *harnesses; /* of TmHarness; the night asks for their agents' versions */
     const TmPlanRequest *request;
     const TmPlan *plan;
     guint jobs;
+    gboolean confined; /* FALSE for --sandbox none */
+    TmKeep keep;
     gboolean keep_workspaces;
     double max_cost_usd; /* or 0 */
     gint64 max_time_ms;  /* or 0 */
-    const char *const
-        *more_secrets;        /* names of more variables whose values are redacted; or NULL */
-    const TmJson *more_setup; /* what else can make two nights differ; or NULL */
-    /* The cost of a run that reports only its tokens, or NAN. Any thread calls it. */
-    double (*price)(const TmConfig *settings, const char *model, const TmRun *usage);
     /* Called on the caller's thread, a few times a second. */
     void (*report)(const TmNightProgress *progress);
 } TmNightOptions;
@@ -44,6 +42,5 @@ typedef struct {
 /* The folder in which workspaces are kept for this store. */
 char *tm_night_kept_folder(const TmStore *store);
 
-/* Of `night`, the caller sets suite, isolation.confined, keep, review and models. */
-gboolean tm_night_run(TmNight *night, const TmNightOptions *options, TmNightResult *result,
-                      GError **error);
+/* Fails if the night cannot start, or its runs cannot be stored. */
+gboolean tm_night_run(const TmNightOptions *options, TmNightResult *result, GError **error);

@@ -107,7 +107,7 @@ static gboolean choose_batch(const Planner *planner, TmStore *store, GError **er
 }
 
 static gboolean read_earlier(const Planner *planner, TmStore *store, GError **error) {
-    enum { CASE, HARNESS, TRIAL, ATTEMPT, CASE_VERSION, HARNESS_VERSION, SETTLED, COST, TRIALS };
+    enum { CASE, HARNESS, TRIAL, ATTEMPT, CASE_VERSION, HARNESS_VERSION, SETTLED, TRIALS };
     TmPlan *plan = planner->plan;
     g_autoptr(TmQuery) query = query_about_night(planner, store, "runner/earlier_trials");
     tm_bind_string(query, ":batch", plan->batch);
@@ -121,10 +121,21 @@ static gboolean read_earlier(const Planner *planner, TmStore *store, GError **er
                             key_of(tm_column_string(query, CASE), tm_column_string(query, HARNESS),
                                    tm_column_integer(query, TRIAL)),
                             earlier);
-        plan->spent_usd += fmax(tm_column_real(query, COST), 0);
         if (planner->request->resume && !planner->request->trials)
             plan->trials_each = MAX(plan->trials_each, tm_column_integer(query, TRIALS));
     }
+    return tm_query_finish(query, error);
+}
+
+static gboolean read_spending(const Planner *planner, TmPriceList prices, TmStore *store,
+                              GError **error) {
+    enum { MODEL, FINISHED };
+    g_autoptr(TmQuery) query = query_about_night(planner, store, "runner/earlier_endings");
+    tm_bind_string(query, ":batch", planner->plan->batch);
+    while (tm_query_next(query))
+        tm_spending_add(&planner->plan->spent,
+                        tm_spending_of(tm_column_json(query, FINISHED, planner->arena),
+                                       tm_column_string(query, MODEL), prices));
     return tm_query_finish(query, error);
 }
 
@@ -187,7 +198,7 @@ static gboolean add_trials(const Planner *planner, GError **error) {
 }
 
 TmPlan *tm_plan_new(const TmSuite *suite, const GPtrArray *harnesses, const TmPlanRequest *request,
-                    TmStore *store, GError **error) {
+                    TmPriceList prices, TmStore *store, GError **error) {
     g_autoptr(TmPlan) plan = g_new0(TmPlan, 1);
     plan->trials = g_array_new(FALSE, FALSE, sizeof(TmPlannedTrial));
     plan->trials_each = MAX(request->trials, 1);
@@ -195,7 +206,8 @@ TmPlan *tm_plan_new(const TmSuite *suite, const GPtrArray *harnesses, const TmPl
     g_autoptr(GHashTable) earlier = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const Planner planner = {suite, harnesses, request, plan, arena, earlier};
     if (!(plan->items = tm_plan_select(suite, request, error)) ||
-        !choose_batch(&planner, store, error) || !read_earlier(&planner, store, error))
+        !choose_batch(&planner, store, error) || !read_earlier(&planner, store, error) ||
+        !read_spending(&planner, prices, store, error))
         return NULL;
     plan->night_size = plan->trials_each * plan->items->len * harnesses->len;
     if (plan->night_size > MAX_NIGHT_SIZE) {

@@ -1,6 +1,7 @@
 /* Which trials a night runs, and in what order. */
 #pragma once
 #include "runner/harness.h"
+#include "runner/spending.h"
 #include "store/store.h"
 
 typedef struct {
@@ -26,7 +27,7 @@ typedef struct {
     gint64 trials_each;
     gint64 night_size; /* trials of all shards, done or not */
     gint64 done;       /* of this shard's, by earlier processes */
-    double spent_usd;  /* by those */
+    TmSpending spent;  /* by those */
 } TmPlan;
 
 /* The items that are asked for. A name that selects nothing is an error. */
@@ -36,6 +37,6 @@ GPtrArray *tm_plan_select(const TmSuite *suite, const TmPlanRequest *request, GE
  * taking turns to go first: drift and a night cut short then hit them all alike. It refuses a batch
  * that has such trials already, unless it is to resume, and then if anything has changed. */
 TmPlan *tm_plan_new(const TmSuite *suite, const GPtrArray *harnesses, const TmPlanRequest *request,
-                    TmStore *store, GError **error);
+                    TmPriceList prices, TmStore *store, GError **error);
 void tm_plan_free(TmPlan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmPlan, tm_plan_free)

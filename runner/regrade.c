@@ -11,6 +11,7 @@ typedef struct {
     GMutex lock;       /* for the rest */
     TmArena *arena;
     guint done, total, errors_in_a_row;
+    double cost_usd;
     GError *fault;
 } Sitting;
 
@@ -69,7 +70,7 @@ static gboolean record(const TmRegrade *regrade, const TmDossier *dossier, TmGra
 
 /* Fills `row`, with texts in the dossier's arena. */
 static gboolean grade(const Sitting *sitting, const TmDossier *dossier, TmRegraded *row,
-                      GError **error) {
+                      double *cost_usd, GError **error) {
     const TmRegrade *regrade = sitting->regrade;
     const TmRubric *rubric = rubric_for(sitting, row->run, dossier);
     row->status = TM_REGRADE_LEFT;
@@ -82,6 +83,7 @@ static gboolean grade(const Sitting *sitting, const TmDossier *dossier, TmRegrad
     tm_grade(&regrade->panel, rubric, transcript.text, dossier->arena, &grading, &fault);
     row->input_tokens = tm_json_integer(grading.finished, "judge_input_tokens");
     row->output_tokens = tm_json_integer(grading.finished, "judge_output_tokens");
+    *cost_usd = fmax(tm_json_real(grading.finished, "judge_cost_usd"), 0);
     if (fault) {
         row->status = TM_REGRADE_BROKE;
         row->note = tm_arena_strdup(dossier->arena, fault->message);
@@ -118,10 +120,12 @@ static void work(void *job, void *data) {
     g_mutex_unlock(&sitting->lock);
     g_autoptr(GError) error = NULL;
     g_autoptr(TmDossier) dossier = load(regrade->store, row->run->key, &error);
-    if (dossier && !gave_up) grade(sitting, dossier, row, &error);
+    double cost_usd = 0;
+    if (dossier && !gave_up) grade(sitting, dossier, row, &cost_usd, &error);
 
     g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&sitting->lock);
     if (error && !sitting->fault) sitting->fault = g_steal_pointer(&error);
+    sitting->cost_usd += cost_usd;
     if (row->status == TM_REGRADED) sitting->errors_in_a_row = 0;
     sitting->errors_in_a_row += row->status == TM_REGRADE_BROKE;
     row->run_id = tm_arena_strdup(sitting->arena, dossier ? dossier->run_id : NULL);
@@ -131,7 +135,7 @@ static void work(void *job, void *data) {
 }
 
 GArray *tm_regrade(const TmRegrade *regrade, const GPtrArray *runs, TmArena *arena,
-                   GError **error) {
+                   double *cost_usd, GError **error) {
     g_autoptr(GHashTable) items = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; regrade->suite && i < regrade->suite->items->len; i++) {
         TmItem *item = regrade->suite->items->pdata[i];
@@ -155,5 +159,6 @@ GArray *tm_regrade(const TmRegrade *regrade, const GPtrArray *runs, TmArena *are
     g_thread_pool_free(pool, FALSE, TRUE);
     g_mutex_clear(&sitting.lock);
     if (sitting.fault) return g_propagate_error(error, sitting.fault), NULL;
+    *cost_usd = sitting.cost_usd;
     return g_steal_pointer(&rows);
 }

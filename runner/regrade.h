@@ -18,6 +18,7 @@ typedef struct {
 
 /* Of TmRegraded, one for each of `runs` (TmRun pointers) and in their order; texts are kept in
  * `arena`. A verdict is added, and none is taken away. A run stays as it was if no judge may decide
- * it, if the judge breaks, or if it would fail while some of its stored text is cut. An error is
- * the store's. */
-GArray *tm_regrade(const TmRegrade *regrade, const GPtrArray *runs, TmArena *arena, GError **error);
+ * it, if the judge breaks, or if it would fail while some of its stored text is cut. `cost_usd`
+ * gets what the judges cost, as far as they have prices. An error is the store's. */
+GArray *tm_regrade(const TmRegrade *regrade, const GPtrArray *runs, TmArena *arena,
+                   double *cost_usd, GError **error);

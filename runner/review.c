@@ -11,29 +11,48 @@ const TmRubric *tm_item_rubric(const TmItem *item, TmArena *arena) {
     return *entry->rubric ? tm_rubric_of_points(arena, entry->rubric, entry->high_risk) : NULL;
 }
 
-gboolean tm_night_check_models(const TmModels *models, const GPtrArray *items, TmArena *arena,
-                               TmJson *setup, GError **error) {
-    const char *needs_judge = NULL;
-    gboolean needs_examiner = FALSE;
-    for (guint i = items->len; i--;) {
+static gboolean is_reviewed_case(const TmItem *item) {
+    return item->kind == &tm_case_kind && *((const TmSuiteCase *)item)->rubric;
+}
+
+/* The first of `items` that needs a judge, or NULL. */
+static const TmItem *first_judged(const TmModels *models, const GPtrArray *items) {
+    for (guint i = 0; i < items->len; i++) {
         const TmItem *item = items->pdata[i];
-        if (item->kind == &tm_question_kind) {
-            needs_judge = tm_arena_printf(arena, "the question %s", item->id);
-            needs_examiner |= !((const TmQuestion *)item)->user.replies;
-        } else if (models->review_share > 0 && tm_item_rubric(item, arena)) {
-            needs_judge = tm_arena_printf(
-                arena, "the semanticRubric of %s (unless --review-sample is 0)", item->id);
-        }
+        if (item->kind == &tm_question_kind || (models->review_share > 0 && is_reviewed_case(item)))
+            return item;
     }
-    if (!needs_judge) return TRUE;
-    if (!tm_judges_check(models, needs_judge, error) ||
-        (needs_examiner && !tm_endpoint_check(models->examiner, error)))
-        return FALSE;
+    return NULL;
+}
+
+static gboolean needs_examiner(const GPtrArray *items) {
+    for (guint i = 0; i < items->len; i++) {
+        const TmItem *item = items->pdata[i];
+        if (item->kind == &tm_question_kind && !((const TmQuestion *)item)->user.replies)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean tm_night_check_models(const TmModels *models, const GPtrArray *items, GError **error) {
+    const TmItem *item = first_judged(models, items);
+    if (!item) return TRUE;
+    g_autofree char *what =
+        item->kind == &tm_question_kind
+            ? g_strdup_printf("the question %s", item->id)
+            : g_strdup_printf("the semanticRubric of %s (unless --review-sample is 0)", item->id);
+    return tm_judges_check(models, what, error) &&
+           (!needs_examiner(items) || tm_endpoint_check(models->examiner, error));
+}
+
+void tm_night_name_models(const TmModels *models, const GPtrArray *items, TmArena *arena,
+                          TmJson *setup) {
+    if (!first_judged(models, items)) return;
     tm_json_add_string(arena, setup, "judge", tm_judges_name(models, arena));
-    if (needs_examiner) tm_json_add_string(arena, setup, "examiner", models->examiner->model);
+    if (needs_examiner(items))
+        tm_json_add_string(arena, setup, "examiner", models->examiner->model);
     if (models->review_share < 1)
         tm_json_add_real(arena, setup, "review_sample", models->review_share);
-    return TRUE;
 }
 
 /* It is stored whole, for `judge` to start from, and as run_started, which no agent can write. */
@@ -102,7 +121,7 @@ static gboolean is_in_sample(const TmTrial *trial) {
     for (guint i = 0; i < items->len; i++) {
         const TmItem *item = items->pdata[i];
         if (item == trial->item) place = count;
-        count += item->kind == &tm_case_kind && *((const TmSuiteCase *)item)->rubric;
+        count += is_reviewed_case(item);
     }
     guint64 step = (guint64)(trial->number - 1) * count + place;
     guint64 point = tm_hash(tm_text(trial->night->batch), 0) + step * 0x9E3779B97F4A7C15U;

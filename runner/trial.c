@@ -157,7 +157,12 @@ static void keep_workspace(TmTrial *trial) {
                        tm_journal_text(&trial->journal, tm_text(error ? error->message : to)));
 }
 
-static void record_finish(TmTrial *trial, const char *error) {
+static const char *model_of(const TmTrial *trial) {
+    return trial->harness->model ? trial->harness->model : trial->agent.model;
+}
+
+/* Returns the payload of its run_finished. */
+static const TmJson *record_finish(TmTrial *trial, const char *error) {
     TmArena *arena = trial->arena;
     const TmAgent *agent = &trial->agent;
     if (agent->model && !trial->harness->model) {
@@ -178,8 +183,9 @@ static void record_finish(TmTrial *trial, const char *error) {
     tm_json_add_integer(arena, finished, "cached_tokens", agent->cached_tokens);
     tm_json_add_integer(arena, finished, "output_tokens", agent->output_tokens);
     tm_json_add_real(arena, finished, "cost_usd", agent->cost_usd);
-    tm_journal_put(&trial->journal, TM_EVENT_RUN_FINISHED,
-                   tm_json_overlay(arena, finished, trial->finished));
+    finished = tm_json_overlay(arena, finished, trial->finished);
+    tm_journal_put(&trial->journal, TM_EVENT_RUN_FINISHED, finished);
+    return finished;
 }
 
 static void begin(TmTrial *trial, TmArena *arena, const TmFiles *laid) {
@@ -215,15 +221,12 @@ TmTrialResult tm_trial_run(TmTrial *trial) {
         trial->score = NAN;
     }
     if (trial->night->kept && played && trial->outcome != TM_OUTCOME_PASS) keep_workspace(trial);
-    record_finish(trial, error && !agent->limit ? error->message : agent->error);
+    const TmJson *finished =
+        record_finish(trial, error && !agent->limit ? error->message : agent->error);
     g_clear_pointer(&trial->changes, tm_changes_free);
     tm_remove_tree(trial->folder);
     return (TmTrialResult){
         .outcome = trial->outcome,
         .worth_retrying = !played && !agent->limit,
-        .usage = {.input_tokens = agent->input_tokens,
-                  .cached_tokens = agent->cached_tokens,
-                  .output_tokens = agent->output_tokens,
-                  .cost_usd = agent->cost_usd},
-        .model = g_strdup(trial->harness->model ? trial->harness->model : agent->model)};
+        .spent = tm_spending_of(finished, model_of(trial), trial->night->models->prices)};
 }

@@ -1,9 +1,11 @@
 /* One attempt at an item by a harness: a run. This is what a TmItemKind works with. */
 #pragma once
 #include "base/run.h"
+#include "model/models.h"
 #include "runner/agent.h"
 #include "runner/changes.h"
 #include "runner/guards.h"
+#include "runner/spending.h"
 
 /* What all trials of a night share. Only the recorder and the stock change. */
 typedef struct {
@@ -17,12 +19,7 @@ typedef struct {
     const char *kept; /* the folder for the workspaces of failed runs, or NULL */
     TmKeep keep;
     TmJson *labels; /* more fields for every run_started; `setup` is joined with the trial's */
-    /* May be NULL. Called for a case that has passed its hard gates and has a semanticRubric, with
-     * the trial's outcome and score set; it may change both. An error makes the run invalid. */
-    gboolean (*review)(TmTrial *trial, const char *const *rubric, gboolean high_risk,
-                       GError **error);
-    const struct TmModels
-        *models; /* whatever `review` and other kinds of item need to reach their models */
+    const TmModels *models;
 } TmNight;
 
 struct TmTrial {
@@ -50,12 +47,10 @@ struct TmTrial {
 typedef struct {
     TmOutcome outcome;
     gboolean worth_retrying;
-    TmRun usage; /* its tokens and cost, and nothing else */
-    char *model;
+    TmSpending spent;
 } TmTrialResult;
 
-/* Runs the attempt whose first seven members are set, and records it from start to finish. The
- * result's `model` is the caller's. */
+/* Runs the attempt whose first seven members are set, and records it from start to finish. */
 TmTrialResult tm_trial_run(TmTrial *trial);
 
 /* Gives the agent the user's next message, and returns its reply. NULL if it gave none, and then

@@ -25,8 +25,9 @@ static void stop(Shift *shift, TmNightEnding ending) {
 
 static gboolean may_start(Shift *shift) {
     double cap_usd = shift->options->max_cost_usd;
+    const TmSpending *spent = &shift->result.progress.spent;
     g_mutex_lock(&shift->lock);
-    if (cap_usd && shift->result.progress.spent_usd >= cap_usd)
+    if (cap_usd && spent->agents_usd + spent->models_usd >= cap_usd)
         shift->result.ending = MAX(shift->result.ending, TM_NIGHT_OUT_OF_MONEY);
     gboolean may = shift->result.ending == TM_NIGHT_COMPLETE;
     g_mutex_unlock(&shift->lock);
@@ -34,7 +35,6 @@ static gboolean may_start(Shift *shift) {
 }
 
 static TmTrialResult attempt(Shift *shift, const TmPlannedTrial *planned, guint tries) {
-    const TmNightOptions *options = shift->options;
     TmTrial trial = {.night = shift->night,
                      .item = planned->item,
                      .harness = planned->harness,
@@ -43,12 +43,8 @@ static TmTrialResult attempt(Shift *shift, const TmPlannedTrial *planned, guint 
                      .tries = tries,
                      .last_try = tries == TRIES};
     TmTrialResult result = tm_trial_run(&trial);
-    double cost_usd = result.usage.cost_usd;
-    if (isnan(cost_usd)) cost_usd = options->price(options->settings, result.model, &result.usage);
-    g_clear_pointer(&result.model, g_free);
     g_mutex_lock(&shift->lock);
-    shift->result.progress.spent_usd += fmax(cost_usd, 0);
-    shift->result.progress.unpriced += isnan(cost_usd) && result.outcome != TM_OUTCOME_INVALID;
+    tm_spending_add(&shift->result.progress.spent, result.spent);
     g_mutex_unlock(&shift->lock);
     return result;
 }
@@ -111,7 +107,7 @@ gboolean tm_workers_run(const TmNight *night, const TmNightOptions *options, TmN
     Shift shift = {.night = night,
                    .options = options,
                    .context = context,
-                   .result.progress = {.total = trials->len, .spent_usd = options->plan->spent_usd},
+                   .result.progress = {.total = trials->len, .spent = options->plan->spent},
                    .unfinished = trials->len};
     GThreadPool *pool = g_thread_pool_new(work, &shift, (int)options->jobs, TRUE, error);
     if (!pool) return FALSE;

@@ -5,7 +5,6 @@ SELECT case_id, harness, trial, attempt, case_version, harness_version,
        outcome IN ('pass', 'fail') OR (outcome = 'unjudged' AND EXISTS (
            SELECT 1 FROM event
            WHERE id BETWEEN key << 32 AND (key << 32) + 0xffffffff AND type = 14)) AS settled,
-       cost_usd,
        (SELECT json_extract(payload, '$.trials') FROM event
         WHERE id BETWEEN key << 32 AND (key << 32) + 0xffffffff ORDER BY id LIMIT 1) AS trials
 FROM keyed_attempts

@@ -332,3 +332,36 @@ class Review(ExamTest):
         (self.folder / "tracemine.yaml").unlink()
         self.case("b", risk="high")
         self.assertEqual(self.night("--review-sample", 0), {"a": "pass", "b": "unjudged"})
+
+
+class Prices(ExamTest):
+    """A reply takes 100 input tokens, of which Anthropic's server had 20 cached, and 7 of output."""
+
+    def price(self, prices, *judges, **more):
+        models = {"judge": [self.judge(name, **more) for name in judges]}
+        self.write("tracemine.yaml", json.dumps({"models": models, "prices": prices}))
+
+    def test_each_judge_is_priced_as_its_own_model_apart_from_the_agent(self):
+        self.serve(good)
+        self.question()
+        prices = {"a": {"input": 1000, "cached": 100, "output": 10000},
+                  "b*": {"input": 2000, "output": 0}}
+        for judges, api, cost in ((["a"], "openai", 0.17), (["a"], "anthropic", 0.152),
+                                  (["a", "b2"], "openai", 0.37), (["a", "c"], "openai", None)):
+            with self.subTest(judges=judges, api=api):
+                self.db = self.folder / f"{judges[-1]}-{api}.db"
+                self.price(prices, *judges, api=api)
+                self.night()
+                (finished,) = self.payloads("run_finished")
+                self.assertAlmostEqual(finished.get("judge_cost_usd"), cost)
+                self.assertIsNone(self.value("SELECT cost_usd FROM runs"))
+        self.price(prices, "a")
+        self.assertIn("Judging cost $0.17", self.tracemine("judge").stdout)
+
+    def test_the_cap_on_cost_counts_the_judge_and_the_examiner(self):
+        self.serve(lambda request: good(request) if request.role == "judge" else {"done": True})
+        self.question(task="## Request\nTidy up.\n## Script\nSay no more.\n")
+        self.price({"a": {"input": 1000, "output": 0}}, "a")
+        for more, runs in ((("--max-cost", 0.5), 3), (("--max-cost", 0.7, "--resume"), 4)):
+            self.night("--trials", 9, "-j", 1, *more)
+            self.assertEqual(self.value("SELECT count(*) FROM runs"), runs)

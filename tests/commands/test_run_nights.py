@@ -172,9 +172,17 @@ class Nights(SuiteTest):
         self.case("b", "sleep 60")
         night = self.words("--case", "a", "--trials", 5)
         self.assertEqual(len(self.tables(*night, "--max-cost", 1)["runs"]), 3)
+        self.assertEqual(len(self.tables(*night, "--max-cost", 1.5, "--resume")["runs"]), 4)
         self.assertEqual(len(self.tables(*self.words("--case", "a", "--resume"))["runs"]), 5)
         runs = self.tables(*self.words("--case", "b", "--trials", 3, "--max-time", "0.7s"))["runs"]
         self.assertEqual([run["outcome"] for run in runs], ["invalid"])
+
+    def test_faulty_prices_stop_the_night_before_it_starts(self):
+        self.write("tracemine.yaml", "prices: {m: {input: 1}}")
+        self.case("a")
+        refused = self.tracemine(*self.words("--max-cost", 1), status=2)
+        self.assertIn("tracemine.yaml:1: m: give `input` and `output`", refused.stderr)
+        self.assertFalse(self.db.exists())
 
     def test_after_an_interrupt_or_a_crash_resume_runs_only_what_is_missing(self):
         name = f"waiting-{uuid.uuid4()}"
