@@ -15,8 +15,8 @@ static double least_left(const TmPeriodCount *a, const TmPeriodCount *b) {
     return tm_period_rate(b) / tm_period_rate(a) * exp(-TM_Z_95 * sqrt(variance));
 }
 
-static TmCheck check_pattern(const TmPeriodCount *counts, TmShift shift) {
-    TmCheck check = {.answer = TM_OPEN,
+static TmClaim check_pattern(const TmPeriodCount *counts, TmShift shift) {
+    TmClaim check = {.answer = TM_OPEN,
                      .rates = {tm_period_rate(&counts[TM_A]), tm_period_rate(&counts[TM_B])},
                      .difference = tm_difference(NULL, 0)};
     check.difference.delta = check.rates[TM_B] - check.rates[TM_A];
@@ -59,7 +59,7 @@ static void compare_trials(TmDifference *difference, const TmMantelHaenszel *tri
         difference->conclusion = trials->excess > 0 ? TM_BETTER : TM_WORSE;
 }
 
-static TmCheck check_cases(const TmPairing *pairing, GHashTable *ids, const char *suite,
+static TmClaim check_cases(const TmPairing *pairing, GHashTable *ids, const char *suite,
                            gboolean affected) {
     g_autofree double *deltas = g_new0(double, pairing->paired + 1);
     TmMantelHaenszel trials = {0};
@@ -77,7 +77,7 @@ static TmCheck check_cases(const TmPairing *pairing, GHashTable *ids, const char
         tm_mantel_haenszel_add(&trials, b->outcomes[TM_OUTCOME_PASS], tm_trials_judged(b),
                                a->outcomes[TM_OUTCOME_PASS], tm_trials_judged(a));
     }
-    TmCheck check = {.rates = {count ? sums[TM_A] / count : NAN, count ? sums[TM_B] / count : NAN},
+    TmClaim check = {.rates = {count ? sums[TM_A] / count : NAN, count ? sums[TM_B] / count : NAN},
                      .difference = tm_difference(deltas, count)};
     compare_trials(&check.difference, &trials);
     return check;

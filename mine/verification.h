@@ -10,10 +10,10 @@ typedef struct {
     TmAnswer answer;
     double rates[TM_SIDES];  /* of runs with the pattern, or of passes; NAN without runs */
     TmDifference difference; /* B less A; for the pattern only `delta` and `p_value` */
-} TmCheck;
+} TmClaim;
 
 typedef struct {
-    TmCheck shrank, gained, unharmed; /* the pattern, the affected cases, the other cases */
+    TmClaim shrank, gained, unharmed; /* the pattern, the affected cases, the other cases */
     double predicted;                 /* the gain on the affected cases, or NAN */
     gboolean stale;                   /* B began before the pattern was last seen by `propose` */
     TmStatus status;                  /* confirmed, refuted or undecided */

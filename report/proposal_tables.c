@@ -107,7 +107,7 @@ gboolean tm_add_proposals(TmResult *result, TmStore *store, const GPtrArray *pro
     return TRUE;
 }
 
-static void add_check_row(TmTable *table, const char *name, const TmCheck *check,
+static void add_check_row(TmTable *table, const char *name, const TmClaim *check,
                           gboolean of_cases) {
     static const char *const answers[] = {"not needed", "yes", "no", "undecided"};
     const TmDifference *difference = &check->difference;
