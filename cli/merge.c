@@ -1,29 +1,18 @@
 #include "cli/upkeep.h"
+#include "report/upkeep_tables.h"
 
-static gboolean add_missing(TmCall *call, GError **error) {
-    static const TmColumn columns[] = {
-        {"batch", NULL, TM_STYLE_TEXT, 0},
-        {"shards", NULL, TM_STYLE_NUMBER, 0},
-        {"missing_shards", "missing shards", TM_STYLE_TEXT, TM_WRAPPED},
-        {"planned_runs", "planned trials", TM_STYLE_NUMBER, 0},
-        {"missing_runs", "missing trials", TM_STYLE_NUMBER, 0},
-        {0}};
-    TmTable *table =
-        tm_result_add_table(call->result, "missing", "Nights that are not whole", columns);
-    g_autoptr(TmQuery) query = tm_query(call->store, "upkeep/shards");
-    while (tm_query_next(query)) {
-        tm_table_add_row(table);
-        tm_table_put_text(table, "batch", tm_column_string(query, 0));
-        tm_table_put_integer(table, "shards", tm_column_integer(query, 1));
-        tm_table_put_text(table, "missing_shards", tm_column_string(query, 2));
-        tm_table_put_integer(table, "planned_runs", tm_column_integer(query, 3));
-        tm_table_put_integer(table, "missing_runs",
-                             tm_column_integer(query, 3) - tm_column_integer(query, 4));
-    }
-    if (table->rows->len)
-        tm_result_say(call->result, TM_PART_HINT,
-                      "Run those shards again with --resume, and merge their stores again.");
-    return tm_query_finish(query, error);
+static gboolean check_nights(TmCall *call, GError **error) {
+    const char *required = tm_call_text(call, "require");
+    gboolean whole = FALSE;
+    if (!tm_add_missing_trials(call->result, call->store, required, &whole, error)) return FALSE;
+    if (!required) return TRUE;
+    g_auto(GStrv) batches = tm_select_values(call->store, &(TmSelection){0}, "batch", error);
+    if (!batches) return FALSE;
+    gboolean present = g_strv_contains((const char *const *)batches, required);
+    if (present && whole) return TRUE;
+    tm_warn("--require: the batch %s %s", required, present ? "lacks trials" : "has no run here");
+    call->status = TM_EXIT_ERROR;
+    return TRUE;
 }
 
 static gboolean merge(TmCall *call, GError **error) {
@@ -55,7 +44,7 @@ static gboolean merge(TmCall *call, GError **error) {
         tm_table_put_integer(table, "known_runs", tally.known_runs);
         tm_table_put_integer(table, "conflicts", conflicts);
     }
-    return add_missing(call, error);
+    return check_nights(call, error);
 }
 
 const TmCommand tm_command_merge = {
@@ -67,6 +56,12 @@ const TmCommand tm_command_merge = {
     .summary = "Add other stores to this one, without duplicates",
     .description = "Adds the runs, verdicts, labels and proposals of other stores, which are only\n"
                    "read. Where an event contradicts one here, this store's is kept and the exit\n"
-                   "status is 2. For a night that was run in shards, it names what is missing.",
-    .examples = "tracemine merge shard-*.db\ntracemine --db all.db merge laptop.db ci.db",
+                   "status is 2. For a night that was run in shards, it names what is missing;\n"
+                   "that is an error only with --require, as shards may be merged one by one.",
+    .examples = "tracemine merge shard-*.db --require monday\n"
+                "tracemine --db all.db merge laptop.db ci.db",
+    .options =
+        (const TmOption[]){
+            {"require", "BATCH", "Exit with status 2 unless this night now has all its trials", 0},
+            {0}},
     .run = merge};

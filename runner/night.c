@@ -106,11 +106,14 @@ static TmJson *night_labels(const TmNightOptions *options, TmArena *arena) {
     TmJson *labels = tm_json_new(arena, TM_JSON_OBJECT);
     tm_json_add_integer(arena, labels, "trials", options->plan->trials_each);
     tm_json_add_integer(arena, labels, "planned_runs", options->plan->night_size);
+    tm_json_add_integer(arena, labels, "planned_trials",
+                        options->plan->night_size / options->harnesses->len);
     TmJson *setup = tm_json_add(arena, labels, "setup", TM_JSON_OBJECT);
     tm_night_name_models(options->models, options->plan->items, arena, setup);
     if (options->request->shards) {
         tm_json_add_integer(arena, setup, "shards", options->request->shards);
         tm_json_add_integer(arena, labels, "shard", options->request->shard);
+        tm_json_add_integer(arena, labels, "shard_trials", options->plan->share);
     }
     return labels;
 }

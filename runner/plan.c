@@ -186,6 +186,7 @@ static gboolean add_trials(const Planner *planner, GError **error) {
         for (guint i = 0; i < items->len; i++) {
             gint64 place = i * plan->trials_each + number - 1;
             if (request->shards && place * request->shards / row != request->shard - 1) continue;
+            plan->share++;
             for (guint turn = 0; turn < harnesses->len; turn++) {
                 const TmHarness *harness =
                     harnesses->pdata[(turn + i + number - 1) % harnesses->len];

@@ -26,6 +26,7 @@ typedef struct {
     char *batch;
     gint64 trials_each;
     gint64 night_size; /* trials of all shards, done or not */
+    gint64 share;      /* of those, how many each harness has on this shard */
     gint64 done;       /* of this shard's, by earlier processes */
     TmSpending spent;  /* by those */
 } TmPlan;

@@ -1,10 +1,12 @@
 """A night in shards equals a local one, also through the scripts that Slurm and Kubernetes run."""
 
 import os
+import shutil
 import signal
 import subprocess
 import time
 
+from suites import SuiteTest, emit
 from support import ROOT, CommandTest, program
 
 EXAMPLES = ROOT / "examples"
@@ -29,6 +31,53 @@ class Shards(CommandTest):
         local = self.sql(OUTCOMES, self.folder / "local.db")
         self.assertEqual({run["outcome"] for run in local}, {"pass", "fail"})
         self.assertEqual(self.sql(OUTCOMES), local)
+
+
+class MissingTrials(SuiteTest):
+    """Four cases in two shards."""
+
+    def setUp(self):
+        super().setUp()
+        for name in "abcd":
+            self.case(name)
+
+    def shard(self, number, *more, suite="suite", **options):
+        words = self.words("--batch", "n", "--shard", f"{number}/2", *more, **options)
+        self.tracemine("--db", f"{number}.db", "run", suite, *words[2:])
+
+    def missing(self, *stores):
+        rows = self.tables("merge", *stores)["missing"]
+        self.tracemine("merge", *stores, "--require", "n", status=2 if rows else 0)
+        return [(row["suite"], row["missing_shards"], row["unfinished_shards"], row["missing_runs"])
+                for row in rows]
+
+    def test_a_run_that_starts_with_two_events_counts_once(self):
+        for name in "abcd":
+            self.case(name, semanticRubric=["It is tidy"])
+        self.shard(1, "--review-sample", 0)
+        self.assertEqual(self.missing("1.db"), [("suite", "2", None, 2)])
+
+    def test_another_suite_or_harness_of_the_batch_hides_no_gap(self):
+        shutil.copytree(self.folder / "suite", self.folder / "more")
+        self.harness("other/h.yaml", name="i")
+        for number in (1, 2):
+            self.shard(number)
+        self.assertEqual(self.missing("1.db", "2.db"), [])
+        self.shard(2, suite="more")
+        self.shard(1, harness="other/h.yaml")
+        self.assertEqual(self.missing("1.db", "2.db"),
+                         [("more", "1", None, 2), ("suite", None, "2", 2)])
+
+    def test_a_shard_that_stopped_early_is_named_until_it_is_resumed(self):
+        for name in "abcd":
+            self.case(name, emit("run_finished", cost_usd=1))
+        self.shard(1)
+        self.shard(2, "--max-cost", 1)
+        self.assertEqual(self.missing("1.db", "2.db"), [("suite", None, "2", 1)])
+        self.shard(2, "--resume")
+        self.assertEqual(self.missing("2.db"), [])
+        self.assertIn("the batch m has no run here",
+                      self.tracemine("merge", "2.db", "--require", "m", status=2).stderr)
 
 
 class Scripts(CommandTest):
