@@ -137,6 +137,27 @@ static gboolean open_recorder_and_guards(TmNight *night, const TmNightOptions *o
            (night->guards = tm_guards_new(options->settings, names, error));
 }
 
+static gboolean check_name(TmRecorder *recorder, const char *what, const char *name,
+                           GError **error) {
+    g_autoptr(GString) stored = g_string_new(NULL);
+    tm_recorder_redact(recorder, tm_text(name), stored);
+    return g_str_equal(stored->str, name) ||
+           tm_fail(
+               error, TM_ERROR_USAGE,
+               "the name of the %s would be stored as %s, since it holds a secret or the value of a variable under `env`; choose another name",
+               what, stored->str);
+}
+
+/* Runs are found again by these names. Redacted, those of different nights would be the same. */
+static gboolean check_names(const TmNight *night, const GPtrArray *harnesses, GError **error) {
+    for (guint i = 0; i < harnesses->len; i++)
+        if (!check_name(night->recorder, "harness", ((const TmHarness *)harnesses->pdata[i])->name,
+                        error))
+            return FALSE;
+    return check_name(night->recorder, "suite", night->suite->name, error) &&
+           check_name(night->recorder, "batch", night->batch, error);
+}
+
 static gboolean make_kept_folder(TmNight *night, TmArena *arena, GError **error) {
     g_autofree char *kept = tm_night_kept_folder(night->store);
     night->kept = tm_arena_strdup(arena, kept);
@@ -147,7 +168,8 @@ static gboolean run_in(TmNight *night, const TmNightOptions *options, TmArena *a
                        TmNightResult *result, GError **error) {
     const GPtrArray *items = options->plan->items;
     if (!check_isolation(&night->isolation, items, arena, error) ||
-        !open_recorder_and_guards(night, options, arena, error))
+        !open_recorder_and_guards(night, options, arena, error) ||
+        !check_names(night, options->harnesses, error))
         return FALSE;
     const char **mounts = NULL;
     for (guint i = 0; i < options->harnesses->len; i++) {

@@ -177,6 +177,14 @@ class Nights(SuiteTest):
         runs = self.tables(*self.words("--case", "b", "--trials", 3, "--max-time", "0.7s"))["runs"]
         self.assertEqual([run["outcome"] for run in runs], ["invalid"])
 
+    def test_a_night_whose_name_would_be_redacted_does_not_start(self):
+        self.case("a")
+        self.harness(env=["NIGHT"])
+        refused = self.tracemine(*self.words("--batch", "on-monday"), env={"NIGHT": "monday"},
+                                 status=2)
+        self.assertIn("batch would be stored as on-[REDACTED:env]", refused.stderr)
+        self.assertEqual(self.value("SELECT count(*) FROM attempts"), 0)
+
     def test_faulty_prices_stop_the_night_before_it_starts(self):
         self.write("tracemine.yaml", "prices: {m: {input: 1}}")
         self.case("a")
