@@ -91,6 +91,8 @@ gboolean tm_call_open_store(TmCall *call, TmStoreMode mode, GError **error);
 
 /* The selected runs. If there are none, the result says why and what to do next. */
 TmRunSet *tm_call_select(TmCall *call, GError **error);
+/* The same in parts, so that memory does not grow with their number. */
+TmParts *tm_call_select_parts(TmCall *call, GError **error);
 /* The same as their keys, of gint64, with earlier attempts. */
 GArray *tm_call_select_keys(TmCall *call, GError **error);
 

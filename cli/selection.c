@@ -2,6 +2,8 @@
 #include "base/error.h"
 #include "cli/command.h"
 
+enum { USUAL_RUNS_IN_MEMORY = 300000 };
+
 gboolean tm_call_open_store(TmCall *call, TmStoreMode mode, GError **error) {
     g_clear_pointer(&call->store, tm_store_free);
     call->store = tm_store_open(call->store_path, mode, error);
@@ -24,6 +26,17 @@ TmRunSet *tm_call_select(TmCall *call, GError **error) {
     g_autoptr(TmRunSet) set = tm_run_set_new();
     if (!tm_select(call->store, &call->selection, set, error)) return NULL;
     return set->runs->len || explain_empty(call, error) ? g_steal_pointer(&set) : NULL;
+}
+
+TmParts *tm_call_select_parts(TmCall *call, GError **error) {
+    static const char variable[] = "TRACEMINE_RUNS_IN_MEMORY";
+    guint64 most_runs = USUAL_RUNS_IN_MEMORY;
+    const char *given = g_getenv(variable);
+    if (given && !g_ascii_string_to_unsigned(given, 10, 1, G_MAXINT, &most_runs, error))
+        return g_prefix_error(error, "%s: ", variable), NULL;
+    g_autoptr(TmParts) parts = tm_select_parts(call->store, &call->selection, most_runs, error);
+    return parts && (parts->run_count || explain_empty(call, error)) ? g_steal_pointer(&parts)
+                                                                     : NULL;
 }
 
 GArray *tm_call_select_keys(TmCall *call, GError **error) {

@@ -2,7 +2,6 @@
 #include "cli/sides.h"
 #include "report/soundness_tables.h"
 #include "report/stats_tables.h"
-#include "stats/change_points.h"
 #include "stats/prices.h"
 
 enum { GROUPS_ON_A_SCREEN = 15, MOST_KS = 100, LARGEST_K = 1000000 };
@@ -36,29 +35,32 @@ static gboolean read_ks(const TmCall *call, guint ks[MOST_KS + 1], GError **erro
     return TRUE;
 }
 
+static gboolean estimate_costs(const void *settings, TmRunSet *set, GError **error) {
+    return tm_estimate_costs(settings, set, error);
+}
+
 static gboolean run(TmCall *call, GError **error) {
     guint ks[MOST_KS + 1] = {0};
-    TmStatsView view = {.ks = ks,
-                        .all_ks = tm_call_has(call, "k"),
+    TmStatsView view = {.all_ks = tm_call_has(call, "k"),
                         .limit = tm_call_is_brief(call) ? GROUPS_ON_A_SCREEN : G_MAXINT};
     if (!read_ks(call, ks, error) || !tm_call_limit(call, &view.limit, error)) return FALSE;
-    g_autoptr(TmRunSet) set = tm_call_select(call, error);
-    if (!set || !tm_estimate_costs(call->settings, set, error)) return FALSE;
+    g_autoptr(TmParts) parts = tm_call_select_parts(call, error);
+    if (!parts || !tm_parts_amend(parts, estimate_costs, call->settings, error)) return FALSE;
 
-    TmArena *arena = call->result->arena;
-    TmRunList runs = tm_run_list(arena, set, 0, set->runs->len);
     gboolean pool_suites = tm_call_has(call, "pool-suites");
     g_auto(GStrv) keys =
         items_of(call, "by", pool_suites ? "harness,model" : "suite,harness,model");
-    TmGrouping *grouping =
-        tm_group(arena, set, runs, (const char *const *)keys, pool_suites, error);
-    if (!grouping) return tm_fail_within(error, "--by: ");
-    view.trend = tm_call_has(call, "by") && grouping->trend_key >= 0;
-    if (view.trend) tm_mark_changes(set, grouping);
-    tm_add_stats(call->result, runs, grouping, &view);
     /* Where runs are picked by how they went, the others are not missing. */
-    if (runs.count && !tm_call_has(call, "outcome"))
-        tm_add_soundness(call->result, tm_soundness(arena, set, runs));
+    TmQuestions asked = {.keys = (const char *const *)keys,
+                         .pool_suites = pool_suites,
+                         .ks = ks,
+                         .trend = tm_call_has(call, "by"),
+                         .soundness = parts->run_count && !tm_call_has(call, "outcome")};
+    const TmSurvey *survey = tm_survey(call->result->arena, parts, asked, error);
+    if (!survey && (*error)->code == TM_ERROR_USAGE) g_prefix_error(error, "--by: ");
+    if (!survey) return FALSE;
+    tm_add_stats(call->result, survey, view);
+    if (survey->soundness) tm_add_soundness(call->result, survey->soundness);
     return TRUE;
 }
 

@@ -27,7 +27,8 @@ static void add_question(TmTable *table, TmRunList runs) {
     static const char *const counts[TM_OUTCOMES] = {"passed", "failed", "invalid", "unjudged"};
     const TmRun *first = runs.runs[0];
     TmRates rates = tm_rates(runs);
-    TmEffort effort = tm_effort(runs);
+    TmEffort effort = {0};
+    tm_effort_add(&effort, runs);
     tm_table_add_row(table);
     tm_table_put_text(table, "question", first->eval_case->case_id);
     tm_table_put_text(table, "suite", first->cohort->suite);
@@ -40,8 +41,9 @@ static void add_question(TmTable *table, TmRunList runs) {
     for (const char *const *name = tm_exam_scores; *name; name++)
         tm_table_put_real(table, tm_arena_printf(table->arena, "mean_%s", *name),
                           tm_score_mean(runs, *name).value);
-    tm_table_put_real(table, "mean_tokens", effort.mean[TM_MEASURE_TOKENS]);
-    tm_table_put_real(table, "mean_duration_ms", effort.mean[TM_MEASURE_DURATION]);
+    tm_table_put_real(table, "mean_tokens", tm_moments_mean(&effort.measures[TM_MEASURE_TOKENS]));
+    tm_table_put_real(table, "mean_duration_ms",
+                      tm_moments_mean(&effort.measures[TM_MEASURE_DURATION]));
 }
 
 static void write_figures(GString *out, const TmTable *table, TmRunList runs) {

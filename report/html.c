@@ -4,7 +4,6 @@
 #include "report/html_data.h"
 #include "report/render.h"
 #include "report/stats_tables.h"
-#include "stats/change_points.h"
 
 void tm_page_write_json(GString *out, const TmJson *node) {
     g_autoptr(GString) json = g_string_new(NULL);
@@ -98,14 +97,15 @@ static void add_first_screen(const TmPage *page) {
 static gboolean add_trend(const TmPage *page, const TmRunSet *history, GError **error) {
     static const char *const keys[] = {"suite", "harness", "model", "batch", NULL};
     TmRunList runs = tm_run_list(page->arena, history, 0, history->runs->len);
-    TmGrouping *whole = tm_group(page->arena, history, runs, keys + 3, FALSE, error);
-    TmGrouping *split = whole ? tm_group(page->arena, history, runs, keys, FALSE, error) : NULL;
-    if (!split) return FALSE;
-    TmGrouping *grouping = split->count > whole->count ? split : whole;
-    tm_mark_changes(history, grouping);
+    TmRunList samples = tm_cohort_samples(page->arena, runs);
+    gboolean split = tm_group(page->arena, history, samples, keys, FALSE, NULL)->count >
+                     tm_group(page->arena, history, samples, keys + 3, FALSE, NULL)->count;
+    TmParts all = tm_one_part(history);
+    TmQuestions asked = {.keys = split ? keys : keys + 3, .ks = (const guint[]){0}, .trend = TRUE};
+    const TmSurvey *survey = tm_survey(page->arena, &all, asked, error);
+    if (!survey) return FALSE;
     g_autoptr(TmResult) trend = tm_result_new();
-    tm_add_stats(trend, runs, grouping,
-                 &(TmStatsView){.ks = (const guint[]){0}, .trend = TRUE, .limit = G_MAXINT});
+    tm_add_stats(trend, survey, (TmStatsView){.limit = G_MAXINT});
     tm_page_add_result(page, "trend", trend);
     return TRUE;
 }

@@ -39,13 +39,14 @@ static TmRunList runs_of_the_night(const TmMorning *morning, TmRunList all) {
     return night.count ? night : all;
 }
 
-static gboolean add_rates(TmMorning *morning, TmRunList all, GError **error) {
+static gboolean add_rates(TmMorning *morning, GError **error) {
     static const guint ks[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 0};
     static const char *const keys[] = {"suite", "harness", "model", "batch", NULL};
-    TmGrouping *grouping = tm_group(morning->arena, morning->input.set, all, keys, FALSE, error);
-    if (!grouping) return FALSE;
-    tm_add_stats(morning->sections[TM_SECTION_STATS], all, grouping,
-                 &(TmStatsView){.ks = ks, .limit = G_MAXINT});
+    TmParts all = tm_one_part(morning->input.set);
+    const TmSurvey *survey =
+        tm_survey(morning->arena, &all, (TmQuestions){.keys = keys, .ks = ks}, error);
+    if (!survey) return FALSE;
+    tm_add_stats(morning->sections[TM_SECTION_STATS], survey, (TmStatsView){.limit = G_MAXINT});
     return TRUE;
 }
 
@@ -117,7 +118,7 @@ TmMorning *tm_morning_new(const TmMorningInput *input, GError **error) {
     const TmSoundness *soundness = tm_soundness(arena, input->set, night);
     tm_add_soundness(sections[TM_SECTION_SOUNDNESS], soundness);
 
-    if (!add_rates(morning, all, error) || !add_mining(morning, error)) return NULL;
+    if (!add_rates(morning, error) || !add_mining(morning, error)) return NULL;
     if (input->comparison)
         tm_add_comparison(sections[TM_SECTION_COMPARE], input->comparison, G_MAXINT, FALSE);
     if (input->comparison && input->sides &&

@@ -15,7 +15,7 @@ static void add(TmAnswer *answer, const char *sentence) {
 
 void tm_answer_soundness(TmMorning *morning, const TmSoundness *soundness) {
     TmArena *arena = morning->arena;
-    const TmNight *total = &soundness->total;
+    const TmNightHealth *total = &soundness->total;
     guint missing = total->missing_trials + total->missing_cases;
     double lost = (double)(total->invalid + total->unjudged + total->copies + missing) /
                   (total->runs + missing);

@@ -8,7 +8,7 @@ static void append_fault(TmArena *arena, GString *faults, guint count, const cha
 }
 
 const char *tm_soundness_words(TmArena *arena, const TmSoundness *soundness) {
-    const TmNight *total = &soundness->total;
+    const TmNightHealth *total = &soundness->total;
     g_autoptr(GString) faults = g_string_new(NULL);
     append_fault(arena, faults, total->invalid, "invalid run", "");
     append_fault(arena, faults, total->unjudged, "unjudged run", "");
@@ -45,7 +45,7 @@ void tm_add_soundness(TmResult *result, const TmSoundness *soundness) {
     TmTable *table = tm_result_add_table(result, "soundness", NULL, columns);
     table->flags = TM_FOR_SCRIPTS;
     for (guint i = 0; i < soundness->night_count; i++) {
-        const TmNight *night = &soundness->nights[i];
+        const TmNightHealth *night = &soundness->nights[i];
         tm_table_add_row(table);
         tm_table_put_text(table, "suite", night->cohort->suite);
         tm_table_put_text(table, "batch", night->cohort->batch);

@@ -2,8 +2,6 @@
 #include "report/stats_tables.h"
 
 #include "report/coverage.h"
-#include "stats/figures.h"
-#include "stats/scores.h"
 
 /* Past these, the narrow tables would push the rates off the screen. */
 enum { MOST_REPEAT_ROWS = 5, MOST_GROUPS_IN_DETAIL = 4 };
@@ -73,8 +71,9 @@ static const TmColumn score_columns[] = {{"score", NULL, TM_STYLE_TEXT, 0},
 typedef struct {
     TmResult *result;
     TmArena *arena;
+    const TmSurvey *survey;
     const TmGrouping *grouping;
-    const TmStatsView *view;
+    gboolean all_ks;
     TmColumn *key_columns;
     TmTable *groups, *repeats, *effort, *people, *scores;
     gboolean every_k, cost_estimated;
@@ -152,25 +151,27 @@ static void put_rates(TmTable *table, const TmGroup *group, const TmRates *rates
 }
 
 /* A division by zero gives no finite number, and so a null. */
-static void put_effort(TmTable *table, const TmRates *rates, const TmEffort *effort) {
-    double spent = effort->mean[TM_MEASURE_COST] * rates->runs;
-    double tokens = effort->mean[TM_MEASURE_TOKENS];
+static void put_effort(TmTable *table, const TmRates *rates, const TmGroupFigures *figures) {
+    const TmEffort *effort = &figures->effort;
+    double cost = tm_moments_mean(&effort->measures[TM_MEASURE_COST]), spent = cost * rates->runs;
+    double tokens = tm_moments_mean(&effort->measures[TM_MEASURE_TOKENS]);
     tm_table_put_real(table, "attempts_to_success", rates->attempts_to_success);
-    tm_table_put_real(table, "steps_per_run", effort->mean[TM_MEASURE_STEPS]);
+    tm_table_put_real(table, "steps_per_run", tm_moments_mean(&effort->measures[TM_MEASURE_STEPS]));
     tm_table_put_real(table, "tokens_per_run",
                       table->flags & TM_FOR_PEOPLE ? round(tokens) : tokens);
-    tm_table_put_real(table, "cost_per_run", effort->mean[TM_MEASURE_COST]);
+    tm_table_put_real(table, "cost_per_run", cost);
     tm_table_put_real(table, "cost_per_solved_case", spent / rates->solved_cases);
     tm_table_put_real(table, "cost_per_pass", spent / rates->outcomes[TM_OUTCOME_PASS]);
     if (!isnan(spent)) tm_table_put_boolean(table, "cost_estimated", effort->cost_estimated);
-    tm_table_put_real(table, "median_duration_ms", effort->median_duration_ms);
-    tm_table_put_real(table, "p95_duration_ms", effort->p95_duration_ms);
-    tm_table_put_real(table, "mean_score", effort->mean_score);
+    tm_table_put_real(table, "median_duration_ms", figures->duration_ms[TM_MEDIAN]);
+    tm_table_put_real(table, "p95_duration_ms", figures->duration_ms[TM_P95]);
+    tm_table_put_real(table, "mean_score", tm_moments_mean(&effort->scores));
 }
 
 static void put_people(TmTable *table, const TmRates *rates, const TmEffort *effort) {
     tm_table_put_real(table, "human_help_rate", (double)effort->helped / rates->runs);
-    tm_table_put_real(table, "human_minutes", effort->help_minutes);
+    if (effort->help_minutes.count)
+        tm_table_put_real(table, "human_minutes", effort->help_minutes.sum);
     tm_table_put_integer(table, "labelled_runs", effort->labelled);
     if (effort->labelled) tm_table_put_integer(table, "false_passes", effort->false_passes);
     tm_table_put_real(table, "false_pass_rate",
@@ -206,8 +207,9 @@ static void add_repeat_row(Tables *tables, const TmGroup *group, guint cases, gu
 static void put_repeats(Tables *tables, const TmGroup *group, guint cases, gboolean in_detail) {
     TmRepeats largest = {0};
     guint largest_k = 0;
-    for (const guint *k = tables->view->ks; *k; k++) {
-        TmRepeats repeats = tm_repeats(group->runs, *k);
+    const TmRepeatSums *sums = tables->survey->figures[group->number]->repeats;
+    for (const guint *k = tables->survey->asked.ks; *k; k++) {
+        TmRepeats repeats = tm_repeats_from(sums++);
         TmEstimate any = repeats.pass_at_k, all = repeats.pass_hat_k;
         const double values[] = {any.value, any.low, any.high, all.value, all.low, all.high};
         gsize column = first_k_column(*k);
@@ -215,7 +217,7 @@ static void put_repeats(Tables *tables, const TmGroup *group, guint cases, gbool
             tm_table_put_real(tables->groups, k_column(tables->arena, column, *k), values[column]);
         tm_table_put_integer(tables->groups, k_column(tables->arena, column, *k),
                              cases - any.cases);
-        if (tables->view->all_ks || (tables->every_k && any.cases))
+        if (tables->all_ks || (tables->every_k && any.cases))
             add_repeat_row(tables, group, cases, *k, &repeats);
         else if (in_detail && 2 * any.cases > cases)
             largest = repeats, largest_k = *k;
@@ -225,10 +227,11 @@ static void put_repeats(Tables *tables, const TmGroup *group, guint cases, gbool
 
 static void add_scores(Tables *tables, const TmGroup *group) {
     TmTable *table = tables->scores;
-    for (const char **name = tm_score_names(tables->arena, group->runs); *name; name++) {
-        TmEstimate mean = tm_score_mean(group->runs, *name);
+    const TmScoreSums *score = tables->survey->figures[group->number]->scores;
+    for (; score; score = score->next) {
+        TmEstimate mean = tm_mean(&score->cases);
         add_row(tables, table, group);
-        tm_table_put_text(table, "score", *name);
+        tm_table_put_text(table, "score", score->name);
         tm_table_put_integer(table, "cases", mean.cases);
         tm_table_put_real(table, "mean", mean.value);
         tm_table_put_real(table, "low", mean.low);
@@ -240,19 +243,20 @@ static void add_scores(Tables *tables, const TmGroup *group) {
 
 static void add_group(Tables *tables, const TmGroup *group, const TmRates *rates) {
     gboolean in_detail = tables->grouping->count <= MOST_GROUPS_IN_DETAIL;
-    TmEffort effort = tm_effort(group->runs);
+    const TmGroupFigures *figures = tables->survey->figures[group->number];
+    const TmEffort *effort = &figures->effort;
     add_row(tables, tables->groups, group);
     put_rates(tables->groups, group, rates);
     put_repeats(tables, group, rates->cases, in_detail);
-    put_effort(tables->groups, rates, &effort);
-    put_people(tables->groups, rates, &effort);
+    put_effort(tables->groups, rates, figures);
+    put_people(tables->groups, rates, effort);
     add_scores(tables, group);
-    tables->cost_estimated |= effort.cost_estimated;
+    tables->cost_estimated |= effort->cost_estimated;
     add_row(tables, tables->effort, group);
-    put_effort(tables->effort, rates, &effort);
-    if (!effort.helped && !effort.labelled) return;
+    put_effort(tables->effort, rates, figures);
+    if (!effort->helped && !effort->labelled) return;
     add_row(tables, tables->people, group);
-    put_people(tables->people, rates, &effort);
+    put_people(tables->people, rates, effort);
 }
 
 static const char *group_name(const Tables *tables, const TmGroup *group) {
@@ -311,7 +315,7 @@ static void say_changes(const Tables *tables) {
 static void add_tables(Tables *tables) {
     tables->groups = add_table(tables, "groups", group_columns, 0);
     guint ks = 0;
-    for (const guint *k = tables->view->ks; *k; k++, ks++)
+    for (const guint *k = tables->survey->asked.ks; *k; k++, ks++)
         for (gsize i = first_k_column(*k); i < G_N_ELEMENTS(k_columns); i++)
             tm_table_add_column(tables->groups,
                                 (TmColumn)SCRIPT_COLUMN(k_column(tables->arena, i, *k)));
@@ -327,9 +331,9 @@ static void add_tables(Tables *tables) {
 }
 
 /* By case, the question is that case's own rate, for which its trials are independent. */
-static TmRates rates_of(const TmGrouping *grouping, guint group) {
-    TmRates rates = tm_rates(grouping->groups[group].runs);
-    if (rates.cases == 1 && g_strv_contains(grouping->keys, "case_id")) {
+static TmRates rates_of(const TmSurvey *survey, const TmGroup *group) {
+    TmRates rates = tm_rates_from(&survey->figures[group->number]->rates);
+    if (rates.cases == 1 && g_strv_contains(survey->grouping->keys, "case_id")) {
         rates.pass_at_1.low = rates.pooled.low;
         rates.pass_at_1.high = rates.pooled.high;
     }
@@ -345,18 +349,19 @@ static void let_zeros_yield(TmTable *table, const char *name) {
     g_array_index(table->columns, TmColumn, at).flags |= TM_IF_ROOM;
 }
 
-void tm_add_stats(TmResult *result, TmRunList runs, const TmGrouping *grouping,
-                  const TmStatsView *view) {
+void tm_add_stats(TmResult *result, const TmSurvey *survey, TmStatsView view) {
     TmArena *arena = result->arena;
-    Tables tables = {result, arena, grouping, view, .key_columns = key_columns(arena, grouping)};
+    const TmGrouping *grouping = survey->grouping;
+    Tables tables = {result,   arena,       survey,
+                     grouping, view.all_ks, .key_columns = key_columns(arena, grouping)};
     TmRates *rates = tm_arena_new0(arena, TmRates, grouping->count);
-    for (guint i = 0; i < grouping->count; i++) rates[i] = rates_of(grouping, i);
+    for (guint i = 0; i < grouping->count; i++) rates[i] = rates_of(survey, &grouping->groups[i]);
     if (grouping->count) say_headline(&tables, rates);
-    if (grouping->count && view->trend) say_changes(&tables);
+    if (grouping->count && survey->asked.trend) say_changes(&tables);
     add_tables(&tables);
     if (!grouping->count) return;
-    guint shown = (guint)MIN(grouping->count, view->limit);
-    gboolean one_trend = view->trend && grouping->groups[grouping->count - 1].series == 0;
+    guint shown = (guint)MIN(grouping->count, view.limit);
+    gboolean one_trend = survey->asked.trend && grouping->groups[grouping->count - 1].series == 0;
     guint first = one_trend ? grouping->count - shown : 0;
     for (guint i = first; i < first + shown; i++)
         add_group(&tables, &grouping->groups[i], &rates[i]);
@@ -371,6 +376,7 @@ void tm_add_stats(TmResult *result, TmRunList runs, const TmGrouping *grouping,
                       tm_format_count(arena, grouping->count, "group"));
     if (grouping->count > MOST_GROUPS_IN_DETAIL)
         tm_result_say(result, TM_PART_HINT, "More: --k 5, --table effort, --table scores.");
-    tm_result_say(result, TM_PART_HINT, "Covers %s: %s.", tm_format_count(arena, runs.count, "run"),
-                  tm_describe_runs(arena, runs));
+    tm_result_say(result, TM_PART_HINT, "Covers %s: %s.",
+                  tm_format_count(arena, survey->run_count, "run"),
+                  tm_describe_runs(arena, grouping->samples));
 }

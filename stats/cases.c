@@ -35,6 +35,13 @@ gboolean tm_next_case(TmRunList *rest, TmTrials *trials) {
     return TRUE;
 }
 
+gboolean tm_trials_differ_in_version(const TmTrials *trials) {
+    const TmRun *const *runs = trials->trials.runs;
+    for (guint i = 1; i < trials->trials.count; i++)
+        if (!tm_same_version(runs[i - 1]->eval_case, runs[i]->eval_case)) return TRUE;
+    return FALSE;
+}
+
 int tm_compare_names(const char *a, const char *b) {
     return a && b ? strverscmp(a, b) : !a - !b;
 }

@@ -46,6 +46,8 @@ static inline gboolean tm_same_version(const TmCase *a, const TmCase *b) {
            g_str_equal(a->case_version, b->case_version);
 }
 
+gboolean tm_trials_differ_in_version(const TmTrials *trials);
+
 /* Orders names as people do, with case-9 before case-10, and NULL last. */
 int tm_compare_names(const char *a, const char *b);
 /* By suite, then by case_id. */

@@ -7,6 +7,31 @@
 #include "stats/means.h"
 #include "stats/sign_flip.h"
 
+/* One case in one group. */
+typedef struct TmCaseTally {
+    struct TmCaseTally *next;
+    const TmCase *first, *last; /* as its first and its last run have it */
+    gboolean changed;           /* in between */
+    guint passed, judged;
+} CaseTally;
+
+void tm_put_trials_by(TmArena *arena, TmGrouping *grouping) {
+    for (TmGroup *group = grouping->groups; group < grouping->groups + grouping->count; group++) {
+        TmRunList rest = group->runs;
+        for (TmTrials trials; tm_next_case(&rest, &trials);) {
+            CaseTally *tally = tm_arena_alloc(arena, sizeof *tally);
+            *tally = (CaseTally){.first = trials.trials.runs[0]->eval_case,
+                                 .last = tm_trials_case(&trials),
+                                 .changed = tm_trials_differ_in_version(&trials),
+                                 .passed = trials.outcomes[TM_OUTCOME_PASS],
+                                 .judged = tm_trials_judged(&trials)};
+            *(group->tallies ? &group->last_tally->next : &group->tallies) = tally;
+            group->last_tally = tally;
+        }
+    }
+}
+
+/* One case in a stretch of groups. */
 typedef struct {
     const TmCase *eval_case; /* NULL until the case is met */
     gboolean changed;
@@ -26,25 +51,24 @@ static void count_trials(Search *search, guint start, guint end) {
         search->tallies[g_array_index(search->met, guint, i)] = (Tally){0};
     g_array_set_size(search->met, 0);
     for (const TmGroup *group = search->groups + start; group < search->groups + end; group++)
-        for (guint i = 0; i < group->runs.count; i++) {
-            const TmRun *run = group->runs.runs[i];
-            Tally *tally = &search->tallies[run->eval_case->number];
+        for (const CaseTally *more = group->tallies; more; more = more->next) {
+            Tally *tally = &search->tallies[more->first->number];
             if (tally->eval_case)
-                tally->changed |= !tm_same_version(tally->eval_case, run->eval_case);
+                tally->changed |= !tm_same_version(tally->eval_case, more->first);
             else
-                g_array_append_val(search->met, run->eval_case->number);
-            tally->eval_case = run->eval_case;
-            tally->passed += run->outcome == TM_OUTCOME_PASS;
-            tally->judged += tm_run_judged(run);
+                g_array_append_val(search->met, more->first->number);
+            tally->eval_case = more->last;
+            tally->changed |= more->changed;
+            tally->passed += more->passed;
+            tally->judged += more->judged;
         }
 }
 
 static void move_to_before(Search *search, const TmGroup *group) {
-    for (guint i = 0; i < group->runs.count; i++) {
-        const TmRun *run = group->runs.runs[i];
-        Tally *tally = &search->tallies[run->eval_case->number];
-        tally->passed_before += run->outcome == TM_OUTCOME_PASS;
-        tally->judged_before += tm_run_judged(run);
+    for (const CaseTally *moved = group->tallies; moved; moved = moved->next) {
+        Tally *tally = &search->tallies[moved->first->number];
+        tally->passed_before += moved->passed;
+        tally->judged_before += moved->judged;
     }
 }
 
@@ -112,6 +136,8 @@ static void measure_changes(Search *search, guint start, guint end) {
 
 void tm_mark_changes(const TmRunSet *set, TmGrouping *grouping) {
     if (!grouping->count) return;
+    g_autoptr(TmArena) arena = tm_arena_new();
+    tm_put_trials_by(arena, grouping);
     TmGroup *groups = grouping->groups;
     g_autofree Tally *tallies = g_new0(Tally, set->case_count);
     g_autoptr(GArray) met = g_array_new(FALSE, FALSE, sizeof(guint));
@@ -123,4 +149,5 @@ void tm_mark_changes(const TmRunSet *set, TmGrouping *grouping) {
         search_between(&search, start, end);
         measure_changes(&search, start, end);
     }
+    for (guint i = 0; i < grouping->count; i++) groups[i].tallies = NULL;
 }

@@ -1,4 +1,6 @@
-/* The figures of one group of runs. A real number is NAN where the runs do not give it. */
+/* The figures of one group of runs. A real number is NAN where the runs do not give it.
+ *
+ * Each kind comes from sums, which start from zero and take every case once. */
 #pragma once
 #include "stats/cases.h"
 #include "stats/means.h"
@@ -15,6 +17,14 @@ typedef struct {
     double attempts_to_success;
 } TmRates;
 
+typedef struct {
+    TmRates counts;
+    TmMoments case_rates, attempts;
+    double inverses;
+} TmRateSums;
+
+void tm_rates_add(TmRateSums *sums, const TmTrials *trials);
+TmRates tm_rates_from(const TmRateSums *sums);
 TmRates tm_rates(TmRunList runs);
 
 /* Both are over the cases with at least `k` judged trials, and NAN if there is none. */
@@ -22,19 +32,25 @@ typedef struct {
     TmEstimate pass_at_k, pass_hat_k;
 } TmRepeats;
 
+typedef struct {
+    TmMoments any, all;
+    double inverses;
+} TmRepeatSums;
+
+void tm_repeats_add(TmRepeatSums *sums, const TmTrials *trials, guint k);
+TmRepeats tm_repeats_from(const TmRepeatSums *sums);
 TmRepeats tm_repeats(TmRunList runs, guint k);
 
 /* Of all runs, whatever their outcome: an outage costs money too. */
 typedef struct {
-    double mean[TM_MEASURES]; /* over the runs that give the measure */
-    double median_duration_ms, p95_duration_ms;
-    gboolean cost_estimated; /* some cost comes from prices */
-    double mean_score;
+    TmMoments measures[TM_MEASURES]; /* over the runs that give the measure */
+    gboolean cost_estimated;         /* some cost comes from prices */
+    TmMoments scores;
     guint helped; /* runs in which a person stepped in */
-    double help_minutes;
+    TmMoments help_minutes;
     /* Runs that both a person and the judge gave a verdict; those of them that the judge passed;
      * and of these, those that the person failed. */
     guint labelled, labelled_passes, false_passes;
 } TmEffort;
 
-TmEffort tm_effort(TmRunList runs);
+void tm_effort_add(TmEffort *effort, TmRunList runs);

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/time.h"
 
-typedef enum { OF_COHORT, OF_CASE, OF_RUN } Owner;
+typedef enum { OF_COHORT = 0, OF_CASE = 1, OF_TRIAL = 2, OF_OUTCOME = 4, OF_DATE = 8 } Owner;
 
 typedef struct {
     const char *name;
@@ -25,9 +25,9 @@ static const Key built_in[] = {
     {"case_version", OF_CASE, offsetof(TmCase, case_version), 0},
     {"category", OF_CASE, offsetof(TmCase, category), 0},
     {"difficulty", OF_CASE, offsetof(TmCase, difficulty), 0},
-    {"trial", OF_RUN, 0, 0},
-    {"outcome", OF_RUN, 0, 0},
-    {"date", OF_RUN, 0, 4},
+    {"trial", OF_TRIAL, 0, 0},
+    {"outcome", OF_OUTCOME, 0, 0},
+    {"date", OF_DATE, 0, 4},
 };
 
 #define IS_LABEL G_MAXSIZE
@@ -44,8 +44,8 @@ static const char *value_of(TmArena *arena, const TmRun *run, const Key *key) {
         return tm_json_as_string(arena, tm_json_member(run->cohort->labels, key->name), NULL);
     if (key->owner == OF_COHORT) return G_STRUCT_MEMBER(const char *, run->cohort, key->offset);
     if (key->owner == OF_CASE) return G_STRUCT_MEMBER(const char *, run->eval_case, key->offset);
-    if (g_str_equal(key->name, "outcome")) return tm_outcome_names[run->outcome];
-    if (g_str_equal(key->name, "trial"))
+    if (key->owner == OF_OUTCOME) return tm_outcome_names[run->outcome];
+    if (key->owner == OF_TRIAL)
         return run->trial == TM_UNKNOWN ? NULL
                                         : tm_arena_printf(arena, "%" G_GINT64_FORMAT, run->trial);
     g_autofree char *day = tm_time_format(run->date_ms, "%F");
@@ -114,76 +114,131 @@ static const Key *choose_keys(TmArena *arena, const TmRunSet *set, const char *c
     return keys;
 }
 
-typedef struct {
+struct TmGrouper {
     TmArena *arena;
+    const TmRunSet *set;
     const Key *keys;
-    guint key_count;
+    guint reads; /* what the keys look at, of Owner */
+    TmGrouping grouping;
     GArray *groups;      /* of TmGroup */
-    GHashTable *numbers; /* a group's values as one text, to its place plus one */
+    GHashTable *numbers; /* a group's values as one text, to its number plus one */
     GString *name;
-} Finder;
+    gboolean *sampled; /* by cohort */
+};
 
-/* The place of the run's group plus one. A new group is added. */
-static guint find_group(Finder *finder, const TmRun *run) {
-    g_string_truncate(finder->name, 0);
-    for (guint i = 0; i < finder->key_count; i++) {
-        const char *value = value_of(finder->arena, run, &finder->keys[i]);
-        /* UTF-8 holds neither of these bytes. */
-        g_string_append_c(g_string_append(finder->name, value ? value : "\xFE"), '\xFF');
-    }
-    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(finder->numbers, finder->name->str));
-    if (number) return number;
-    TmGroup group = {.values = tm_arena_new0(finder->arena, const char *, finder->key_count),
-                     .first_ms = run->date_ms,
-                     .last_ms = run->date_ms,
-                     .change = NAN,
-                     .change_p_value = NAN};
-    for (guint i = 0; i < finder->key_count; i++)
-        group.values[i] = value_of(finder->arena, run, &finder->keys[i]);
-    g_array_append_val(finder->groups, group);
-    g_hash_table_insert(finder->numbers, tm_arena_strdup(finder->arena, finder->name->str),
-                        GUINT_TO_POINTER(finder->groups->len));
-    return finder->groups->len;
+TmGrouper *tm_grouper_new(TmArena *arena, const TmRunSet *set, const char *const *keys,
+                          gboolean pool_suites, GError **error) {
+    TmGrouping grouping = {.trend_key = -1,
+                           .samples.runs = tm_arena_new0(arena, const TmRun *, set->cohorts->len)};
+    const Key *chosen = choose_keys(arena, set, keys, pool_suites, &grouping, error);
+    if (!chosen) return NULL;
+    TmGrouper *grouper = g_new(TmGrouper, 1);
+    *grouper = (TmGrouper){.arena = arena,
+                           .set = set,
+                           .keys = chosen,
+                           .grouping = grouping,
+                           .groups = g_array_new(FALSE, FALSE, sizeof(TmGroup)),
+                           .numbers = g_hash_table_new(g_str_hash, g_str_equal),
+                           .name = g_string_new(NULL),
+                           .sampled = tm_arena_new0(arena, gboolean, set->cohorts->len)};
+    for (guint i = 0; i < grouping.key_count; i++) grouper->reads |= chosen[i].owner;
+    return grouper;
 }
 
-static void distribute(TmArena *arena, const TmRunSet *set, TmRunList runs, const Key *keys,
-                       TmGrouping *grouping) {
-    g_autoptr(GArray) groups = g_array_new(FALSE, FALSE, sizeof(TmGroup));
-    g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GString) name = g_string_new(NULL);
-    Finder finder = {arena, keys, grouping->key_count, groups, numbers, name};
-    Owner finest = OF_COHORT;
-    for (guint i = 0; i < grouping->key_count; i++) finest = MAX(finest, keys[i].owner);
+void tm_grouper_free(TmGrouper *grouper) {
+    if (!grouper) return;
+    g_array_unref(grouper->groups);
+    g_hash_table_unref(grouper->numbers);
+    g_string_free(grouper->name, TRUE);
+    g_free(grouper);
+}
 
+/* The number of the run's group. A new group is added. */
+static guint find_group(TmGrouper *grouper, TmArena *scratch, const TmRun *run) {
+    TmArena *arena = grouper->arena;
+    guint key_count = grouper->grouping.key_count;
+    GString *name = g_string_truncate(grouper->name, 0);
+    for (guint i = 0; i < key_count; i++) {
+        const char *value = value_of(scratch, run, &grouper->keys[i]);
+        /* UTF-8 holds neither of these bytes. */
+        g_string_append_c(g_string_append(name, value ? value : "\xFE"), '\xFF');
+    }
+    guint known = GPOINTER_TO_UINT(g_hash_table_lookup(grouper->numbers, name->str));
+    if (known) return known - 1;
+    TmGroup group = {.values = tm_arena_new0(arena, const char *, key_count),
+                     .first_ms = run->date_ms,
+                     .last_ms = run->date_ms,
+                     .first_batch = run->cohort->batch,
+                     .number = grouper->groups->len,
+                     .change = NAN,
+                     .change_p_value = NAN};
+    for (guint i = 0; i < key_count; i++) group.values[i] = value_of(arena, run, &grouper->keys[i]);
+    g_array_append_val(grouper->groups, group);
+    g_hash_table_insert(grouper->numbers, tm_arena_strdup(arena, name->str),
+                        GUINT_TO_POINTER(group.number + 1));
+    return group.number;
+}
+
+/* Whether two runs of one cohort are sure to be in one group. */
+static gboolean look_alike(guint reads, const TmRun *a, const TmRun *b) {
+    enum { DAY_MS = 24 * 60 * 60 * 1000 };
+    return (!(reads & OF_CASE) || a->eval_case == b->eval_case) &&
+           (!(reads & OF_TRIAL) || a->trial == b->trial) &&
+           (!(reads & OF_OUTCOME) || a->outcome == b->outcome) &&
+           (!(reads & OF_DATE) ||
+            (MIN(a->date_ms, b->date_ms) >= 0 && a->date_ms / DAY_MS == b->date_ms / DAY_MS));
+}
+
+static void keep_sample(TmGrouper *grouper, const TmRun *run) {
+    TmRun *copy = tm_arena_alloc(grouper->arena, sizeof *copy);
+    *copy = *run;
+    copy->detail = NULL;
+    grouper->grouping.samples.runs[grouper->grouping.samples.count++] = copy;
+    grouper->sampled[run->cohort->number] = TRUE;
+}
+
+/* The number of each run's group. The groups count their runs. */
+static guint *place_runs(TmGrouper *grouper, TmRunList runs) {
     /* Runs come case by case, so a cohort's last answer nearly always holds for its next run. */
-    g_autofree guint *last_number = g_new0(guint, set->cohorts->len + 1);
-    g_autofree const TmCase **last_case = g_new0(const TmCase *, set->cohorts->len + 1);
-    g_autofree guint *places = g_new(guint, runs.count + 1);
+    g_autofree guint *last_asked = g_new0(guint, grouper->set->cohorts->len + 1); /* from 1 */
+    g_autoptr(TmArena) scratch = tm_arena_new();
+    guint *places = g_new(guint, runs.count + 1);
     for (guint i = 0; i < runs.count; i++) {
         const TmRun *run = runs.runs[i];
-        guint cohort = run->cohort->number;
-        if (!last_number[cohort] || finest == OF_RUN ||
-            (finest == OF_CASE && last_case[cohort] != run->eval_case)) {
-            last_number[cohort] = find_group(&finder, run);
-            last_case[cohort] = run->eval_case;
+        guint *last = &last_asked[run->cohort->number];
+        if (*last && look_alike(grouper->reads, runs.runs[*last - 1], run)) {
+            places[i] = places[*last - 1];
+        } else {
+            if (!grouper->sampled[run->cohort->number]) keep_sample(grouper, run);
+            tm_arena_reset(scratch);
+            places[i] = find_group(grouper, scratch, run);
+            *last = i + 1;
         }
-        places[i] = last_number[cohort] - 1;
-        TmGroup *group = &g_array_index(groups, TmGroup, places[i]);
+        TmGroup *group = &g_array_index(grouper->groups, TmGroup, places[i]);
         group->runs.count++;
+        if (run->date_ms < group->first_ms) group->first_batch = run->cohort->batch;
         group->first_ms = MIN(group->first_ms, run->date_ms);
         group->last_ms = MAX(group->last_ms, run->date_ms);
     }
-    grouping->count = groups->len;
-    grouping->groups = tm_arena_new0(arena, TmGroup, groups->len);
-    for (guint i = 0; i < groups->len; i++) {
-        TmGroup *group = &grouping->groups[i];
-        *group = g_array_index(groups, TmGroup, i);
-        group->runs = (TmRunList){tm_arena_new0(arena, const TmRun *, group->runs.count), 0};
+    return places;
+}
+
+TmGrouping *tm_grouper_add(TmGrouper *grouper, TmArena *lists, TmRunList runs) {
+    TmGrouping *grouping = &grouper->grouping;
+    for (guint i = 0; i < grouping->count; i++) grouping->groups[i].runs.count = 0;
+    g_autofree guint *places = place_runs(grouper, runs);
+    grouping->groups = (TmGroup *)(void *)grouper->groups->data;
+    grouping->count = grouper->groups->len;
+    const TmRun **room = tm_arena_alloc(lists, runs.count * sizeof *room);
+    for (TmGroup *group = grouping->groups; group < grouping->groups + grouping->count; group++) {
+        room += group->runs.count;
+        group->runs = (TmRunList){room - group->runs.count, 0};
     }
     for (guint i = 0; i < runs.count; i++) {
         TmRunList *list = &grouping->groups[places[i]].runs;
         list->runs[list->count++] = runs.runs[i];
     }
+    return grouping;
 }
 
 static int compare_series(const TmGroup *a, const TmGroup *b, const TmGrouping *grouping) {
@@ -207,38 +262,36 @@ static int by_trend_name(const void *a, const void *b, void *key) {
                             ((const TmGroup *)b)->values[*(int *)key]);
 }
 
-static const char *first_batch(const TmGroup *group) {
-    const TmRun *const *run = group->runs.runs;
-    while ((*run)->date_ms != group->first_ms) run++;
-    return (*run)->cohort->batch;
-}
-
 /* Which of two harnesses of one night began first is luck, so there the names give the order. */
 static void order_within_batches(TmGrouping *grouping) {
     TmGroup *groups = grouping->groups;
     for (guint start = 0, end = 1; end < grouping->count; start = end++) {
-        const char *batch = first_batch(&groups[start]);
         while (end < grouping->count && groups[end].series == groups[start].series &&
                groups[end].first_ms <= groups[start].last_ms &&
-               g_strcmp0(first_batch(&groups[end]), batch) == 0)
+               g_strcmp0(groups[end].first_batch, groups[start].first_batch) == 0)
             end++;
         g_qsort_with_data(groups + start, (int)(end - start), sizeof *groups, by_trend_name,
                           &grouping->trend_key);
     }
 }
 
-TmGrouping *tm_group(TmArena *arena, const TmRunSet *set, TmRunList runs, const char *const *keys,
-                     gboolean pool_suites, GError **error) {
-    TmGrouping *grouping = tm_arena_new0(arena, TmGrouping, 1);
-    grouping->trend_key = -1;
-    const Key *chosen = choose_keys(arena, set, keys, pool_suites, grouping, error);
-    if (!chosen) return NULL;
-    distribute(arena, set, runs, chosen, grouping);
-    TmGroup *groups = grouping->groups;
+TmGrouping *tm_grouper_sorted(const TmGrouper *grouper) {
+    TmGrouping *grouping = tm_arena_alloc(grouper->arena, sizeof *grouping);
+    *grouping = grouper->grouping;
+    TmGroup *groups = grouping->groups = tm_arena_new0(grouper->arena, TmGroup, grouping->count);
+    for (guint i = 0; i < grouping->count; i++) groups[i] = grouper->grouping.groups[i];
     g_qsort_with_data(groups, (int)grouping->count, sizeof *groups, compare_groups, grouping);
     for (guint i = 1; i < grouping->count; i++)
         groups[i].series =
             groups[i - 1].series + (compare_series(&groups[i - 1], &groups[i], grouping) != 0);
     if (grouping->trend_key >= 0) order_within_batches(grouping);
     return grouping;
+}
+
+TmGrouping *tm_group(TmArena *arena, const TmRunSet *set, TmRunList runs, const char *const *keys,
+                     gboolean pool_suites, GError **error) {
+    g_autoptr(TmGrouper) grouper = tm_grouper_new(arena, set, keys, pool_suites, error);
+    if (!grouper) return NULL;
+    tm_grouper_add(grouper, arena, runs);
+    return tm_grouper_sorted(grouper);
 }

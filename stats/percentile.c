@@ -37,6 +37,10 @@ static void select_rank(double *values, gsize count, gsize rank) {
     }
 }
 
+static double between(double low, double high, double beyond) {
+    return high == low ? high : low + beyond * (high - low);
+}
+
 double tm_percentile(double *values, gsize count, double fraction) {
     if (count == 0 || !(fraction >= 0 && fraction <= 1)) return NAN;
     double position = fraction * (double)(count - 1);
@@ -45,5 +49,42 @@ double tm_percentile(double *values, gsize count, double fraction) {
     double beyond = position - (double)rank, next = INFINITY;
     if (beyond == 0) return values[rank];
     for (gsize i = rank + 1; i < count; i++) next = MIN(next, values[i]);
-    return next == values[rank] ? next : values[rank] + beyond * (next - values[rank]);
+    return between(values[rank], next, beyond);
+}
+
+typedef struct TmRankSearch RankSearch;
+
+static void search_among(RankSearch *search, gint64 least, gint64 greatest, gsize rank) {
+    *search = (RankSearch){.least = least, .greatest = greatest, .rank = rank};
+    while ((gsize)(greatest - least) >> search->shift >= G_N_ELEMENTS(search->bins))
+        search->shift++;
+}
+
+void tm_search_start(TmPercentileSearch *search, gsize count, gint64 greatest, double fraction) {
+    double position = fraction * (double)(count - 1);
+    search_among(&search->neighbours[0], 0, greatest, (gsize)position);
+    search_among(&search->neighbours[1], 0, greatest, (gsize)ceil(position));
+    search->beyond = position - floor(position);
+}
+
+void tm_search_show(TmPercentileSearch *search, gint64 number) {
+    for (RankSearch *each = search->neighbours; each < search->neighbours + 2; each++)
+        if (number >= each->least && number <= each->greatest)
+            each->bins[(number - each->least) >> each->shift]++;
+}
+
+/* Returns whether one number is left. */
+static gboolean narrow(RankSearch *search) {
+    gint64 least = search->least, width = (gint64)1 << search->shift;
+    gsize rank = search->rank;
+    for (const guint *bin = search->bins; rank >= *bin; least += width) rank -= *bin++;
+    search_among(search, least, least + MIN(width - 1, search->greatest - least), rank);
+    return search->least == search->greatest;
+}
+
+double tm_search_end_round(TmPercentileSearch *search) {
+    RankSearch *low = &search->neighbours[0], *high = &search->neighbours[1];
+    gboolean settled = narrow(low);
+    if (!narrow(high) || !settled) return NAN;
+    return between((double)low->least, (double)high->least, search->beyond);
 }

@@ -11,7 +11,7 @@ static const TmJson *scores_of(const TmRun *run) {
     return tm_json_is(scores, TM_JSON_OBJECT) ? scores : NULL;
 }
 
-const char **tm_score_names(TmArena *arena, TmRunList runs) {
+static const char **score_names(TmArena *arena, TmRunList runs) {
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < runs.count; i++)
         TM_JSON_EACH (score, scores_of(runs.runs[i]))
@@ -29,13 +29,32 @@ static double case_score(TmRunList trials, const char *name) {
     return tm_moments_mean(&moments);
 }
 
-TmEstimate tm_score_mean(TmRunList runs, const char *name) {
-    TmMoments moments = {0};
+static void add_cases(TmMoments *cases, TmRunList runs, const char *name) {
     for (TmTrials trials; tm_next_case(&runs, &trials);) {
         double score = case_score(trials.trials, name);
-        if (!isnan(score)) tm_moments_add(&moments, score);
+        if (!isnan(score)) tm_moments_add(cases, score);
     }
-    return tm_mean(&moments);
+}
+
+TmEstimate tm_score_mean(TmRunList runs, const char *name) {
+    TmMoments cases = {0};
+    add_cases(&cases, runs, name);
+    return tm_mean(&cases);
+}
+
+void tm_scores_add(TmArena *arena, TmScoreSums **list, TmRunList runs) {
+    guint count = 0;
+    for (const TmScoreSums *each = *list; each; each = each->next) count++;
+    for (const char **name = score_names(arena, runs); *name; name++) {
+        while (*list && tm_compare_names((*list)->name, *name) < 0) list = &(*list)->next;
+        if (!*list || !g_str_equal((*list)->name, *name)) {
+            if (count++ >= MOST_NAMES) continue;
+            TmScoreSums *added = tm_arena_alloc(arena, sizeof *added);
+            *added = (TmScoreSums){.next = *list, .name = tm_arena_strdup(arena, *name)};
+            *list = added;
+        }
+        add_cases(&(*list)->cases, runs, *name);
+    }
 }
 
 static TmScoreChange score_change(const TmPairing *pairing, const char *name) {
@@ -57,7 +76,7 @@ static TmScoreChange score_change(const TmPairing *pairing, const char *name) {
 }
 
 const TmScoreChange *tm_score_changes(TmArena *arena, const TmPairing *pairing) {
-    const char **names = tm_score_names(arena, pairing->runs[TM_B]);
+    const char **names = score_names(arena, pairing->runs[TM_B]);
     TmScoreChange *changes = tm_arena_new0(arena, TmScoreChange, g_strv_length((char **)names) + 1);
     double q_values[MOST_NAMES] = {0};
     guint count = 0;

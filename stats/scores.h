@@ -3,8 +3,15 @@
 #pragma once
 #include "stats/pairing.h"
 
-/* The names of the scores that judged `runs` have, in order, then NULL. At most a hundred. */
-const char **tm_score_names(TmArena *arena, TmRunList runs);
+/* One score over the cases so far, in a list that is in the order of names. */
+typedef struct TmScoreSums {
+    struct TmScoreSums *next;
+    const char *name;
+    TmMoments cases;
+} TmScoreSums;
+
+/* Adds whole cases to `*list`, which is kept in `arena`, and takes at most a hundred names. */
+void tm_scores_add(TmArena *arena, TmScoreSums **list, TmRunList runs);
 
 TmEstimate tm_score_mean(TmRunList runs, const char *name);
 

@@ -1,6 +1,5 @@
 #include "stats/soundness.h"
 
-#include "stats/groups.h"
 #include "stats/percentile.h"
 
 #define USUAL_TRIALS_PERCENTILE 0.75
@@ -21,55 +20,125 @@ static guint count_copies(TmRunList trials, gint64 *slots) {
     return copies;
 }
 
-static TmNight examine(TmRunList runs) {
-    TmNight night = {.cohort = runs.runs[0]->cohort, .runs = runs.count};
-    g_autofree double *counts = g_new(double, runs.count);
-    g_autofree gint64 *slots = g_new(gint64, 4 * (gsize)runs.count);
-    for (TmTrials trials; tm_next_case(&runs, &trials);) {
-        counts[night.cases++] = trials.trials.count;
-        night.invalid += trials.outcomes[TM_OUTCOME_INVALID];
-        night.unjudged += trials.outcomes[TM_OUTCOME_UNJUDGED];
-        night.copies += count_copies(trials.trials, slots);
-    }
-    night.usual_trials = (guint)ceil(tm_percentile(counts, night.cases, USUAL_TRIALS_PERCENTILE));
-    for (guint i = 0; i < night.cases; i++)
-        night.missing_trials += (guint)fmax(night.usual_trials - counts[i], 0);
-    return night;
-}
+typedef struct {
+    TmNightHealth night;
+    GArray *cases_by_trials; /* of guint: how many cases have so many trials */
+} NightSums;
 
-static gboolean same_batch(const TmCohort *a, const TmCohort *b) {
-    return g_strcmp0(a->batch, b->batch) == 0 && g_strcmp0(a->suite, b->suite) == 0;
-}
+/* The cases that have an id, of one suite in one batch. */
+typedef struct {
+    guint cases;
+    guint last_counted; /* its number plus one */
+} BatchSums;
 
-static int by_batch(const void *left, const void *right, G_GNUC_UNUSED void *data) {
-    const TmCohort *a = ((const TmGroup *)left)->runs.runs[0]->cohort;
-    const TmCohort *b = ((const TmGroup *)right)->runs.runs[0]->cohort;
+struct TmInspection {
+    TmArena *arena;
+    const TmRunSet *set;
+    TmGrouper *grouper;
+    GArray *nights;      /* of NightSums, by the number of their group */
+    BatchSums **batches; /* by cohort */
+    guint changed_cases;
+};
+
+static int by_batch(const TmCohort *a, const TmCohort *b) {
     int order = tm_compare_names(a->suite, b->suite);
     return order ? order : tm_compare_names(a->batch, b->batch);
 }
 
-/* The groups and their nights are in the order of by_batch(). */
-static void count_missing_cases(const TmRunSet *set, const TmGroup *groups, TmNight *nights,
-                                guint count) {
-    g_autofree guint *met_until = g_new0(guint, set->case_count + 1);
-    for (guint start = 0, end = 1; start < count; start = end++) {
-        while (end < count && same_batch(nights[start].cohort, nights[end].cohort)) end++;
-        guint cases = 0;
-        for (const TmGroup *group = groups + start; group < groups + end; group++)
-            for (guint i = 0; i < group->runs.count; i++) {
-                const TmCase *eval_case = group->runs.runs[i]->eval_case;
-                cases += met_until[eval_case->number] != end && eval_case->case_id;
-                met_until[eval_case->number] = end;
-            }
-        for (guint i = start; i < end; i++)
-            nights[i].missing_cases = cases - MIN(cases, nights[i].cases);
+static int nights_by_batch(const void *a, const void *b, G_GNUC_UNUSED void *data) {
+    return by_batch(((const TmNightHealth *)a)->cohort, ((const TmNightHealth *)b)->cohort);
+}
+
+static BatchSums **batches_of_cohorts(TmArena *arena, const TmRunSet *set) {
+    BatchSums **batches = tm_arena_new0(arena, BatchSums *, set->cohorts->len);
+    g_autoptr(GTree) known = g_tree_new((GCompareFunc)by_batch);
+    for (guint i = 0; i < set->cohorts->len; i++) {
+        if ((batches[i] = g_tree_lookup(known, set->cohorts->pdata[i]))) continue;
+        batches[i] = tm_arena_new0(arena, BatchSums, 1);
+        g_tree_insert(known, set->cohorts->pdata[i], batches[i]);
+    }
+    return batches;
+}
+
+static void clear_night(void *sums) {
+    g_array_unref(((NightSums *)sums)->cases_by_trials);
+}
+
+TmInspection *tm_inspection_new(TmArena *arena, const TmRunSet *set) {
+    static const char *const keys[] = {"suite", "batch", "harness", "model", NULL};
+    TmInspection *inspection = g_new(TmInspection, 1);
+    *inspection = (TmInspection){.arena = arena,
+                                 .set = set,
+                                 .grouper = tm_grouper_new(arena, set, keys, FALSE, NULL),
+                                 .nights = g_array_new(FALSE, TRUE, sizeof(NightSums)),
+                                 .batches = batches_of_cohorts(arena, set)};
+    g_array_set_clear_func(inspection->nights, clear_night);
+    return inspection;
+}
+
+void tm_inspection_free(TmInspection *inspection) {
+    if (!inspection) return;
+    tm_grouper_free(inspection->grouper);
+    g_array_unref(inspection->nights);
+    g_free(inspection);
+}
+
+static void add_to_night(NightSums *sums, TmRunList runs) {
+    TmNightHealth *night = &sums->night;
+    if (!night->cohort) {
+        night->cohort = runs.runs[0]->cohort;
+        sums->cases_by_trials = g_array_new(FALSE, TRUE, sizeof(guint));
+    }
+    night->runs += runs.count;
+    g_autofree gint64 *slots = g_new(gint64, 4 * (gsize)runs.count);
+    for (TmTrials trials; tm_next_case(&runs, &trials); night->cases++) {
+        guint count = trials.trials.count;
+        if (count >= sums->cases_by_trials->len) g_array_set_size(sums->cases_by_trials, count + 1);
+        g_array_index(sums->cases_by_trials, guint, count)++;
+        night->invalid += trials.outcomes[TM_OUTCOME_INVALID];
+        night->unjudged += trials.outcomes[TM_OUTCOME_UNJUDGED];
+        night->copies += count_copies(trials.trials, slots);
     }
 }
 
-static void find_mixed_harnesses(TmArena *arena, const TmRunSet *set, TmRunList runs,
+static void add_case(TmInspection *inspection, const TmTrials *trials) {
+    const TmCase *eval_case = tm_trials_case(trials);
+    inspection->changed_cases += tm_trials_differ_in_version(trials);
+    for (guint i = 0; eval_case->case_id && i < trials->trials.count; i++) {
+        BatchSums *batch = inspection->batches[trials->trials.runs[i]->cohort->number];
+        batch->cases += batch->last_counted != eval_case->number + 1;
+        batch->last_counted = eval_case->number + 1;
+    }
+}
+
+void tm_inspection_add(TmInspection *inspection, TmRunList runs) {
+    g_autoptr(TmArena) lists = tm_arena_new();
+    const TmGrouping *grouping = tm_grouper_add(inspection->grouper, lists, runs);
+    g_array_set_size(inspection->nights, grouping->count);
+    for (guint i = 0; i < grouping->count; i++)
+        add_to_night(&g_array_index(inspection->nights, NightSums, i), grouping->groups[i].runs);
+    for (TmTrials trials; tm_next_case(&runs, &trials);) add_case(inspection, &trials);
+}
+
+static TmNightHealth night_of(const TmInspection *inspection, const TmGroup *group) {
+    const NightSums *sums = &g_array_index(inspection->nights, NightSums, group->number);
+    TmNightHealth night = sums->night;
+    g_autofree double *counts = g_new(double, night.cases);
+    for (guint trials = 0, filled = 0; trials < sums->cases_by_trials->len; trials++)
+        for (guint left = g_array_index(sums->cases_by_trials, guint, trials); left; left--)
+            counts[filled++] = trials;
+    night.usual_trials = (guint)ceil(tm_percentile(counts, night.cases, USUAL_TRIALS_PERCENTILE));
+    for (guint trials = 0; trials < night.usual_trials; trials++)
+        night.missing_trials +=
+            (night.usual_trials - trials) * g_array_index(sums->cases_by_trials, guint, trials);
+    guint in_batch = inspection->batches[night.cohort->number]->cases;
+    night.missing_cases = in_batch - MIN(in_batch, night.cases);
+    return night;
+}
+
+static void find_mixed_harnesses(TmArena *arena, const TmRunSet *set, TmRunList samples,
                                  TmSoundness *soundness) {
     static const char *const keys[] = {"harness_version", "workflow_rev"};
-    TmRunList samples = tm_cohort_samples(arena, runs);
     const TmGrouping *harnesses =
         tm_group(arena, set, samples, (const char *const[]){"harness", NULL}, TRUE, NULL);
     soundness->mixed = tm_arena_new0(arena, TmMixedHarness, harnesses->count);
@@ -84,28 +153,16 @@ static void find_mixed_harnesses(TmArena *arena, const TmRunSet *set, TmRunList 
         }
 }
 
-static guint count_changed_cases(TmRunList runs) {
-    guint changed = 0, last_counted = G_MAXUINT;
-    for (guint i = 1; i < runs.count; i++) {
-        const TmCase *before = runs.runs[i - 1]->eval_case, *now = runs.runs[i]->eval_case;
-        if (before->number != now->number || now->number == last_counted ||
-            tm_same_version(before, now))
-            continue;
-        changed++;
-        last_counted = now->number;
-    }
-    return changed;
-}
-
-const TmSoundness *tm_soundness(TmArena *arena, const TmRunSet *set, TmRunList runs) {
-    static const char *const keys[] = {"suite", "batch", "harness", "model", NULL};
-    TmGrouping *grouping = tm_group(arena, set, runs, keys, FALSE, NULL);
-    g_qsort_with_data(grouping->groups, (int)grouping->count, sizeof(TmGroup), by_batch, NULL);
+const TmSoundness *tm_inspection_result(const TmInspection *inspection) {
+    TmArena *arena = inspection->arena;
+    const TmGrouping *grouping = tm_grouper_sorted(inspection->grouper);
     TmSoundness *soundness = tm_arena_new0(arena, TmSoundness, 1);
-    TmNight *nights = tm_arena_new0(arena, TmNight, grouping->count), *total = &soundness->total;
-    for (guint i = 0; i < grouping->count; i++) nights[i] = examine(grouping->groups[i].runs);
-    count_missing_cases(set, grouping->groups, nights, grouping->count);
-    for (const TmNight *night = nights; night < nights + grouping->count; night++) {
+    TmNightHealth *nights = tm_arena_new0(arena, TmNightHealth, grouping->count),
+                  *total = &soundness->total;
+    for (guint i = 0; i < grouping->count; i++)
+        nights[i] = night_of(inspection, &grouping->groups[i]);
+    g_qsort_with_data(nights, (int)grouping->count, sizeof *nights, nights_by_batch, NULL);
+    for (const TmNightHealth *night = nights; night < nights + grouping->count; night++) {
         total->cases += night->cases;
         total->runs += night->runs;
         total->invalid += night->invalid;
@@ -116,7 +173,13 @@ const TmSoundness *tm_soundness(TmArena *arena, const TmRunSet *set, TmRunList r
     }
     soundness->nights = nights;
     soundness->night_count = grouping->count;
-    soundness->changed_cases = count_changed_cases(runs);
-    find_mixed_harnesses(arena, set, runs, soundness);
+    soundness->changed_cases = inspection->changed_cases;
+    find_mixed_harnesses(arena, inspection->set, grouping->samples, soundness);
     return soundness;
+}
+
+const TmSoundness *tm_soundness(TmArena *arena, const TmRunSet *set, TmRunList runs) {
+    g_autoptr(TmInspection) inspection = tm_inspection_new(arena, set);
+    tm_inspection_add(inspection, runs);
+    return tm_inspection_result(inspection);
 }

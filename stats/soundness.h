@@ -1,6 +1,6 @@
 /* Whether runs can be trusted as a sample: what is broken, absent, repeated or mixed up. */
 #pragma once
-#include "stats/cases.h"
+#include "stats/groups.h"
 
 /* One harness and model on one suite in one batch. */
 typedef struct {
@@ -10,7 +10,7 @@ typedef struct {
     guint missing_trials; /* those that its cases lack to that number */
     guint missing_cases;  /* those that only another harness or model ran in that batch */
     guint copies;         /* judged trials that did and said just what another of the case did */
-} TmNight;
+} TmNightHealth;
 
 typedef struct {
     const char *harness;
@@ -19,9 +19,9 @@ typedef struct {
 } TmMixedHarness;
 
 typedef struct {
-    TmNight *nights;
+    TmNightHealth *nights;
     guint night_count;
-    TmNight total; /* the sums; its cohort and usual_trials are not set */
+    TmNightHealth total; /* the sums; its cohort and usual_trials are not set */
     TmMixedHarness *mixed;
     guint mixed_count;
     guint changed_cases; /* those that were run in more than one version */
@@ -29,3 +29,13 @@ typedef struct {
 
 /* `runs` are of `set`. The result is kept in `arena`. */
 const TmSoundness *tm_soundness(TmArena *arena, const TmRunSet *set, TmRunList runs);
+
+/* The same for runs that come in parts of whole cases. */
+typedef struct TmInspection TmInspection;
+
+TmInspection *tm_inspection_new(TmArena *arena, const TmRunSet *set);
+void tm_inspection_free(TmInspection *inspection);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmInspection, tm_inspection_free)
+
+void tm_inspection_add(TmInspection *inspection, TmRunList runs);
+const TmSoundness *tm_inspection_result(const TmInspection *inspection);

@@ -11,6 +11,8 @@ enum { KEY, FIGURES, COST_USD, DETAIL, ARGUMENTS };
 
 typedef struct TmLoader {
     TmRunSet *set;
+    guint most_runs;
+    TmParts *parts; /* for the runs past those */
     TmQuery *cohort_query, *case_query;
     GPtrArray *cohorts, *cases; /* by id */
     GHashTable *details;        /* by their text: most runs have one of a few */
@@ -61,8 +63,7 @@ static const TmCase *case_for(Loader *loader, gint64 id) {
     return tm_query_finish(query, NULL) ? *known : NULL;
 }
 
-static const TmJson *detail_for(Loader *loader, sqlite3_value *value) {
-    const char *text = (const char *)sqlite3_value_text(value);
+static const TmJson *detail_for(Loader *loader, const char *text) {
     TmJson *detail = text ? g_hash_table_lookup(loader->details, text) : NULL;
     if (detail || !text) return detail;
     detail = tm_json_read(loader->set->arena, tm_text(text));
@@ -87,7 +88,12 @@ static void collect_run(sqlite3_context *context, G_GNUC_UNUSED int count, sqlit
     run.cost_usd = sqlite3_value_type(values[COST_USD]) == SQLITE_NULL
                        ? NAN
                        : sqlite3_value_double(values[COST_USD]);
-    run.detail = detail_for(loader, values[DETAIL]);
+    TmText detail = tm_text((const char *)sqlite3_value_text(values[DETAIL]));
+    if (loader->set->runs->len == loader->most_runs) {
+        tm_parts_spill(loader->parts, &run, detail);
+        return;
+    }
+    run.detail = detail_for(loader, detail.data);
     g_array_append_val(loader->set->runs, run);
 }
 
@@ -98,23 +104,39 @@ void tm_select_register(TmStore *store) {
                             collect_run, collected);
 }
 
-gboolean tm_select(TmStore *store, const TmSelection *selection, TmRunSet *set, GError **error) {
+static gboolean load(TmStore *store, const TmSelection *selection, Loader loader, GError **error) {
     const char *name =
         tm_selection_is_everything(selection) ? "select/all_summaries" : "select/summaries";
     g_autoptr(TmQuery) query = tm_query_selected(store, name, selection, NULL, error);
     if (!query) return FALSE;
     g_autoptr(TmQuery) count =
         tm_selection_is_everything(selection) ? tm_query(store, "select/count") : NULL;
-    if (count && tm_query_next(count)) tm_run_set_expect(set, tm_column_integer(count, 0));
+    if (count && tm_query_next(count))
+        tm_run_set_expect(loader.set, MIN(tm_column_integer(count, 0), loader.most_runs));
     g_autoptr(TmQuery) cohort_query = tm_query(store, "select/cohort");
     g_autoptr(TmQuery) case_query = tm_query(store, "select/case");
     g_autoptr(GPtrArray) cohorts = g_ptr_array_new();
     g_autoptr(GPtrArray) cases = g_ptr_array_new();
     g_autoptr(GHashTable) details = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    store->loader = &(Loader){set, cohort_query, case_query, cohorts, cases, details};
+    store->loader = &(Loader){loader.set, loader.most_runs, loader.parts, cohort_query,
+                              case_query, cohorts,          cases,        details};
     gboolean loaded = tm_query_finish(query, error);
     store->loader = NULL;
     return loaded;
+}
+
+gboolean tm_select(TmStore *store, const TmSelection *selection, TmRunSet *set, GError **error) {
+    return load(store, selection, (Loader){.set = set, .most_runs = G_MAXUINT}, error);
+}
+
+TmParts *tm_select_parts(TmStore *store, const TmSelection *selection, guint most_runs,
+                         GError **error) {
+    TmRunSet *set = tm_run_set_new();
+    g_autoptr(TmParts) parts = tm_parts_new(set);
+    Loader loader = {.set = set, .most_runs = most_runs, .parts = parts};
+    return load(store, selection, loader, error) && tm_parts_close(parts, error)
+               ? g_steal_pointer(&parts)
+               : NULL;
 }
 
 GArray *tm_select_keys(TmStore *store, const TmSelection *selection, gboolean all_attempts,

@@ -1,6 +1,6 @@
 /* The selection that all commands share, and the summaries of the runs that it selects. */
 #pragma once
-#include "base/run.h"
+#include "base/parts.h"
 #include "store/store.h"
 
 /* All zero selects everything. It is a value: adding to a copy leaves the original alone. */
@@ -21,6 +21,10 @@ static inline gboolean tm_selection_is_everything(const TmSelection *selection) 
 
 /* Appends the selected runs to `set`. Two selections in one set share the numbers of cases. */
 gboolean tm_select(TmStore *store, const TmSelection *selection, TmRunSet *set, GError **error);
+
+/* The selected runs, of which about `most_runs` are in memory at a time. */
+TmParts *tm_select_parts(TmStore *store, const TmSelection *selection, guint most_runs,
+                         GError **error);
 
 /* The keys of the selected runs in order, as gint64, with their earlier attempts if asked. */
 GArray *tm_select_keys(TmStore *store, const TmSelection *selection, gboolean all_attempts,
