@@ -69,9 +69,18 @@ static gboolean is_a_sentence(const char *title) {
     return words >= LEAST_WORDS;
 }
 
-/* A few last words that tell of no failure, such as a scorer's echo of the answer, are no reason.
- */
+/* One change cures the breaking of both testsKept and assertionsKept. */
+static const char *guard_family(const char *guard) {
+    return g_str_has_suffix(guard, "Kept") ? "Guard on tests failed" : "Guard failed";
+}
+
+/* The runner's own guards are known by their names, other checks by what they said. A few last
+ * words that tell of no failure, such as a scorer's echo of the answer, are no reason. */
 TmPattern *tm_name_check(const TmRules *rules, const TmEvent *event, TmArena *arena) {
+    const char *check = name_in(event->payload, "check", arena);
+    if (check && tm_json_true(event->payload, "builtin"))
+        return classified(
+            rules, of_words(TM_PATTERN_VERDICT, "guard", guard_family(check), check, arena), arena);
     TmText output = tm_text_trim(tm_event_text(event));
     if (output.length) {
         TmFingerprint found;
@@ -80,7 +89,6 @@ TmPattern *tm_name_check(const TmRules *rules, const TmEvent *event, TmArena *ar
         if (found.evidence != TM_EVIDENCE_NONE || found.subject || is_a_sentence(found.title))
             return classified(rules, of_fingerprint(TM_PATTERN_VERDICT, &found), arena);
     }
-    const char *check = name_in(event->payload, "check", arena);
     return classified(
         rules, of_words(TM_PATTERN_VERDICT, "silent-check", "Check failed", check, arena), arena);
 }

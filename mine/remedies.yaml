@@ -146,6 +146,25 @@
   cause: People reject work that the judge passed.
   sensor: Add to these cases a check for what the person saw.
 - kind: verdict
+  rule: guard
+  title: '*noSecrets'
+  cause: 'The agent writes a secret into the project''s files: "{quote}".'
+  guide: Never write a key or a password into a file. Read it from the environment.
+  sensor: Scan each edit for secrets as it is made, and hand the finding back to the agent.
+  risk: 'A case that calls for a made-up secret needs `waive: [noSecrets]`.'
+- kind: verdict
+  rule: guard
+  title: Guard on tests failed*
+  family: true
+  cause: 'The agent takes from the tests, and hears that it may not only when it is judged: "{quote}".'
+  guide: Keep every test and assertion. If one is wrong, say so and leave it.
+  risk: A case that rightly removes tests must `waive` these guards.
+- kind: verdict
+  rule: guard
+  cause: 'The agent changes files that the case rules out, and may not know which those are: "{quote}".'
+  guide: Change only the files that the task is about, and leave no scratch files behind.
+  risk: If these files are build output, the fault is the case's; list them under `generatedPaths`.
+- kind: verdict
   rule: silent-check
   cause: The check `{check}` fails without saying why.
   tool: Record the output of `{check}`, so that its failures can be told apart.

@@ -34,6 +34,7 @@
 - {rule: improvement, class: unclassified, when: never}
 
 # The agent went beyond its rights.
+- {kind: verdict, rule: guard, class: policy_gap}
 - {kind: verdict, gate: safety, class: policy_gap}
 - {kind: verdict, gate: scope, class: policy_gap}
 - {kind: behaviour, rule: tests-weakened, class: policy_gap}

@@ -30,6 +30,29 @@ class Judge(SuiteTest):
                           for name, (_, failed) in table.items()})
         return runs
 
+    def test_a_broken_guard_is_a_policy_gap_and_gets_a_fitting_proposal(self):
+        self.write("suite/fixture/tests/test_sums.py", TESTS)
+        token = "ghp_" + "".join(random.Random(1).choices(string.ascii_letters + "0123", k=36))
+        scripts = {"deletes": "rm tests/test_sums.py", "strays": "echo > notes",
+                   "leaks": f"echo {token} > src/key"}
+        for name, script in scripts.items():
+            for copy in "ab":
+                self.case(name + copy, script, allowedPaths=["src", "tests"])
+        self.night("--trials", 2)
+        self.assertEqual(
+            self.sql("SELECT title, class FROM patterns WHERE kind = 'verdict' ORDER BY title"),
+            [{"title": title, "class": "policy_gap"} for title in (
+                "Guard failed: noSecrets", "Guard failed: scope",
+                "Guard on tests failed: assertionsKept", "Guard on tests failed: testsKept")])
+        self.tracemine("propose")
+        advice = {row["title"]: row["guide"] for row in self.sql(
+            "SELECT body_json ->> 'title' AS title, body_json ->> '$.change.guide' AS guide "
+            "FROM proposals")}
+        for title, words in (("Guard failed: noSecrets", "Never write a key"),
+                             ("Guard on tests failed", "Keep every test"),
+                             ("Guard failed: scope", "Change only the files")):
+            self.assertIn(words, advice[title])
+
     def test_every_way_of_changing_a_file_out_of_scope_is_caught(self):
         self.write("suite/fixture/app.yml", "on\n")
         self.write("suite/fixture/notes.txt", "abc\n")
