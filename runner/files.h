@@ -2,6 +2,7 @@
  * here follows a link below the folder that it was given. */
 #pragma once
 #include "base/text.h"
+#include "runner/paths.h"
 
 #include <sys/stat.h>
 
@@ -54,10 +55,3 @@ TmText tm_bytes_text(GBytes *bytes);
 
 /* Removes all that it can of a file or a tree, whatever its rights. */
 void tm_remove_tree(const char *path);
-
-/* Whether `path` is `folder` or lies below it. Both are absolute and have no "..". */
-gboolean tm_path_within(const char *path, const char *folder);
-/* The absolute path with links resolved, or NULL with errno set. `base` may be NULL. */
-char *tm_path_resolve(const char *base, const char *path);
-/* `path` without "." and needless slashes, or NULL if it is absolute or leaves its folder. */
-char *tm_path_tidy(const char *path);

@@ -2,6 +2,7 @@
  * reports them all. What is returned lives in the config's arena. */
 #pragma once
 #include "base/config.h"
+#include "runner/lists.h"
 
 typedef struct {
     const TmConfig *config;
@@ -47,11 +48,6 @@ const char *tm_form_path(const TmForm *form, const char *key, const char *path);
 const char **tm_form_paths(const TmForm *form, const char *key);
 /* A tidy path that stays within the workspace. NULL for NULL. */
 const char *tm_form_inner_path(const TmForm *form, const char *key, const char *path);
-
-/* A new list of both; either may be NULL. */
-const char **tm_list_join(TmArena *arena, const char *const *first, const char *const *second);
-/* Adds a list as a JSON array, unless it is empty. */
-void tm_json_add_list(TmArena *arena, TmJson *parent, const char *key, const char *const *list);
 
 /* A hash as ids and versions show it. */
 static inline const char *tm_hash_text(TmArena *arena, guint64 hash) {

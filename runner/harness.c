@@ -6,13 +6,6 @@
 
 #include <unistd.h>
 
-gboolean tm_list_admits(const char *const *wanted, const char *const *values) {
-    if (!wanted || !*wanted) return TRUE;
-    for (; values && *values; values++)
-        if (g_strv_contains(wanted, *values)) return TRUE;
-    return FALSE;
-}
-
 gboolean tm_overlay_applies(const TmOverlay *overlay, const TmItem *item) {
     return tm_list_admits(overlay->categories, (const char *[]){item->category, NULL}) &&
            tm_list_admits(overlay->difficulties, (const char *[]){item->difficulty, NULL}) &&

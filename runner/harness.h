@@ -41,6 +41,3 @@ void tm_harness_free(TmHarness *harness);
 TmJson *tm_harness_names(TmArena *arena, const GPtrArray *harnesses);
 
 gboolean tm_overlay_applies(const TmOverlay *overlay, const TmItem *item);
-
-/* Whether `wanted` is empty or holds one of `values`. Both end in NULL, and may be NULL. */
-gboolean tm_list_admits(const char *const *wanted, const char *const *values);
