@@ -81,7 +81,8 @@ gboolean tm_call_real(const TmCall *call, const char *option, double least, doub
 /* The place, from 0, of what was given among the option's choices. */
 gboolean tm_call_choice(const TmCall *call, const char *option, int *choice, GError **error);
 gboolean tm_call_time(const TmCall *call, const char *option, gint64 *time_ms, GError **error);
-/* Adds each KEY=VALUE that was given to `object`, in the result's arena. */
+/* Adds each KEY=VALUE of the NULL-terminated `pairs`, or of an option, to `object`. */
+gboolean tm_read_pairs(TmArena *arena, const char *const *pairs, TmJson *object, GError **error);
 gboolean tm_call_pairs(const TmCall *call, const char *option, TmJson *object, GError **error);
 /* --limit, where 0 means all and is returned as G_MAXINT. */
 gboolean tm_call_limit(const TmCall *call, gint64 *limit, GError **error);

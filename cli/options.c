@@ -114,19 +114,22 @@ gboolean tm_call_time(const TmCall *call, const char *option, gint64 *time_ms, G
            tm_fail_within(error, "--%s %s: ", option, text);
 }
 
-gboolean tm_call_pairs(const TmCall *call, const char *option, TmJson *object, GError **error) {
-    TmArena *arena = call->result->arena;
-    for (const char *const *pair = tm_call_texts(call, option); *pair; pair++) {
+gboolean tm_read_pairs(TmArena *arena, const char *const *pairs, TmJson *object, GError **error) {
+    for (const char *const *pair = pairs; *pair; pair++) {
         const char *equals = strchr(*pair, '=');
         if (!equals || equals == *pair || !g_utf8_validate(*pair, -1, NULL))
-            return tm_fail(error, TM_ERROR_USAGE, "--%s: '%s' is not of the form KEY=VALUE", option,
-                           *pair);
+            return tm_fail(error, TM_ERROR_USAGE, "'%s' is not of the form KEY=VALUE", *pair);
         const char *key = tm_arena_copy(arena, *pair, equals - *pair);
         if (tm_json_has(object, key))
-            return tm_fail(error, TM_ERROR_USAGE, "--%s: '%s' is given twice", option, key);
+            return tm_fail(error, TM_ERROR_USAGE, "'%s' is given twice", key);
         tm_json_add_string(arena, object, key, equals + 1);
     }
     return TRUE;
+}
+
+gboolean tm_call_pairs(const TmCall *call, const char *option, TmJson *object, GError **error) {
+    return tm_read_pairs(call->result->arena, tm_call_texts(call, option), object, error) ||
+           tm_fail_within(error, "--%s: ", option);
 }
 
 gboolean tm_call_limit(const TmCall *call, gint64 *limit, GError **error) {

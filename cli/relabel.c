@@ -1,20 +1,17 @@
 #include "base/error.h"
 #include "cli/upkeep.h"
 
-static gboolean add_label(TmArena *arena, const char *pair, TmJson *labels, GError **error) {
+static gboolean add_label(TmArena *arena, const TmJson *pair, TmJson *labels, GError **error) {
     static const char *const own[] = {
         "suite",           "harness",      "model",   "batch",        "category", "difficulty",
         "harness_version", "workflow_rev", "case_id", "case_version", NULL};
-    const char *equals = strchr(pair, '=');
-    if (!equals || equals == pair || !g_utf8_validate(pair, -1, NULL))
-        return tm_fail(error, TM_ERROR_USAGE, "'%s' is not of the form KEY=VALUE", pair);
-    const char *key = tm_arena_copy(arena, pair, equals - pair), *value = equals + 1;
+    const char *key = pair->key, *value = pair->as.string.data;
     if (g_str_equal(key, "case")) key = "case_id";
     gint64 date_ms = TM_UNKNOWN;
     if (g_str_equal(key, "date")) {
         key = "date_ms";
         if (*value && !tm_time_parse(value, &date_ms, error))
-            return tm_fail_within(error, "%s: ", pair);
+            return tm_fail_within(error, "date=%s: ", value);
     } else if (g_str_equal(key, "outcome") || g_str_equal(key, "class")) {
         return tm_fail(error, TM_ERROR_USAGE, "a run's %s is set with `tracemine label RUN %s`",
                        key, value);
@@ -33,15 +30,20 @@ static gboolean add_label(TmArena *arena, const char *pair, TmJson *labels, GErr
 
 static gboolean relabel(TmCall *call, GError **error) {
     TmArena *arena = call->result->arena;
-    TmJson *labels = tm_json_new(arena, TM_JSON_OBJECT);
-    for (char **pair = call->arguments; *pair; pair++)
-        if (!add_label(arena, *pair, labels, error)) return FALSE;
+    TmJson *pairs = tm_json_new(arena, TM_JSON_OBJECT),
+           *labels = tm_json_new(arena, TM_JSON_OBJECT);
+    if (!tm_read_pairs(arena, (const char *const *)call->arguments, pairs, error)) return FALSE;
+    TM_JSON_EACH (pair, pairs)
+        if (!add_label(arena, pair, labels, error)) return FALSE;
     g_autoptr(GArray) keys = tm_call_select_keys(call, error);
     TmUpkeep upkeep = tm_call_upkeep(call);
     if (!keys || (keys->len && !tm_relabel(&upkeep, keys, labels, error))) return FALSE;
     if (keys->len)
         tm_result_say(call->result, TM_PART_HEADLINE, "Relabelled %s.",
                       tm_format_count(arena, keys->len, "run"));
+    /* A misspelt key would else look like a correction. */
+    TM_JSON_EACH (own, keys->len ? tm_json_member(labels, "labels") : NULL)
+        tm_result_say(call->result, TM_PART_HINT, "'%s' is a label of your own.", own->key);
     TmTable *table =
         tm_result_add_table(call->result, "relabelled", NULL,
                             (const TmColumn[]){{"runs", NULL, TM_STYLE_NUMBER, 0}, {0}});
