@@ -74,6 +74,17 @@ static gboolean parse_night(const TmCall *call, TmNightOptions *options, GError 
     return TRUE;
 }
 
+/* Neither is a fault: a harness may serve several machines and several suites. */
+static void warn_of_likely_slips(const TmHarness *harness, const TmSuite *suite) {
+    const char *path = harness->config->path;
+    for (const char **name = harness->env; *name; name++)
+        if (!g_getenv(*name) && !strchr(*name, '=')) tm_warn("%s: env: %s is not set", path, *name);
+    for (guint i = 0; !suite->faults->len && i < harness->overlay_count; i++)
+        if (!tm_overlay_applies_to_any(&harness->overlays[i], suite->items))
+            tm_warn("%s: files: the `when` of item %u fits no case of %s", path, i + 1,
+                    suite->name);
+}
+
 /* Adds those that could be read to `harnesses`, and fails with every fault of theirs and of the
  * suite. */
 static gboolean load_harnesses(const TmCall *call, TmSuite *suite, GPtrArray *harnesses,
@@ -86,9 +97,7 @@ static gboolean load_harnesses(const TmCall *call, TmSuite *suite, GPtrArray *ha
         if (harness->name && !g_hash_table_add(names, (char *)harness->name))
             g_ptr_array_add(suite->faults, g_strdup_printf("%s: name: another harness is called %s",
                                                            *path, harness->name));
-        for (const char **name = harness->env; *name; name++)
-            if (!g_getenv(*name) && !strchr(*name, '='))
-                tm_warn("%s: env: %s is not set", *path, *name);
+        warn_of_likely_slips(harness, suite);
     }
     for (guint i = 0; i < suite->faults->len; i++) tm_warn("%s", (char *)suite->faults->pdata[i]);
     return !suite->faults->len ||

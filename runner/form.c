@@ -138,9 +138,11 @@ const char **tm_form_hosts(const TmForm *form, const char *key) {
     if (!tm_config_get(form->object, key)) return NULL;
     const char **hosts = tm_form_list(form, key);
     if (hosts[0] && !hosts[1]) {
-        if (g_strv_contains((const char *[]){"none", "false", "no", NULL}, *hosts))
+        g_autofree char *word = g_ascii_strdown(*hosts, -1);
+        if (g_strv_contains((const char *[]){"none", "false", "no", "off", NULL}, word))
             *hosts = NULL;
-        else if (g_strv_contains((const char *[]){"true", "yes", NULL}, *hosts))
+        else if (g_strv_contains((const char *[]){TM_WHOLE_NETWORK, "true", "yes", "on", NULL},
+                                 word))
             *hosts = TM_WHOLE_NETWORK;
     }
     for (const char **host = hosts; *host; host++) {

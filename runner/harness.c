@@ -13,6 +13,12 @@ gboolean tm_overlay_applies(const TmOverlay *overlay, const TmItem *item) {
            tm_list_admits(overlay->tags, item->tags);
 }
 
+gboolean tm_overlay_applies_to_any(const TmOverlay *overlay, const GPtrArray *items) {
+    for (guint i = 0; i < items->len; i++)
+        if (tm_overlay_applies(overlay, items->pdata[i])) return TRUE;
+    return FALSE;
+}
+
 static void hash_path(const TmForm *form, const char *key, const char *path, guint64 *hash) {
     g_autoptr(GError) error = NULL;
     if (path && !tm_path_hash(path, hash, &error)) tm_form_fault(form, key, "%s", error->message);

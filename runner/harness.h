@@ -41,3 +41,4 @@ void tm_harness_free(TmHarness *harness);
 TmJson *tm_harness_names(TmArena *arena, const GPtrArray *harnesses);
 
 gboolean tm_overlay_applies(const TmOverlay *overlay, const TmItem *item);
+gboolean tm_overlay_applies_to_any(const TmOverlay *overlay, const GPtrArray *items);

@@ -222,7 +222,7 @@ class Sandbox(SuiteTest):
         for network, ways, answers in table:
             with self.subTest(network):
                 self.harness(network=network)
-                self.case("a", FETCH % ways, [shell(probe), shell(probe, network="host")])
+                self.case("a", FETCH % ways, [shell(probe), shell(probe, network="Host")])
                 run = self.night()["a"]
                 self.assertEqual(self.reply(run).split(), answers)
                 checks = self.payloads(run, "verification_passed")[-2:]

@@ -185,6 +185,14 @@ class Nights(SuiteTest):
         self.assertIn("batch would be stored as on-[REDACTED:env]", refused.stderr)
         self.assertEqual(self.value("SELECT count(*) FROM attempts"), 0)
 
+    def test_a_condition_on_files_that_fits_no_case_draws_a_warning(self):
+        self.case("a", category="database")
+        self.write("harness/guide.md", "")
+        self.harness(files=[{"from": "guide.md", "to": ".", "when": {"category": name}}
+                            for name in ("database", "databse")])
+        self.assertEqual(self.tracemine(*self.words("--check")).stderr,
+                         "harness/h.yaml: files: the `when` of item 2 fits no case of suite\n")
+
     def test_faulty_prices_stop_the_night_before_it_starts(self):
         self.write("tracemine.yaml", "prices: {m: {input: 1}}")
         self.case("a")
