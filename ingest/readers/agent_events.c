@@ -68,8 +68,7 @@ void tm_agent_say(TmAgentRun *run, const char *role, const TmJson *content) {
     if (!g_strcmp0(role, "user")) {
         content = without_injected(run, content);
         TmText text = tm_chat_text(run->reader->arena, content);
-        if (text.length)
-            tm_agent_label(run, "task", &(TmJson){.type = TM_JSON_STRING, .as.string = text});
+        if (text.length) tm_agent_label(run, "task", TM_JSON_OF_TEXT(text));
     }
     tm_chat_emit_text(run->reader, run->time_ms, role, content);
 }

@@ -25,7 +25,8 @@ void tm_benchmark_setup(TmReader *reader, TmJson *labels, const char *name, cons
     if (value && *value) tm_set_string(reader, group_in(reader, labels, "setup"), name, value);
 }
 
-const char *tm_benchmark_limit_in(const char *status) {
+/* The agent's own limit that a tool's exit status, exception type or message names, or NULL. */
+static const char *limit_in(const char *status) {
     /* A time-out of the environment, the model's service or the verifier is not among them. */
     static const struct {
         const char *sign, *limit;
@@ -59,7 +60,7 @@ const char *tm_benchmark_limit_in(const char *status) {
 
 void tm_benchmark_broke_off(TmReader *reader, const char *status, const char *detail) {
     gboolean both = status && detail && *detail && !g_str_equal(status, detail);
-    tm_set_string(reader, reader->finished, "limit", tm_benchmark_limit_in(status));
+    tm_set_string(reader, reader->finished, "limit", limit_in(status));
     tm_set_string(reader, reader->finished, "error",
                   both     ? tm_arena_printf(reader->arena, "%s: %s", status, detail)
                   : status ? status

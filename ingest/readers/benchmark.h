@@ -14,8 +14,6 @@ void tm_benchmark_budget(TmReader *reader, const char *name, const TmJson *limit
 /* A member of the `setup` of run_started or of the defaults. */
 void tm_benchmark_setup(TmReader *reader, TmJson *labels, const char *name, const char *value);
 
-/* The agent's own limit that a tool's exit status, exception type or message names, or NULL. */
-const char *tm_benchmark_limit_in(const char *status);
 /* Says that the run broke off: "status: detail" is its error, and may name a limit. */
 void tm_benchmark_broke_off(TmReader *reader, const char *status, const char *detail);
 

@@ -38,6 +38,9 @@ TmUsage tm_chat_usage(const TmJson *usage);
 void tm_add_totals(TmReader *reader, TmUsage usage);
 void tm_chat_add_usage(TmReader *reader, const TmJson *usage);
 
+/* A string node that borrows `text`, and lasts to the end of the block. */
+#define TM_JSON_OF_TEXT(text) (&(TmJson){.type = TM_JSON_STRING, .as.string = (text)})
+
 /* The node at the first of the paths that is given, or NULL. */
 #define tm_json_any(node, ...) tm_json_any_of(node, (const char *const[]){__VA_ARGS__, NULL})
 const TmJson *tm_json_any_of(const TmJson *node, const char *const *paths);

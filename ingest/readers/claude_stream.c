@@ -73,9 +73,7 @@ static void count_result(TmAgentRun *run, const TmJson *result) {
 static void take_result(TmAgentRun *run, const TmJson *result) {
     count_result(run, result);
     const TmJson *model = tm_json_first(tm_json_get(result, "modelUsage"));
-    if (model && !model->next)
-        tm_agent_label(run, "model",
-                       &(TmJson){.type = TM_JSON_STRING, .as.string = tm_json_key(model)});
+    if (model && !model->next) tm_agent_label(run, "model", TM_JSON_OF_TEXT(tm_json_key(model)));
     TmText subtype = tm_json_text(result, "subtype");
     if (tm_text_is(subtype, "error_max_turns") ||
         tm_text_is(subtype, "error_max_structured_output_retries")) {

@@ -29,8 +29,7 @@ static void finish_answer(TmAgentRun *run) {
     g_autoptr(GString) text = g_string_new(NULL);
     TM_JSON_EACH (piece, stream->pieces)
         g_string_append_len(text, piece->as.string.data, (gssize)piece->as.string.length);
-    tm_agent_say(run, "assistant",
-                 &(TmJson){.type = TM_JSON_STRING, .as.string = tm_text_in(text)});
+    tm_agent_say(run, "assistant", TM_JSON_OF_TEXT(tm_text_in(text)));
     stream->pieces = NULL;
 }
 

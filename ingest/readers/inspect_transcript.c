@@ -45,10 +45,8 @@ static void emit_result(const Transcript *transcript, const char *call_id, const
         tm_chat_text(arena, resolved(transcript, tm_json_any(answer, "content", "result")));
     result.is_error = fault != NULL;
     result.denied = tm_json_equals(fault, "type", "approval");
-    if (cause.length && result.output.length && !tm_text_find(result.output, cause.data))
-        result.output = tm_text(tm_arena_printf(arena, "%s\n%s", result.output.data, cause.data));
-    else if (!result.output.length && cause.data)
-        result.output = cause;
+    if (cause.data && (!result.output.length || !tm_text_find(result.output, cause.data)))
+        result.output = tm_text_join_lines(arena, result.output, cause);
     tm_emit_result(transcript->reader, &result);
 }
 

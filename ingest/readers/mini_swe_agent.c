@@ -103,8 +103,7 @@ static void emit_result(TmReader *reader, const TmJson *extra, TmToolResult *res
         read_observation(result);
     if (whole.data && fault.length) {
         result->is_error = TRUE;
-        result->output = tm_text(tm_arena_printf(reader->arena, "%s%s%s", whole.data,
-                                                 whole.length ? "\n" : "", fault.data));
+        result->output = tm_text_join_lines(reader->arena, whole, fault);
     }
     tm_emit_result(reader, result);
 }

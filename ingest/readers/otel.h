@@ -14,37 +14,39 @@ typedef struct {
     const TmJson *attributes, *resource, *events;
 } TmRawSpan;
 
-typedef enum { TM_SPAN_OTHER, TM_SPAN_MODEL, TM_SPAN_TOOL, TM_SPAN_AGENT } TmSpanKind;
-typedef enum { TM_STEP_ASKED, TM_STEP_SAID, TM_STEP_CALL, TM_STEP_RESULT } TmStepKind;
+typedef enum { TM_SPAN_OTHER, TM_SPAN_MODEL, TM_SPAN_TOOL, TM_SPAN_AGENT } TmOtelSpanKind;
+typedef enum { TM_STEP_ASKED, TM_STEP_SAID, TM_STEP_CALL, TM_STEP_RESULT } TmOtelStepKind;
 
 /* A part of a message. `text` is a call's arguments. */
-typedef struct TmStep {
-    TmStepKind kind;
+typedef struct TmOtelStep {
+    TmOtelStepKind kind;
     const char *call_id, *tool, *text;
-    struct TmStep *next;
-} TmStep;
+    struct TmOtelStep *next;
+} TmOtelStep;
 
-typedef struct TmSpan {
-    TmSpanKind kind;
+typedef struct TmOtelSpan {
+    TmOtelSpanKind kind;
     guint64 id, parent_id, scope; /* hashes; 0 for none */
     gint64 start_us, end_us, exit_code;
     const char *name; /* of the model, the tool or the agent */
     const char *error;
-    TmStep *steps; /* what was new in a model's input, and its output; a tool's call and result */
+    TmOtelStep
+        *steps; /* what was new in a model's input, and its output; a tool's call and result */
     double input_tokens, cached_tokens, output_tokens, cost_usd;
     const char *service, *version, *suite, *case_id, *verdict;
     /* For otel_run.c. */
-    struct TmSpan *parent;
+    struct TmOtelSpan *parent;
     gboolean usage_is_repeated, steps_are_repeated;
-} TmSpan;
+} TmOtelSpan;
 
 /* The result depends on `arena` alone. `scratch` is for the call. */
-TmSpan *tm_span_new(const TmRawSpan *raw, TmArena *arena, TmArena *scratch);
+TmOtelSpan *tm_span_new(const TmRawSpan *raw, TmArena *arena, TmArena *scratch);
 
 /* The messages of a model's span, in whichever convention, as an array of {role, ...}. */
 const TmJson *tm_span_messages(const TmRawSpan *raw, gboolean output, TmArena *scratch);
 
-/* `spans` holds TmSpan, and is sorted. FALSE if none is of an agent, so that there is no run. */
+/* `spans` holds TmOtelSpan, and is sorted. FALSE if none is of an agent, so that there is no run.
+ */
 gboolean tm_otel_emit_run(TmReader *reader, const char *trace_id, GPtrArray *spans);
 
 typedef struct TmTraces TmTraces;

@@ -17,7 +17,7 @@ static gint64 milliseconds(gint64 time_us) {
 }
 
 static int earlier_and_outer_first(const void *left, const void *right) {
-    const TmSpan *a = *(TmSpan *const *)left, *b = *(TmSpan *const *)right;
+    const TmOtelSpan *a = *(TmOtelSpan *const *)left, *b = *(TmOtelSpan *const *)right;
     if (a->start_us != b->start_us) return a->start_us < b->start_us ? -1 : 1;
     if (a->end_us != b->end_us) return a->end_us > b->end_us ? -1 : 1;
     return (a->id > b->id) - (a->id < b->id);
@@ -28,45 +28,45 @@ static void link_parents(GPtrArray *spans) {
     g_autoptr(GHashTable) by_id = g_hash_table_new(g_int64_hash, g_int64_equal);
     guint kept = 0;
     for (guint i = 0; i < spans->len; i++) {
-        TmSpan *span = spans->pdata[i];
+        TmOtelSpan *span = spans->pdata[i];
         if (span->id && g_hash_table_contains(by_id, &span->id)) continue;
         if (span->id) g_hash_table_insert(by_id, &span->id, span);
         spans->pdata[kept++] = span;
     }
     g_ptr_array_set_size(spans, (int)kept);
     for (guint i = 0; i < spans->len; i++) {
-        TmSpan *span = spans->pdata[i];
+        TmOtelSpan *span = spans->pdata[i];
         span->parent = g_hash_table_lookup(by_id, &span->parent_id);
     }
     for (guint i = 0; i < spans->len; i++) {
-        TmSpan *span = spans->pdata[i];
+        TmOtelSpan *span = spans->pdata[i];
         guint depth = 0;
-        for (const TmSpan *above = span->parent; above && span->parent; above = above->parent)
+        for (const TmOtelSpan *above = span->parent; above && span->parent; above = above->parent)
             if (++depth > MOST_ANCESTORS) span->parent = NULL;
     }
 }
 
-static gboolean has_usage(const TmSpan *span) {
+static gboolean has_usage(const TmOtelSpan *span) {
     return !isnan(span->input_tokens) || !isnan(span->output_tokens);
 }
 
-static void mark_as_repeated_by(TmSpan *outer, const TmSpan *inner) {
+static void mark_as_repeated_by(TmOtelSpan *outer, const TmOtelSpan *inner) {
     outer->usage_is_repeated |= has_usage(inner);
     outer->steps_are_repeated |= inner->steps != NULL;
     if (!isnan(inner->cost_usd)) outer->cost_usd = NAN;
 }
 
 /* Past a tool lies another agent's conversation, whose calls only agents' totals take in. */
-static void mark_ancestors(const TmSpan *span) {
+static void mark_ancestors(const TmOtelSpan *span) {
     gboolean past_tool = FALSE;
-    for (TmSpan *above = span->parent; above; above = above->parent) {
+    for (TmOtelSpan *above = span->parent; above; above = above->parent) {
         past_tool |= above->kind == TM_SPAN_TOOL;
         if (above->kind == TM_SPAN_AGENT || (above->kind == TM_SPAN_MODEL && !past_tool))
             mark_as_repeated_by(above, span);
     }
 }
 
-static gboolean is_below(const TmSpan *span, const TmSpan *other) {
+static gboolean is_below(const TmOtelSpan *span, const TmOtelSpan *other) {
     while (span && span != other) span = span->parent;
     return span != NULL;
 }
@@ -74,9 +74,9 @@ static gboolean is_below(const TmSpan *span, const TmSpan *other) {
 /* Instrumentations that know nothing of each other give one call two spans, unrelated but for one
  * lying within the other in time. */
 static void mark_if_enclosing(const GPtrArray *spans, guint index) {
-    TmSpan *outer = spans->pdata[index];
+    TmOtelSpan *outer = spans->pdata[index];
     for (guint i = index + 1; i < spans->len && i - index < MOST_OVERLAPS; i++) {
-        const TmSpan *inner = spans->pdata[i];
+        const TmOtelSpan *inner = spans->pdata[i];
         if (inner->start_us >= outer->end_us) break;
         gboolean counts_differ =
             has_usage(inner) && has_usage(outer) && inner->output_tokens != outer->output_tokens;
@@ -87,8 +87,8 @@ static void mark_if_enclosing(const GPtrArray *spans, guint index) {
 }
 
 /* A framework's span and the MCP client's or server's below it are one call. */
-static void mark_if_same_tool(TmSpan *span) {
-    const TmSpan *above = span->parent;
+static void mark_if_same_tool(TmOtelSpan *span) {
+    const TmOtelSpan *above = span->parent;
     while (above && above->kind == TM_SPAN_OTHER) above = above->parent;
     span->steps_are_repeated =
         above && above->kind == TM_SPAN_TOOL && !g_strcmp0(above->name, span->name);
@@ -96,7 +96,7 @@ static void mark_if_same_tool(TmSpan *span) {
 
 static void mark_repeats(Trace *trace) {
     for (guint i = 0; i < trace->spans->len; i++) {
-        TmSpan *span = trace->spans->pdata[i];
+        TmOtelSpan *span = trace->spans->pdata[i];
         trace->has_tool_spans |= span->kind == TM_SPAN_TOOL;
         if (span->kind == TM_SPAN_TOOL) mark_if_same_tool(span);
         if (span->kind == TM_SPAN_MODEL || span->kind == TM_SPAN_AGENT) mark_ancestors(span);
@@ -104,7 +104,7 @@ static void mark_repeats(Trace *trace) {
     }
 }
 
-static const char *agent_of(const TmSpan *span) {
+static const char *agent_of(const TmOtelSpan *span) {
     while (span && (span->kind != TM_SPAN_AGENT || !span->name)) span = span->parent;
     return span ? span->name : NULL;
 }
@@ -120,8 +120,8 @@ static void emit_call(TmReader *reader, gint64 time_us, const char *id, const ch
     tm_emit_call(reader, milliseconds(time_us), id, tool, arguments ? &input : NULL);
 }
 
-static void emit_tool(TmReader *reader, const TmSpan *span) {
-    const TmStep *call = span->steps;
+static void emit_tool(TmReader *reader, const TmOtelSpan *span) {
+    const TmOtelStep *call = span->steps;
     TmToolResult result = TM_TOOL_RESULT;
     result.call_id = call->call_id
                          ? call->call_id
@@ -138,7 +138,7 @@ static void emit_tool(TmReader *reader, const TmSpan *span) {
 }
 
 /* Where tools have no spans, calls and results show in the model's messages alone. */
-static void emit_step(Trace *trace, const TmSpan *span, const TmStep *step) {
+static void emit_step(Trace *trace, const TmOtelSpan *span, const TmOtelStep *step) {
     TmReader *reader = trace->reader;
     TmJson text = {.type = TM_JSON_STRING, .as.string = tm_text(step->text)};
     if (step->kind == TM_STEP_ASKED) {
@@ -162,7 +162,7 @@ static void emit_step(Trace *trace, const TmSpan *span, const TmStep *step) {
     }
 }
 
-static void emit_span(Trace *trace, const TmSpan *span) {
+static void emit_span(Trace *trace, const TmOtelSpan *span) {
     TmReader *reader = trace->reader;
     tm_add_total(reader, "cost_usd", span->cost_usd);
     if (!span->usage_is_repeated) {
@@ -178,7 +178,7 @@ static void emit_span(Trace *trace, const TmSpan *span) {
     if (span->kind == TM_SPAN_TOOL)
         emit_tool(reader, span);
     else
-        for (const TmStep *step = span->steps; step; step = step->next)
+        for (const TmOtelStep *step = span->steps; step; step = step->next)
             emit_step(trace, span, step);
 }
 
@@ -186,7 +186,7 @@ static void emit_span(Trace *trace, const TmSpan *span) {
 static const char *error_of(const GPtrArray *spans) {
     const char *last_call = NULL;
     for (guint i = 0; i < spans->len; i++) {
-        const TmSpan *span = spans->pdata[i], *above = span->parent;
+        const TmOtelSpan *span = spans->pdata[i], *above = span->parent;
         if (span->kind == TM_SPAN_MODEL) last_call = span->error;
         if (!span->error || span->kind == TM_SPAN_TOOL || span->kind == TM_SPAN_MODEL) continue;
         while (above && above->kind == TM_SPAN_OTHER) above = above->parent;
@@ -199,7 +199,7 @@ static void set_labels(const Trace *trace) {
     TmReader *reader = trace->reader;
     set_once(reader, "harness", trace->agent);
     for (guint i = 0; i < trace->spans->len; i++) {
-        const TmSpan *span = trace->spans->pdata[i];
+        const TmOtelSpan *span = trace->spans->pdata[i];
         TmOutcome outcome = TM_OUTCOME_UNJUDGED;
         if (span->kind == TM_SPAN_AGENT) set_once(reader, "harness", span->name);
         if (span->kind == TM_SPAN_MODEL || span->kind == TM_SPAN_TOOL) {
@@ -221,7 +221,7 @@ gboolean tm_otel_emit_run(TmReader *reader, const char *trace_id, GPtrArray *spa
     mark_repeats(&trace);
     gboolean is_run = FALSE;
     for (guint i = 0; i < spans->len; i++) {
-        const TmSpan *span = spans->pdata[i];
+        const TmOtelSpan *span = spans->pdata[i];
         if (span->kind == TM_SPAN_OTHER) continue;
         if (reader->started_ms == TM_UNKNOWN) reader->started_ms = milliseconds(span->start_us);
         reader->finished_ms = MAX(reader->finished_ms, milliseconds(span->end_us));

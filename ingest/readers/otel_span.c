@@ -4,7 +4,7 @@
 typedef struct {
     const TmRawSpan *raw;
     TmArena *arena, *scratch;
-    TmStep **end; /* where the next step goes */
+    TmOtelStep **end; /* where the next step goes */
 } Builder;
 
 #define ATTRIBUTE(attributes, ...) attribute(attributes, (const char *const[]){__VA_ARGS__, NULL})
@@ -20,10 +20,10 @@ static const char *kept(const Builder *builder, const TmJson *value) {
     return text && *text ? tm_arena_strdup(builder->arena, text) : NULL;
 }
 
-static TmSpanKind kind_of(const TmJson *attributes) {
+static TmOtelSpanKind kind_of(const TmJson *attributes) {
     static const struct {
         const char *word;
-        TmSpanKind kind;
+        TmOtelSpanKind kind;
     } kinds[] = {{"llm", TM_SPAN_MODEL},
                  {"chat", TM_SPAN_MODEL},
                  {"completion", TM_SPAN_MODEL},
@@ -45,12 +45,12 @@ static TmSpanKind kind_of(const TmJson *attributes) {
     return tm_json_member(attributes, "gen_ai.request.model") ? TM_SPAN_MODEL : TM_SPAN_OTHER;
 }
 
-static void add_step(Builder *builder, TmStepKind kind, const TmJson *id, const TmJson *tool,
+static void add_step(Builder *builder, TmOtelStepKind kind, const TmJson *id, const TmJson *tool,
                      const char *text) {
     if (kind <= TM_STEP_SAID && (!text || !*text)) return;
-    TmStep *step = tm_arena_alloc(builder->arena, sizeof *step);
-    *step = (TmStep){kind, kept(builder, id), kept(builder, tool),
-                     tm_arena_strdup(builder->arena, text), NULL};
+    TmOtelStep *step = tm_arena_alloc(builder->arena, sizeof *step);
+    *step = (TmOtelStep){kind, kept(builder, id), kept(builder, tool),
+                         tm_arena_strdup(builder->arena, text), NULL};
     *builder->end = step;
     builder->end = &step->next;
 }
@@ -70,7 +70,7 @@ static void add_result(Builder *builder, const TmJson *answer, const TmJson *con
              text ? text : tm_json_as_string(builder->scratch, content, NULL));
 }
 
-static void add_part(Builder *builder, const TmJson *part, TmStepKind text_kind) {
+static void add_part(Builder *builder, const TmJson *part, TmOtelStepKind text_kind) {
     const TmJson *call = tm_json_any(part, "function_call", "toolUse");
     const TmJson *answer = tm_json_any(part, "function_response", "toolResult");
     if (tm_json_equals(part, "type", "tool_call") || tm_json_equals(part, "type", "tool_use"))
@@ -95,7 +95,7 @@ static const TmJson *unwrapped(const TmJson *message) {
     return inner ? inner : message;
 }
 
-static void add_message(Builder *builder, const TmJson *message, TmStepKind text_kind) {
+static void add_message(Builder *builder, const TmJson *message, TmOtelStepKind text_kind) {
     const TmJson *content = tm_json_any(message, "parts", "contents", "content");
     if (tm_json_equals(message, "role", "system") || tm_json_equals(message, "role", "developer"))
         return;
@@ -133,7 +133,7 @@ static void add_conversation(Builder *builder) {
 
 /* The GenAI conventions take cached tokens into the input. Some instrumentations pass on
  * Anthropic's count, which does not; that shows where it is the smaller. */
-static void read_usage(TmSpan *span, const TmJson *attributes) {
+static void read_usage(TmOtelSpan *span, const TmJson *attributes) {
     const TmJson *input = ATTRIBUTE(attributes, "gen_ai.usage.input_tokens",
                                     "gen_ai.usage.prompt_tokens", "llm.token_count.prompt");
     const TmJson *output =
@@ -174,7 +174,7 @@ static const char *error_of(const Builder *builder) {
 }
 
 /* An MCP tool answers {content, isError}. */
-static void add_tool_result(Builder *builder, TmSpan *span, const TmJson *output) {
+static void add_tool_result(Builder *builder, TmOtelSpan *span, const TmJson *output) {
     TmText text = tm_json_text(output, NULL);
     const TmJson *answer =
         tm_text_starts(text, "{\"content\"") || tm_text_starts(text, "{\"isError\"")
@@ -186,7 +186,7 @@ static void add_tool_result(Builder *builder, TmSpan *span, const TmJson *output
              content ? content : tm_json_as_string(builder->scratch, output, NULL));
 }
 
-static void read_tool(Builder *builder, TmSpan *span) {
+static void read_tool(Builder *builder, TmOtelSpan *span) {
     const TmRawSpan *raw = builder->raw;
     const TmJson *attributes = raw->attributes;
     span->name = kept(
@@ -218,21 +218,21 @@ static guint64 hash_of(const char *id) {
     return id && *id ? tm_hash(tm_text(id), 0) : 0;
 }
 
-TmSpan *tm_span_new(const TmRawSpan *raw, TmArena *arena, TmArena *scratch) {
+TmOtelSpan *tm_span_new(const TmRawSpan *raw, TmArena *arena, TmArena *scratch) {
     const TmJson *attributes = raw->attributes;
-    TmSpan *span = tm_arena_alloc(arena, sizeof *span);
+    TmOtelSpan *span = tm_arena_alloc(arena, sizeof *span);
     Builder builder = {raw, arena, scratch, &span->steps};
-    *span = (TmSpan){.kind = kind_of(attributes),
-                     .id = hash_of(raw->id),
-                     .parent_id = hash_of(raw->parent_id),
-                     .scope = hash_of(raw->scope),
-                     .start_us = raw->start_us,
-                     .end_us = MAX(raw->start_us, raw->end_us),
-                     .exit_code = TM_UNKNOWN,
-                     .error = error_of(&builder),
-                     .suite = label(&builder, "test.suite.name"),
-                     .case_id = label(&builder, "test.case.name"),
-                     .verdict = label(&builder, "test.case.result.status")};
+    *span = (TmOtelSpan){.kind = kind_of(attributes),
+                         .id = hash_of(raw->id),
+                         .parent_id = hash_of(raw->parent_id),
+                         .scope = hash_of(raw->scope),
+                         .start_us = raw->start_us,
+                         .end_us = MAX(raw->start_us, raw->end_us),
+                         .exit_code = TM_UNKNOWN,
+                         .error = error_of(&builder),
+                         .suite = label(&builder, "test.suite.name"),
+                         .case_id = label(&builder, "test.case.name"),
+                         .verdict = label(&builder, "test.case.result.status")};
     read_usage(span,
                span->kind == TM_SPAN_MODEL || span->kind == TM_SPAN_AGENT ? attributes : NULL);
     if (span->kind == TM_SPAN_OTHER) return span;

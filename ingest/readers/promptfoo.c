@@ -95,9 +95,7 @@ static void emit_output(TmReader *reader, const TmJson *output) {
             if (is_call(part)) tm_chat_emit_call(reader, TM_UNKNOWN, part);
     } else {
         TmText text = without_reasoning(tm_text(tm_json_as_string(reader->arena, output, NULL)));
-        if (text.data)
-            tm_chat_emit_text(reader, TM_UNKNOWN, "assistant",
-                              &(TmJson){.type = TM_JSON_STRING, .as.string = text});
+        if (text.data) tm_chat_emit_text(reader, TM_UNKNOWN, "assistant", TM_JSON_OF_TEXT(text));
     }
 }
 

@@ -78,6 +78,11 @@ static const TmJson *row_of(Csv *csv, GError **error) {
     return row;
 }
 
+static gboolean repeats_header(const Csv *csv) {
+    return tm_json_hash(tm_json_first(csv->cells)) == tm_json_hash(tm_json_first(csv->header)) &&
+           tm_json_hash(csv->cells) == tm_json_hash(csv->header);
+}
+
 static void take_row(G_GNUC_UNUSED int terminator, void *data) {
     Csv *csv = data;
     g_autoptr(GError) fault = NULL;
@@ -89,7 +94,7 @@ static void take_row(G_GNUC_UNUSED int terminator, void *data) {
             if (valid) name->as.string = tm_text(tm_arena_strdup(csv->header_arena, valid));
         }
         csv->header = header;
-    } else if (filled_length(csv->cells) && tm_json_hash(csv->cells) != tm_json_hash(csv->header)) {
+    } else if (filled_length(csv->cells) && !repeats_header(csv)) {
         const TmJson *row = row_of(csv, &fault);
         csv->visit(row, fault, csv->line, csv->context);
     }

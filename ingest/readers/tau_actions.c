@@ -24,16 +24,13 @@ void tm_tau_expect(TmTauActions *actions, const char *tool, const TmJson *argume
     note(actions->arena, &actions->expected, tool, arguments);
 }
 
-void tm_tau_made(TmTauActions *actions, const char *tool, const TmJson *arguments) {
-    note(actions->arena, &actions->made, tool, arguments);
-}
-
 void tm_tau_note_result(TmTauActions *actions, const TmJson *calls, const TmToolResult *result) {
     if (result->is_error) return;
     TM_JSON_EACH (call, calls) {
         if (calls->count > 1 && g_strcmp0(tm_json_string(call, "id"), result->call_id)) continue;
-        tm_tau_made(actions, tm_json_string(tm_json_any(call, "function.name", "name"), NULL),
-                    tm_json_any(call, "function.arguments", "arguments"));
+        note(actions->arena, &actions->made,
+             tm_json_string(tm_json_any(call, "function.name", "name"), NULL),
+             tm_json_any(call, "function.arguments", "arguments"));
         return;
     }
 }

@@ -10,9 +10,9 @@ typedef struct {
     TmJson expected, made; /* arrays of arguments, each with its tool's name as its key */
 } TmTauActions;
 
-/* Both pass over tools that change nothing. `arguments` may be an object, or JSON in a string. */
+/* Here and below, tools that change nothing are passed over. `arguments` may be an object, or JSON
+ * in a string. */
 void tm_tau_expect(TmTauActions *actions, const char *tool, const TmJson *arguments);
-void tm_tau_made(TmTauActions *actions, const char *tool, const TmJson *arguments);
 
 /* Notes the one of `calls` that `result` answers, unless it failed. */
 void tm_tau_note_result(TmTauActions *actions, const TmJson *calls, const TmToolResult *result);
