@@ -12,6 +12,12 @@ TmAtif *tm_atif_new(TmReader *reader);
 void tm_atif_free(TmAtif *atif);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmAtif, tm_atif_free)
 
+gboolean tm_atif_is_trajectory(const TmJson *json);
+/* Whether reading another file of the folder takes the reader's own in. */
+gboolean tm_atif_is_part_of_another(TmReader *reader);
+
+/* Emits a trajectory of the reader's own file, with the files that are parts of it. */
+void tm_atif_emit_own_file(TmAtif *atif, const TmJson *trajectory);
 /* Emits the trajectories at any depth below `folder`, which may be NULL. */
 void tm_atif_emit_folder(TmAtif *atif, const TmEntry *folder);
 

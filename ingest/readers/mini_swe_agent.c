@@ -223,17 +223,24 @@ static void read_run(TmReader *reader, const TmJson *run) {
     tm_emit_end(reader);
 }
 
+/* The oldest file, from its `first` message on. It is known by its content, so all must be read. */
+static gboolean read_bare_messages(TmReader *reader, const TmJson *first, GError **error) {
+    TmJson *messages = tm_json_new(reader->file_arena, TM_JSON_ARRAY);
+    g_autoptr(GError) fault = NULL;
+    for (const TmJson *message = first; message;
+         message = tm_records_next(&reader->records, &fault))
+        tm_json_link(messages, tm_json_copy(reader->file_arena, message));
+    if (fault) return g_propagate_error(error, g_steal_pointer(&fault)), FALSE;
+    read_run(reader, messages);
+    return TRUE;
+}
+
 static gboolean read_runs(TmReader *reader, GError **error) {
-    if (reader->records.layout != TM_LAYOUT_ARRAY) {
-        for (const TmJson *run; (run = tm_reader_next(reader));) read_run(reader, run);
-        return TRUE;
-    }
-    const TmJson *array = tm_records_document(&reader->records, error);
-    if (tm_json_get(array, "0.role"))
-        read_run(reader, array);
-    else
-        TM_JSON_EACH (run, array) read_run(reader, run);
-    return array != NULL;
+    const TmJson *run = tm_reader_next(reader);
+    if (reader->records.layout == TM_LAYOUT_ARRAY && tm_json_get(run, "role"))
+        return read_bare_messages(reader, run, error);
+    for (; run; run = tm_reader_next(reader)) read_run(reader, run);
+    return TRUE;
 }
 
 const TmFormat tm_format_mini_swe_agent = {.name = "mini-swe-agent",
