@@ -21,12 +21,17 @@ add_project_arguments('-Wshadow', '-Wmissing-prototypes', '-Wvla', language: 'c'
 cc = meson.get_compiler('c')
 vectorscan = dependency('libhs', include_type: 'system')
 
-libraries = []
+xxhash = dependency('libxxhash', include_type: 'system')
+if cc.has_function('XXH3_64bits_withSeed_dispatch', dependencies: xxhash)
+  add_project_arguments('-DTM_XXHASH_DISPATCHES', language: 'c')
+endif
+
+libraries = [xxhash]
 foreach name : ['gio-unix-2.0', 'sqlite3', 'yaml-0.1', 'jansson', 'libpcre2-8', 'simdjson', 'libzstd']
   libraries += dependency(name, include_type: 'system')
 endforeach
-# Headers alone: xxHash is inlined, and base/library.h loads the others on first use.
-foreach name : ['libxxhash', 'libarchive', 'libcurl', 'libedit']
+# Headers alone: base/library.h loads these on first use.
+foreach name : ['libarchive', 'libcurl', 'libedit']
   libraries += dependency(name, include_type: 'system').partial_dependency(compile_args: true)
 endforeach
 libraries += [

@@ -2,16 +2,7 @@
 
 #include <string.h>
 
-enum { BLOCK_BYTES = 64 * 1024, OWN_BLOCK_FROM_BYTES = BLOCK_BYTES / 4, ALIGNMENT = 8 };
-
-struct TmArena {
-    char *next;
-    gsize room;
-    gsize used;
-    guint blocks_in_use;
-    GPtrArray *blocks;
-    GPtrArray *large; /* one for each large piece, so that a single giant is not kept */
-};
+enum { BLOCK_BYTES = 64 * 1024, OWN_BLOCK_FROM_BYTES = BLOCK_BYTES / 4 };
 
 TmArena *tm_arena_new(void) {
     TmArena *arena = g_new0(TmArena, 1);
@@ -32,24 +23,18 @@ void tm_arena_reset(TmArena *arena) {
     arena->room = arena->used = arena->blocks_in_use = 0;
 }
 
-void *tm_arena_alloc(TmArena *arena, gsize size) {
-    size = (MAX(size, 1) + ALIGNMENT - 1) & ~(gsize)(ALIGNMENT - 1);
-    arena->used += size;
-    if (G_UNLIKELY(size > arena->room)) {
-        if (size >= OWN_BLOCK_FROM_BYTES) {
-            void *piece = g_malloc(size);
-            g_ptr_array_add(arena->large, piece);
-            return piece;
-        }
-        if (arena->blocks_in_use == arena->blocks->len)
-            g_ptr_array_add(arena->blocks, g_malloc(BLOCK_BYTES));
-        arena->next = arena->blocks->pdata[arena->blocks_in_use++];
-        arena->room = BLOCK_BYTES;
+void *tm_arena_alloc_elsewhere(TmArena *arena, gsize size) {
+    if (size >= OWN_BLOCK_FROM_BYTES) {
+        void *piece = g_malloc(size);
+        g_ptr_array_add(arena->large, piece);
+        return piece;
     }
-    void *piece = arena->next;
-    arena->next += size;
-    arena->room -= size;
-    return piece;
+    if (arena->blocks_in_use == arena->blocks->len)
+        g_ptr_array_add(arena->blocks, g_malloc(BLOCK_BYTES));
+    char *block = arena->blocks->pdata[arena->blocks_in_use++];
+    arena->next = block + size;
+    arena->room = BLOCK_BYTES - size;
+    return block;
 }
 
 void *tm_arena_alloc0(TmArena *arena, gsize size) {

@@ -3,7 +3,14 @@
 #include <glib.h>
 G_BEGIN_DECLS
 
-typedef struct TmArena TmArena;
+/* Its members are private, and shown so that the usual allocation can be inlined. */
+typedef struct {
+    char *next;
+    gsize room, used;
+    guint blocks_in_use;
+    GPtrArray *blocks;
+    GPtrArray *large; /* one for each large piece, so that a single giant is not kept */
+} TmArena;
 
 TmArena *tm_arena_new(void);
 void tm_arena_free(TmArena *arena);
@@ -12,8 +19,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmArena, tm_arena_free)
 /* Ends the life of all that was handed out, and keeps the ordinary blocks for reuse. */
 void tm_arena_reset(TmArena *arena);
 
+void *tm_arena_alloc_elsewhere(TmArena *arena, gsize size) G_GNUC_MALLOC;
+
 /* `size` bytes, not zeroed, aligned for any type of this program. */
-void *tm_arena_alloc(TmArena *arena, gsize size) G_GNUC_MALLOC;
+static inline void *tm_arena_alloc(TmArena *arena, gsize size) {
+    size = (MAX(size, 1) + sizeof(gint64) - 1) & ~(sizeof(gint64) - 1);
+    arena->used += size;
+    if (G_UNLIKELY(size > arena->room)) return tm_arena_alloc_elsewhere(arena, size);
+    arena->room -= size;
+    return (arena->next += size) - size;
+}
+
 void *tm_arena_alloc0(TmArena *arena, gsize size) G_GNUC_MALLOC;
 #define tm_arena_new0(arena, Type, count) ((Type *)tm_arena_alloc0(arena, sizeof(Type) * (count)))
 

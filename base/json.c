@@ -26,11 +26,6 @@ gboolean tm_json_has(const TmJson *object, const char *key) {
     return tm_json_is(object, TM_JSON_OBJECT) && child_named(object, key, strlen(key));
 }
 
-TmText tm_json_text(const TmJson *node, const char *path) {
-    node = tm_json_get(node, path);
-    return tm_json_is(node, TM_JSON_STRING) ? node->as.string : tm_text(NULL);
-}
-
 const char *tm_json_string(const TmJson *node, const char *path) {
     return tm_json_text(node, path).data;
 }
@@ -73,21 +68,6 @@ const char *tm_json_as_string(TmArena *arena, const TmJson *node, const char *pa
     g_autoptr(GString) written = g_string_new(NULL);
     tm_json_write(written, node);
     return tm_arena_copy(arena, written->str, written->len);
-}
-
-TmJson *tm_json_new(TmArena *arena, TmJsonType type) {
-    TmJson *node = tm_arena_alloc(arena, sizeof *node);
-    *node = (TmJson){.as.children = {NULL, NULL}, .type = type};
-    return node;
-}
-
-void tm_json_link(TmJson *parent, TmJson *child) {
-    child->next = NULL;
-    if (parent->count++)
-        parent->as.children.last->next = child;
-    else
-        parent->as.children.first = child;
-    parent->as.children.last = child;
 }
 
 TmJson *tm_json_add(TmArena *arena, TmJson *parent, const char *key, TmJsonType type) {

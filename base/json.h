@@ -75,8 +75,12 @@ const TmJson *tm_json_get(const TmJson *node, const char *path);
 /* Whether `object` has this member, even as null. */
 gboolean tm_json_has(const TmJson *object, const char *key);
 
+static inline TmText tm_json_text(const TmJson *node, const char *path) {
+    if (path) node = tm_json_get(node, path);
+    return tm_json_is(node, TM_JSON_STRING) ? node->as.string : tm_text(NULL);
+}
+
 const char *tm_json_string(const TmJson *node, const char *path);
-TmText tm_json_text(const TmJson *node, const char *path);
 gboolean tm_json_equals(const TmJson *node, const char *path, const char *string);
 gboolean tm_json_true(const TmJson *node, const char *path);
 /* These two also read a number that was written as a string. Else TM_UNKNOWN, and NAN. */
@@ -85,10 +89,23 @@ double tm_json_real(const TmJson *node, const char *path);
 /* A string as it is; any other value as JSON, kept in `arena`. For ids that may be numbers. */
 const char *tm_json_as_string(TmArena *arena, const TmJson *node, const char *path);
 
+static inline TmJson *tm_json_new(TmArena *arena, TmJsonType type) {
+    TmJson *node = (TmJson *)memset(tm_arena_alloc(arena, sizeof *node), 0, sizeof *node);
+    node->type = type;
+    return node;
+}
+
+static inline void tm_json_link(TmJson *parent, TmJson *child) {
+    child->next = NULL;
+    if (parent->count++)
+        parent->as.children.last->next = child;
+    else
+        parent->as.children.first = child;
+    parent->as.children.last = child;
+}
+
 /* Building. Keys and strings are borrowed, not copied. A value that is not given (NULL, TM_UNKNOWN,
  * NAN) adds nothing. `key` is NULL for an element of an array. */
-TmJson *tm_json_new(TmArena *arena, TmJsonType type);
-void tm_json_link(TmJson *parent, TmJson *child);
 TmJson *tm_json_add(TmArena *arena, TmJson *parent, const char *key, TmJsonType type);
 void tm_json_add_text(TmArena *arena, TmJson *parent, const char *key, TmText text);
 void tm_json_add_string(TmArena *arena, TmJson *parent, const char *key, const char *string);

@@ -1,6 +1,7 @@
 /* Writes the tree as JSON. Every stored event passes through here, which rules out building a
  * second tree for jansson: that alone would take longer than the rest of `ingest`. */
 #include "base/json.h"
+#include "base/vector.h"
 
 /* Makes room for `bytes` more and returns where they go. */
 static inline char *reserve(GString *out, gsize bytes) {
@@ -26,42 +27,65 @@ static char *write_escape(char *to, guchar byte) {
     return to + g_snprintf(to, sizeof "u0000", "u%04x", byte);
 }
 
-/* Whether any of eight bytes is a control code, a quotation mark or a backslash. */
-static inline gboolean needs_escape(guint64 word) {
-    const guint64 ones = 0x0101010101010101U;
-    guint64 quotes = word ^ ones * '"', backslashes = word ^ ones * '\\';
-    return (((word - ones * ' ') | (quotes - ones) | (backslashes - ones)) & ~word & ones * 0x80) !=
-           0;
+/* A bit for each control code, quotation mark and backslash. */
+static inline guint escapes_in(TmBytes bytes) {
+    return tm_bits_of(((bytes & -' ') == 0) | (bytes == '"') | (bytes == '\\'));
 }
 
-static inline char *write_escaped(char *to, const char *from, const char *end) {
-    while (from < end) {
-        guint64 word;
-        if (end - from >= (gssize)sizeof word) {
-            memcpy(&word, from, sizeof word);
-            if (!needs_escape(word)) {
-                to = mempcpy(to, &word, sizeof word);
-                from += sizeof word;
-                continue;
-            }
-        }
-        while (from < end && (guchar)*from >= ' ' && *from != '"' && *from != '\\') *to++ = *from++;
-        if (from < end) to = write_escape(to, *from++);
+/* Copies four to sixteen bytes as four words that overlap, so that no branch depends on the length.
+ * Says whether they can stay as they are. */
+static inline gboolean copy_if_plain(char *to, const char *from, gsize length) {
+    guint32 words[4];
+    gsize last = length - sizeof *words, second = MIN(last, sizeof *words);
+    const gsize places[] = {0, second, last - second, last};
+    for (gsize i = 0; i < G_N_ELEMENTS(words); i++) {
+        memcpy(&words[i], from + places[i], sizeof *words);
+        memcpy(to + places[i], &words[i], sizeof *words);
     }
+    return !escapes_in(tm_bytes_at((const char *)words));
+}
+
+static char *write_escaped(char *to, const char *from, const char *end) {
+    while (end - from >= (gssize)sizeof(TmBytes)) {
+        TmBytes bytes = tm_bytes_at(from);
+        memcpy(to, &bytes, sizeof bytes);
+        guint escapes = escapes_in(bytes);
+        if (escapes) {
+            int plain = __builtin_ctz(escapes);
+            to = write_escape(to + plain, from[plain]);
+            from += plain + 1;
+        } else {
+            from += sizeof bytes, to += sizeof bytes;
+        }
+    }
+    if (end - from >= (gssize)sizeof(guint32) && copy_if_plain(to, from, end - from))
+        return to + (end - from);
+    for (; from < end; from++)
+        if ((guchar)*from >= ' ' && *from != '"' && *from != '\\')
+            *to++ = *from;
+        else
+            to = write_escape(to, *from);
     return to;
 }
 
-void tm_json_write_text(GString *out, TmText text) {
-    enum { PIECE_BYTES = 4096, LONGEST_ESCAPE = 6 };
+/* `before` and `after` are punctuation, or 0. */
+static inline void write_text_between(GString *out, char before, TmText text, char after) {
+    enum { PIECE_BYTES = 4096, LONGEST_ESCAPE = 6, PUNCTUATION_BYTES = 4 };
     gsize at = 0;
     do {
         gsize length = MIN(text.length - at, PIECE_BYTES);
-        char *to = reserve(out, length * LONGEST_ESCAPE + 2);
+        char *to = reserve(out, length * LONGEST_ESCAPE + PUNCTUATION_BYTES);
+        if (!at && before) *to++ = before;
         if (!at) *to++ = '"';
         if (length) to = write_escaped(to, text.data + at, text.data + at + length);
         if ((at += length) == text.length) *to++ = '"';
+        if (at == text.length && after) *to++ = after;
         advance(out, to);
     } while (at < text.length);
+}
+
+void tm_json_write_text(GString *out, TmText text) {
+    write_text_between(out, 0, text, 0);
 }
 
 void tm_json_write_real(GString *out, double real) {
@@ -117,9 +141,7 @@ void tm_json_write_object(GString *out, const TmJson *object, const TmJson *left
     char before = '{';
     TM_JSON_EACH (member, object) {
         if (member == left_out) continue;
-        g_string_append_c(out, before);
-        tm_json_write_text(out, tm_json_key(member));
-        g_string_append_c(out, ':');
+        write_text_between(out, before, tm_json_key(member), ':');
         tm_json_write(out, member);
         before = ',';
     }

@@ -1,8 +1,5 @@
 #include "base/text.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 const char *tm_text_find(TmText text, const char *needle) {
     return text.data ? memmem(text.data, text.length, needle, strlen(needle)) : NULL;
 }
@@ -27,16 +24,12 @@ static gboolean continues_character(char byte) {
     return (byte & 0xC0) == 0x80;
 }
 
-/* Counted a word at a time: every long text of a night passes through here. */
+/* Every long text of a night passes through here, and most are ASCII. */
 static gsize count_characters(const char *data, gsize length) {
-    const guint64 low_bits = 0x0101010101010101U;
-    gsize count = length, at = 0;
-    for (; at + sizeof(guint64) <= length; at += sizeof(guint64)) {
-        guint64 word;
-        memcpy(&word, data + at, sizeof word);
-        count -= (((word >> 7) & ~(word >> 6) & low_bits) * low_bits) >> 56;
-    }
-    for (; at < length; at++) count -= continues_character(data[at]);
+    guchar all = 0;
+    for (gsize at = 0; at < length; at++) all |= data[at];
+    gsize count = length;
+    for (gsize at = 0; all >= 0x80 && at < length; at++) count -= continues_character(data[at]);
     return count;
 }
 
@@ -72,12 +65,6 @@ void tm_append_cut_mark(GString *out, gsize bytes) {
 
 gboolean tm_text_was_cut(TmText text) {
     return tm_text_find(text, CUT_MARK_END) != NULL;
-}
-
-guint64 tm_hash(TmText text, guint64 seed) {
-    const char *data = text.data ? text.data : "";
-    /* The two agree for seed 0, and the plain one is faster. */
-    return seed ? XXH3_64bits_withSeed(data, text.length, seed) : XXH3_64bits(data, text.length);
 }
 
 static gboolean overrides_direction(gunichar c) {

@@ -40,6 +40,10 @@ gint64 tm_redactor_count(const TmRedactor *redactor) {
     return redactor->count;
 }
 
+TmHashSlot *tm_redactor_slot(const TmRedactor *redactor, guint64 hash) {
+    return &redactor->search.rules->clean_texts[hash % TM_REMEMBERED_TEXTS];
+}
+
 static void append_mark(GString *out, const char *kind) {
     g_string_append(out, TM_MARK_OPENING);
     g_string_append(out, kind);

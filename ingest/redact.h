@@ -2,6 +2,8 @@
 #pragma once
 #include "base/config.h"
 
+#include <stdatomic.h>
+
 /* The built-in rules and the team's. They never change, so threads share them. */
 typedef struct TmSecretRules TmSecretRules;
 
@@ -31,6 +33,11 @@ TmText tm_redact(TmRedactor *redactor, TmText text);
 /* For a stream: redacts the part of `text` from `from` to about `*to`, with the rest as context.
  * `*to` moves on to the end of a secret that lies across it. The result lasts as tm_redact()'s. */
 TmText tm_redact_part(TmRedactor *redactor, TmText text, gsize from, gsize *to);
+
+/* Where the hash of a text that needs no change is remembered, for all threads with these rules:
+ * trials of a case read the same files. */
+typedef _Atomic guint64 TmHashSlot;
+TmHashSlot *tm_redactor_slot(const TmRedactor *redactor, guint64 hash);
 
 /* Whether a JSON member of this name may hold a secret. It depends on the name alone. */
 gboolean tm_redactor_suspects_name(TmRedactor *redactor, TmText name);

@@ -1,6 +1,6 @@
 #include "ingest/redact_tree.h"
 
-enum { MOST_JOINED_BYTES = 64 << 10 };
+enum { MOST_JOINED_BYTES = 64 << 10, SHORT_TEXT_BYTES = 256 };
 
 static const TmText no_name = {0};
 
@@ -24,15 +24,17 @@ static TmText settled(TmTreeRedactor *tree, TmText text, TmText clean) {
 /* `name` is what the text is called, if that may make it a secret. */
 static TmText redact_text(TmTreeRedactor *tree, TmText text, TmText name) {
     guint64 hash = tree->hash = tm_hash(text, 0);
-    guint64 *remembered = &tree->clean_texts[hash % TM_REMEMBERED_TEXTS];
-    if (*remembered == hash && !name.data) return text;
+    TmHashSlot *slot = text.length < SHORT_TEXT_BYTES
+                           ? &tree->short_texts[hash % TM_REMEMBERED_SHORT_TEXTS]
+                           : tm_redactor_slot(tree->redactor, hash);
+    if (atomic_load_explicit(slot, memory_order_relaxed) == hash && !name.data) return text;
     TmText clean = settled(tree, text,
                            name.data ? tm_redact_named(tree->redactor, name, text)
                                      : tm_redact(tree->redactor, text));
     if (clean.data != text.data)
         tree->hash = tm_hash(clean, 0);
     else if (!name.data)
-        *remembered = hash;
+        atomic_store_explicit(slot, hash, memory_order_relaxed);
     return clean;
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 #include "ingest/redact.h"
 
-enum { TM_REMEMBERED_TEXTS = 1 << 13, TM_REMEMBERED_KEYS = 1 << 10 };
+enum { TM_REMEMBERED_SHORT_TEXTS = 1 << 9, TM_REMEMBERED_KEYS = 1 << 9 };
 
 /* Set `redactor` and `arena`, which are borrowed, and leave the rest zero. */
 typedef struct {
@@ -12,9 +12,10 @@ typedef struct {
     guint64 hash;       /* of the last result, whatever the order of its members */
     gsize longest_text; /* in bytes, since the caller last set it to 0 */
     gint64 looks;       /* what the redactor has counted in texts that were only looked at */
-    /* Hashes of texts that need no change, and of keys that say nothing of their values either.
-     * Keys repeat in every event, and trials of a case read the same files. */
-    guint64 clean_texts[TM_REMEMBERED_TEXTS], plain_keys[TM_REMEMBERED_KEYS];
+    /* Hashes of short texts that need no change, and of keys that say nothing of their values
+     * either. These repeat in every event, and the tables are small enough to stay at hand. */
+    TmHashSlot short_texts[TM_REMEMBERED_SHORT_TEXTS];
+    guint64 plain_keys[TM_REMEMBERED_KEYS];
 } TmTreeRedactor;
 
 /* The results are kept in the arena, and share unchanged strings with the argument. NUL becomes

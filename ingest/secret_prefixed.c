@@ -1,10 +1,7 @@
 /* Tokens of providers that no rule knows. Nearly all have one form: a short prefix, "_" or "-", and
  * a long random body. So have ids, and `words.id_prefix` in secrets.yaml spares the usual ones. */
+#include "base/vector.h"
 #include "ingest/secret_values.h"
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 enum {
     MAX_PREFIX_WORDS = 3,
@@ -110,25 +107,12 @@ static gboolean is_inside_base64(TmText text, TmText word) {
            tm_is_among(word.data[-1], "+/") && tm_is_among(*end, "+/");
 }
 
-typedef gint8 Bytes __attribute__((vector_size(16)));
-
-static guint64 bits_of(Bytes flags) {
-#ifdef __SSE2__
-    return (guint)_mm_movemask_epi8((__m128i)flags);
-#else
-    guint64 bits = 0;
-    for (gsize i = 0; i < sizeof flags; i++) bits |= (guint64)(flags[i] & 1) << i;
-    return bits;
-#endif
-}
-
 /* A bit for each byte of a block that may belong to a word. The test is loose, to be quick. */
 static guint64 word_bits(const char *block) {
     guint64 bits = 0;
-    for (gsize at = 0; at < BLOCK_BYTES; at += sizeof(Bytes)) {
-        Bytes bytes;
-        memcpy(&bytes, block + at, sizeof bytes);
-        bits |= bits_of((bytes >= '0') | (bytes == '-')) << at;
+    for (gsize at = 0; at < BLOCK_BYTES; at += sizeof(TmBytes)) {
+        TmBytes bytes = tm_bytes_at(block + at);
+        bits |= (guint64)tm_bits_of((bytes >= '0') | (bytes == '-')) << at;
     }
     return bits;
 }
@@ -150,10 +134,8 @@ static guint64 long_run_bits(TmText text, gsize at) {
 
 /* Whether a run has a digit or a capital, as most long names and ruled lines have not. */
 static gboolean may_be_random(const char *run) {
-    Bytes head, tail;
-    memcpy(&head, run, sizeof head);
-    memcpy(&tail, run + MIN_WORD_BYTES - sizeof tail, sizeof tail);
-    return bits_of(((head >= '0') & (head <= 'Z')) | ((tail >= '0') & (tail <= 'Z'))) != 0;
+    TmBytes head = tm_bytes_at(run), tail = tm_bytes_at(run + MIN_WORD_BYTES - sizeof(TmBytes));
+    return tm_bits_of(((head >= '0') & (head <= 'Z')) | ((tail >= '0') & (tail <= 'Z'))) != 0;
 }
 
 /* This reads every byte that is stored, so it takes a block at a time. Blocks overlap, so that each

@@ -177,6 +177,7 @@ TmSecretRules *tm_secret_rules_new(const TmConfig *settings, GError **error) {
     rules->values = array_new(sizeof(TmSecretValue), clear_value);
     rules->allowed = g_ptr_array_new_with_free_func((GDestroyNotify)tm_regex_free);
     rules->words = g_hash_table_new(g_str_hash, g_str_equal);
+    rules->clean_texts = g_new0(TmHashSlot, TM_REMEMBERED_TEXTS);
     load_builtin(rules);
     rules->prefilter = tm_prefilter_load("secrets", error);
     if (!rules->prefilter || !load_team(rules, settings, error)) return NULL;
@@ -193,6 +194,7 @@ void tm_secret_rules_free(TmSecretRules *rules) {
     g_array_unref(rules->builtin);
     tm_prefilter_free(rules->prefilter);
     tm_config_free(rules->file);
+    g_free((void *)rules->clean_texts);
     g_free(rules);
 }
 

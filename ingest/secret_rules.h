@@ -62,6 +62,8 @@ typedef enum {
     TM_SYNTAX_COUNT,
 } TmSecretSyntax;
 
+enum { TM_REMEMBERED_TEXTS = 1 << 14 };
+
 struct TmSecretRules {
     TmConfig *file;
     TmPrefilter *prefilter;
@@ -72,6 +74,7 @@ struct TmSecretRules {
     GHashTable *words;
     TmRegex *syntax[TM_SYNTAX_COUNT];
     guint64 version;
+    TmHashSlot *clean_texts;
 };
 
 /* The TmWordLists that hold `word`, whatever its letter case. */

@@ -116,6 +116,7 @@ guint64 tm_taxonomy_version(const TmTaxonomy *taxonomy) {
 }
 
 static gboolean names_rule(const char *wanted, const char *rule) {
+    if (g_ascii_isalpha(*wanted) && *wanted != *rule) return FALSE; /* settles nearly all */
     return strchr(wanted, '*') ? fnmatch(wanted, rule, 0) == 0 : g_str_equal(wanted, rule);
 }
 
