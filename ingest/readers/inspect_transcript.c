@@ -1,5 +1,5 @@
-/* A sample's messages and calls. Its events tell the same again, and add only the times of calls
- * and the calls of sub-agents. */
+/* A sample's messages and calls. Its events tell the same again, and add only the times of calls,
+ * the calls of sub-agents, and those that were trimmed from a long conversation. */
 #include "base/time.h"
 #include "ingest/readers/inspect.h"
 
@@ -107,6 +107,26 @@ static void emit_message(const Transcript *transcript, const TmJson *message) {
         emit_call(transcript, call, event_of(transcript, tm_json_string(call, "id")));
 }
 
+static gboolean is_prompt(const TmJson *message) {
+    return tm_json_equals(message, "role", "system") || tm_json_equals(message, "role", "user");
+}
+
+/* When the context is full, an agent may drop its earliest turns. `kept` is the first that stayed,
+ * or NULL. The calls of a scorer are not the agent's. */
+static void emit_trimmed_calls(const Transcript *transcript, const TmJson *events,
+                               const TmJson *kept) {
+    TM_JSON_EACH (event, events) {
+        if (tm_text_starts(tm_json_text(event, "type"), "scorer")) return;
+        const char *id =
+            tm_json_equals(event, "event", "tool") ? tm_json_string(event, "id") : NULL;
+        if (!id) continue;
+        if (g_hash_table_contains(transcript->in_messages, id) ||
+            tm_json_equals(kept, "tool_call_id", id))
+            return;
+        emit_inner_call(transcript, event);
+    }
+}
+
 static void set_task(const Transcript *transcript, const TmJson *input) {
     const TmJson *content = input;
     TM_JSON_EACH (message, input)
@@ -122,7 +142,8 @@ void tm_inspect_emit_transcript(TmReader *reader, const TmJson *sample) {
     g_autoptr(GHashTable) in_messages = g_hash_table_new(g_str_hash, g_str_equal);
     TM_JSON_EACH (text, tm_json_any(sample, "attachments", "transcript.content"))
         if (text->key) g_hash_table_insert(attachments, (char *)text->key, (TmJson *)text);
-    TM_JSON_EACH (event, tm_json_any(sample, "events", "transcript.events")) {
+    const TmJson *all_events = tm_json_any(sample, "events", "transcript.events");
+    TM_JSON_EACH (event, all_events) {
         const char *id =
             tm_json_equals(event, "event", "tool") ? tm_json_string(event, "id") : NULL;
         if (id) g_hash_table_insert(events, (char *)id, (TmJson *)event);
@@ -134,5 +155,8 @@ void tm_inspect_emit_transcript(TmReader *reader, const TmJson *sample) {
                 g_hash_table_add(in_messages, (char *)tm_json_string(call, "id"));
     Transcript transcript = {reader, attachments, events, in_messages};
     set_task(&transcript, tm_json_get(sample, "input"));
-    TM_JSON_EACH (message, messages) emit_message(&transcript, message);
+    const TmJson *message = tm_json_first(messages);
+    for (; is_prompt(message); message = message->next) emit_message(&transcript, message);
+    emit_trimmed_calls(&transcript, all_events, message);
+    for (; message; message = message->next) emit_message(&transcript, message);
 }

@@ -11,6 +11,18 @@ TmText tm_first_key(const TmRecords *records) {
     return end ? tm_text_of(start + 1, end - start - 1) : tm_text(NULL);
 }
 
+const TmJson *tm_first_value(TmText head, TmArena *arena, TmText *rest) {
+    head = tm_text_trim(head);
+    TmJsonScan scan = {0};
+    gboolean is_whole = tm_json_scan(&scan, head);
+    if (rest)
+        *rest = is_whole ? tm_text_of(head.data + scan.at, head.length - scan.at) : tm_text(NULL);
+    if (is_whole) return tm_json_read(arena, tm_text_of(head.data, scan.at));
+    g_autoptr(GString) closed = g_string_new(NULL);
+    tm_json_scan_close(&scan, head, closed);
+    return tm_json_read(arena, tm_text_in(closed));
+}
+
 TmInput *tm_open_again(const TmEntry *entry) {
     return entry->bytes || (entry->inode && entry->size) ? tm_input_open(entry, NULL) : NULL;
 }

@@ -5,6 +5,10 @@
 /* The first key of the object that the input goes on with, else no text. Nothing is taken. */
 TmText tm_first_key(const TmRecords *records);
 
+/* The JSON value that `head` starts with, as far as it goes, kept in `arena`; NULL if there is
+ * none. `rest`, which may be NULL, gets what follows it: no text if it goes on past the head. */
+const TmJson *tm_first_value(TmText head, TmArena *arena, TmText *rest);
+
 /* A second input from the start of `entry`. NULL if it can be read only once, like a pipe. */
 TmInput *tm_open_again(const TmEntry *entry);
 

@@ -35,14 +35,32 @@ static void take_event(TmOpenHands *run, const TmJson *event) {
     tm_openhands_emit(run, event);
 }
 
-static gboolean read_events(TmReader *reader, G_GNUC_UNUSED GError **error) {
-    TmOpenHands run = {.reader = reader, .counts_usage = TRUE};
-    for (guint number = 0; reader->entry->is_folder; number++) {
-        g_autoptr(TmEntry) file =
-            tm_entry_find(reader->entry, tm_arena_printf(reader->arena, "events/%u.json", number));
-        if (!file) break;
-        take_event(&run, tm_reader_json(reader, file));
+static int lower_number_first(const void *left, const void *right) {
+    gint64 a = tm_text_leading_integer(tm_text(*(char *const *)left));
+    gint64 b = tm_text_leading_integer(tm_text(*(char *const *)right));
+    return (a > b) - (a < b);
+}
+
+static gboolean take_event_files(TmOpenHands *run, GError **error) {
+    g_autoptr(TmEntry) folder = tm_entry_find(run->reader->entry, "events");
+    g_auto(GStrv) names = folder ? tm_entry_names(folder, error) : NULL;
+    if (!names) return !folder;
+    qsort(names, g_strv_length(names), sizeof *names, lower_number_first);
+    gint64 last = -1;
+    for (char **name = names; *name; name++) {
+        gint64 number = tm_text_leading_integer(tm_text(*name));
+        if (number <= last) continue;
+        last = number;
+        g_autoptr(TmEntry) file = tm_entry_find(
+            folder, tm_arena_printf(run->reader->arena, "%" G_GINT64_FORMAT ".json", number));
+        take_event(run, tm_reader_json(run->reader, file));
     }
+    return TRUE;
+}
+
+static gboolean read_events(TmReader *reader, GError **error) {
+    TmOpenHands run = {.reader = reader, .counts_usage = TRUE};
+    if (reader->entry->is_folder && !take_event_files(&run, error)) return FALSE;
     for (const TmJson *event; reader->records.input && (event = tm_reader_next(reader));)
         take_event(&run, event);
     if (!reader->identity) return TRUE;

@@ -4,7 +4,7 @@
 #include "ingest/readers/chat.h"
 #include "ingest/readers/look_ahead.h"
 
-enum { REASON_ERROR = 2, LONGEST_LABEL_BYTES = 60 };
+enum { REASON_ERROR = 2, LONGEST_LABEL_BYTES = 60, HEAD_BYTES = 8 << 10 };
 
 static gboolean is_row(const TmJson *record) {
     return tm_json_has(record, "promptIdx") &&
@@ -190,11 +190,16 @@ static void emit_row(TmReader *reader, const TmJson *document, const TmJson *row
     tm_emit_end(reader);
 }
 
+static gboolean opens_with_a_document(TmReader *reader) {
+    const TmJson *first =
+        tm_first_value(tm_input_peek(reader->records.input, HEAD_BYTES), reader->file_arena, NULL);
+    return !is_row(first) &&
+           (tm_json_has(first, "evalId") || tm_json_any(first, "results", "config"));
+}
+
 static gboolean read_results(TmReader *reader, GError **error) {
     const TmJson *document = NULL;
-    TmText key = tm_first_key(&reader->records);
-    if (tm_text_is(key, "evalId") || tm_text_is(key, "results") || tm_text_is(key, "config") ||
-        tm_text_is(key, "shareableUrl") || tm_text_is(key, "runtimeOptions")) {
+    if (opens_with_a_document(reader)) {
         /* The suite's name comes after the rows. */
         const TmJson *whole = tm_skim_document(reader, "results.results");
         document = tm_records_enter(&reader->records, "results.results", reader->file_arena, error);

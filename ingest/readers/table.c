@@ -106,6 +106,7 @@ static gboolean recognises(const TmProbe *probe) {
     TmTableShape shape;
     const TmJson *rows = NULL;
     if (!tm_table_shape_of(probe->options, probe->head, arena, &shape, &rows)) return FALSE;
+    if (probe->named || shape.is_sample_cut) return probe->named;
     /* Much else has a name and a status, so a file that was only come upon must also read well. */
     guint verdicts = 0;
     TM_JSON_EACH (row, rows) {
@@ -117,8 +118,8 @@ static gboolean recognises(const TmProbe *probe) {
         verdicts += tm_verdict_in_words(found[TM_FIELD_OUTCOME], &outcome) ||
                     (truth >= 0 && truth <= 1) || !tm_cell_is_blank(found[TM_FIELD_SCORE]);
     }
-    return probe->named || (2 * verdicts > rows->count && (shape.separator || rows->count > 1 ||
-                                                           probe->layout == TM_LAYOUT_LINES));
+    return 2 * verdicts > rows->count &&
+           (shape.separator || rows->count > 1 || probe->layout == TM_LAYOUT_LINES);
 }
 
 static gboolean check_mapped_columns(const TmReadOptions *options, const TmJson *rows,
@@ -150,7 +151,7 @@ static gboolean read_table(TmReader *reader, GError **error) {
         return tm_fail(
             error, TM_ERROR_PARSE,
             "no header with a column for the case and one for the verdict; name them with --map case=COLUMN --map verdict=COLUMN");
-    if (!check_mapped_columns(options, rows, error)) return FALSE;
+    if (!shape.is_sample_cut && !check_mapped_columns(options, rows, error)) return FALSE;
     g_autoptr(TmInput) again = tm_input_again(input, reader->entry, error);
     if (!again) return FALSE;
     g_autoptr(TmTableIdentity) identity = tm_table_identity_new();

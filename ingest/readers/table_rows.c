@@ -1,7 +1,7 @@
 #include "ingest/readers/table_rows.h"
 
 #include "base/error.h"
-#include "ingest/json_scan.h"
+#include "ingest/readers/look_ahead.h"
 
 #include <csv.h>
 
@@ -214,31 +214,55 @@ static gboolean some_row_has_columns(const TmReadOptions *options, const TmJson 
     return FALSE;
 }
 
+/* Such as task_id or caseId. A bare `id` may be anything's. */
+static gboolean is_named_as_id(const TmJson *member) {
+    return member && member->key_length > strlen("id") &&
+           !g_ascii_strcasecmp(member->key + member->key_length - strlen("id"), "id");
+}
+
+/* One case's result may list its tests, each with a name and a status. */
+static gboolean lists_own_tests(const TmReadOptions *options, const TmJson *result,
+                                const TmJson *list) {
+    const TmJson *outer[TM_FIELDS], *inner[TM_FIELDS];
+    if (!has_columns(options, tm_json_first(list))) return FALSE;
+    tm_fields_find(options, result, outer);
+    tm_fields_find(options, tm_json_first(list), inner);
+    return is_named_as_id(outer[TM_FIELD_CASE]) &&
+           tm_json_is(outer[TM_FIELD_OUTCOME], TM_JSON_BOOLEAN) && inner[TM_FIELD_CASE] &&
+           !is_named_as_id(inner[TM_FIELD_CASE]);
+}
+
+static const TmJson *rows_within(const TmReadOptions *options, const TmJson *document) {
+    TM_JSON_EACH (member, tm_json_is(document, TM_JSON_OBJECT) ? document : NULL)
+        if (member->type == TM_JSON_ARRAY && !strchr(member->key, '.') &&
+            some_row_has_columns(options, member) && !lists_own_tests(options, document, member))
+            return member;
+    return NULL;
+}
+
+static const TmJson *sample_of_json(const TmReadOptions *options, TmText head, TmArena *arena,
+                                    TmTableShape *shape) {
+    TmText rest;
+    const TmJson *top = tm_first_value(head, arena, &rest);
+    const TmJson *within = rest.length ? NULL : rows_within(options, top);
+    *shape = (TmTableShape){.array = within ? within->key : NULL};
+    if (within || tm_json_is(top, TM_JSON_ARRAY)) return within ? within : top;
+    const TmJson *rows = sample_of(head, shape, arena);
+    if (rows->count || rest.data) return rows;
+    shape->is_sample_cut = TRUE;
+    TmJson *only = tm_json_new(arena, TM_JSON_ARRAY);
+    tm_json_add_node(arena, only, NULL, top);
+    return only;
+}
+
 gboolean tm_table_shape_of(const TmReadOptions *options, TmText head, TmArena *arena,
                            TmTableShape *shape, const TmJson **sample) {
-    TmText start = tm_text_trim(head);
-    if (!tm_text_starts(start, "{") && tm_layout_of(start) != TM_LAYOUT_ARRAY) {
-        if (memchr(head.data, '\0', head.length) || !find_header(options, head, arena, shape))
-            return FALSE;
-        *sample = sample_of(head, shape, arena);
-        return TRUE;
+    if (tm_text_starts(tm_text_trim(head), "{") || tm_layout_of(head) == TM_LAYOUT_ARRAY) {
+        *sample = sample_of_json(options, head, arena, shape);
+        return some_row_has_columns(options, *sample);
     }
-    *shape = (TmTableShape){0};
-    TmJsonScan scan = {0};
-    g_autoptr(GString) first = g_string_new(NULL);
-    if (tm_json_scan(&scan, start))
-        g_string_append_len(first, start.data, (gssize)scan.at);
-    else
-        tm_json_scan_close(&scan, start, first);
-    const TmJson *top = tm_json_read(arena, tm_text_in(first));
-    gboolean only_value = scan.depth || scan.at == start.length;
-    TM_JSON_EACH (member, tm_json_is(top, TM_JSON_OBJECT) && only_value ? top : NULL)
-        if (member->type == TM_JSON_ARRAY && !strchr(member->key, '.') &&
-            some_row_has_columns(options, member)) {
-            shape->array = member->key;
-            *sample = member;
-            return TRUE;
-        }
-    *sample = tm_json_is(top, TM_JSON_ARRAY) ? top : sample_of(head, shape, arena);
-    return some_row_has_columns(options, *sample);
+    if (memchr(head.data, '\0', head.length) || !find_header(options, head, arena, shape))
+        return FALSE;
+    *sample = sample_of(head, shape, arena);
+    return TRUE;
 }

@@ -6,6 +6,7 @@ typedef struct {
     char separator;    /* 0 for JSON */
     gsize header_at;   /* bytes before the header, such as a title */
     const char *array; /* in JSON: the member that holds the rows, if they are not at the top */
+    gboolean is_sample_cut; /* the first row goes on past the head */
 } TmTableShape;
 
 /* Whether the start of a file has a column for the case (or run_id) and one for the verdict (or

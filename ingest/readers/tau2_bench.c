@@ -180,12 +180,12 @@ static void read_simulation(TmReader *reader, const Job *job, const TmJson *simu
     tm_emit_end(reader);
 }
 
-static gboolean opens_with_a_simulation(TmInput *input) {
-    TmText head = tm_input_peek(input, OPENING_BYTES);
-    head.length = MIN(head.length, OPENING_BYTES);
-    return tm_text_starts(tm_text_trim(head), "[") ||
-           tm_text_after(tm_text_before(head, "\"simulations\""), "\"termination_reason\"").data ||
-           tm_text_after(tm_text_before(head, "\"simulations\""), "\"agent_cost\"").data;
+static gboolean opens_with_a_simulation(TmReader *reader) {
+    TmText head = tm_text_trim(tm_input_peek(reader->records.input, OPENING_BYTES));
+    if (tm_text_starts(head, "[")) return TRUE;
+    const TmJson *first = tm_first_value(head, reader->file_arena, NULL);
+    return !tm_json_has(first, "simulations") &&
+           (tm_json_has(first, "termination_reason") || tm_json_has(first, "agent_cost"));
 }
 
 /* The settings of a job that keeps each simulation in a file, without its long list of tasks. */
@@ -201,7 +201,7 @@ static gboolean read_simulations(TmReader *reader, GError **error) {
     g_autoptr(GHashTable) tasks = g_hash_table_new(g_str_hash, g_str_equal);
     Job job = {.tasks = tasks,
                .origin_level = g_str_equal(tm_entry_stem(reader->entry, 0, arena), "results")};
-    if (!opens_with_a_simulation(reader->records.input)) {
+    if (!opens_with_a_simulation(reader)) {
         job.results = tm_records_enter(&reader->records, "simulations", arena, error);
         if (!job.results) return FALSE;
         /* Tools that write the file again may put its members in another order. */

@@ -55,6 +55,12 @@ class MiniSweAgent(ReaderTest):
                                         ("bash", "echo MINI_SWE_AGENT_FINAL_OUTPUT", None, None)])
         self.assertEqual(self.field("run_finished", "diff"), {"old": samples.PATCH})
 
+    def test_a_bad_run_in_an_array_does_not_lose_the_others(self):
+        first, last = (json.dumps(samples.mini_swe_agent_run(number, STEPS)) for number in (1, 2))
+        path = self.write("runs.json", f'[{first},\n{{"messages": nothing}},\n{last}]')
+        self.assertIn("runs.json:2:", self.tracemine("ingest", path, status=2).stderr)
+        self.assertEqual(self.value("SELECT count(*) FROM runs"), 2)
+
     def test_messages_of_the_responses_api_are_read(self):
         run = samples.mini_swe_agent_run(1, [])
         run["messages"][2:2] = [
@@ -388,6 +394,12 @@ class Tau2Voice(ReaderTest):
             ("assistant", "Hi!"), ("user", "Cancel it."), ("assistant", "One moment."),
             ("user", "mm-hmm"), ("assistant", "Done."), ("assistant", "Bye.")])
 
+    def test_a_simulation_alone_is_read_also_if_its_ticks_come_first(self):
+        ticks = [tick()] * 100 + [tick(("Hello.", "u1"))]
+        run = {"ticks": ticks} | samples.tau2_bench_run(1, [], [], 1) | {"messages": None}
+        self.tracemine("ingest", self.write("a.json", run))
+        self.assertEqual(self.messages(), [("user", "Hello.")])
+
     def test_the_agents_calls_and_tokens_count_and_explain_the_verdict(self):
         usage = {"usage": samples.USAGE}
         self.read([tick(**tick_call("user", "toggle_data", "On"),
@@ -438,6 +450,13 @@ class OpenHands(ReaderTest):
         self.tracemine("ingest", "session")
         self.assertEqual(self.rows("SELECT tool_calls, input_tokens, cost_usd FROM runs"),
                          [(2, 1000, 0.25)])
+
+    def test_a_missing_event_file_does_not_lose_the_later_ones(self):
+        for event in samples.openhands_events_run(1, STEPS * 3):
+            if event["id"] != 2:
+                self.write(f"session/events/{event['id']}.json", event)
+        self.tracemine("ingest", "session")
+        self.assertEqual([code for *_, code in self.calls()], [None, 1, 0, 1, 0, 1])
 
     def test_the_sdks_rejections_and_errors_are_read(self):
         state, events = samples.openhands_sdk_run(1, STEPS)

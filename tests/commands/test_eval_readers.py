@@ -82,6 +82,21 @@ class Inspect(ReaderTest):
         self.assertEqual(self.field("tool_completed", "output"), ["No such command"])
         self.assertEqual(self.field("policy_denied", "reason"), ["rows.py\nNot allowed"])
 
+    def test_calls_that_were_trimmed_from_the_messages_count_and_a_scorers_do_not(self):
+        steps = [Step(f"step{number}", f"output{number}") for number in range(3)]
+        for first_kept in range(2, 9):
+            with self.subTest(first_kept=first_kept):
+                sample = inspect_sample(0, steps)
+                del sample["messages"][2:first_kept]
+                sample["events"] += [
+                    {"event": "span_begin", "type": "scorers", "timestamp": iso(0, 20)},
+                    {"event": "tool", "id": "g", "function": "grade", "timestamp": iso(0, 21)}]
+                self.db = self.folder / f"{first_kept}.db"
+                self.read([sample])
+                self.assertEqual(self.field("tool_completed", "output"),
+                                 [step.output for step in steps])
+                self.assertEqual(self.runs("tool_calls"), [(3,)])
+
     def test_an_eval_file_and_its_json_twin_hold_the_same_runs(self):
         self.read([{}, {}])
         with zipfile.ZipFile(self.folder / "twin.eval", "w") as archive:
@@ -128,6 +143,11 @@ class Promptfoo(ReaderTest):
         self.assertEqual(self.runs("suite, harness, model, trial", "trial"),
                          [("parsing", "terse", "model-a", trial) for trial in range(2)])
         self.assertEqual(self.value("SELECT count(DISTINCT case_id) FROM runs"), 1)
+
+    def test_the_document_may_open_with_any_key(self):
+        document = {"author": None} | samples.promptfoo_document([promptfoo_row(0, [])])
+        self.tracemine("ingest", self.write("out.json", document))
+        self.assertEqual(self.runs("suite, outcome"), [("parsing", "pass")])
 
     def test_reasoning_before_an_answer_is_left_out_and_a_cached_answer_has_no_tokens(self):
         self.ingest([promptfoo_row(0, [], response={

@@ -6,7 +6,7 @@ import io
 import json
 import sqlite3
 
-from support import START_MS, CommandTest, run_events
+from support import START_MS, CommandTest, json_lines, run_events
 
 HEADER = ["case", "trial", "harness", "verdict", "cost", "input_tokens", "date", "error"]
 ROWS = [["E1", "1", "h", "pass", "0.5", "12345", "2027-01-13", ""],
@@ -128,6 +128,24 @@ class Tables(CommandTest):
             tuple(row.values()) for row in self.sql("SELECT run_id, outcome FROM runs ORDER BY 1")
         ], [("r0", "pass"), ("r1", "fail"), ("r2", "pass")])
 
+    def test_a_result_that_lists_its_tests_is_one_row_and_a_job_that_lists_results_is_none(self):
+        tests = [{"name": name, "status": "passed"} for name in ("a", "b")]
+        results = [{"task_id": name, "passed": True} for name in ("a", "b")]
+        for number, (document, cases) in enumerate([
+                ({"task_id": "E1", "passed": False, "tests": tests}, ["E1"]),
+                ({"name": "night", "success": True, "tests": tests}, ["a", "b"]),
+                ({"task_id": "T", "success": True, "results": results}, ["a", "b"])]):
+            self.db = self.folder / f"{number}.db"
+            self.tracemine("ingest", self.write("result.json", document))
+            self.assertEqual(self.sql("SELECT case_id FROM runs ORDER BY 1"),
+                             [{"case_id": case} for case in cases])
+
+    def test_a_first_row_of_megabytes_is_read(self):
+        rows = [{"task_id": "E1", "passed": True, "log": "word " * 10**6},
+                {"task_id": "E2", "passed": False}]
+        self.tracemine("ingest", self.write("results.jsonl", json_lines(rows)))
+        self.assertEqual(self.value("SELECT count(*) FROM runs"), 2)
+
 
 class HomeGrown(CommandTest):
     def trace(self, *events, mode="delete"):
@@ -161,6 +179,15 @@ class HomeGrown(CommandTest):
         self.assertEqual((path.read_bytes(), list(path.parent.iterdir())), (before, [path]))
         self.tracemine("--db", "packed.db", "ingest", "-", stdin=gzip.compress(before))
         self.assertEqual(self.sql(query, self.folder / "packed.db"), wanted)
+
+    def test_a_call_has_failed_only_if_its_success_says_no(self):
+        said = [True, 1, "true", None, False, 0, "no"]
+        self.tracemine("ingest", self.trace(*(
+            event for number, success in enumerate(said)
+            for event in [("tool_call", {"call_id": f"c{number}", "name": "bash"}),
+                          ("tool_result", {"call_id": f"c{number}", "success": success})])))
+        rows = self.sql("SELECT failed FROM tool_calls ORDER BY sequence")
+        self.assertEqual([row["failed"] for row in rows], [0, 0, 0, 0, 1, 1, 1])
 
     def test_other_names_are_warned_of_and_can_be_mapped(self):
         path = self.trace(("run_started", {"spec": {"key": "E1"}}), ("wrap_up", {"green": 1}))
