@@ -107,7 +107,7 @@ static TmJson *night_labels(const TmNightOptions *options, TmArena *arena) {
     tm_json_add_integer(arena, labels, "trials", options->plan->trials_each);
     tm_json_add_integer(arena, labels, "planned_runs", options->plan->night_size);
     tm_json_add_integer(arena, labels, "planned_trials",
-                        options->plan->night_size / options->harnesses->len);
+                        options->plan->trials_each * options->plan->items->len);
     TmJson *setup = tm_json_add(arena, labels, "setup", TM_JSON_OBJECT);
     tm_night_name_models(options->models, options->plan->items, arena, setup);
     if (options->request->shards) {

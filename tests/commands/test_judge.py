@@ -335,7 +335,7 @@ class Review(ExamTest):
 
 
 class Prices(ExamTest):
-    """A reply takes 100 input tokens, of which Anthropic's server had 20 cached, and 7 of output."""
+    """A reply takes 100 input tokens, 20 of them cached at Anthropic, and 7 of output."""
 
     def price(self, prices, *judges, **more):
         models = {"judge": [self.judge(name, **more) for name in judges]}
