@@ -39,6 +39,19 @@ static void mark_hidden_checks(TmSuiteCase *entry) {
         check->hidden = check->type == TM_CHECK_COMMAND && !g_strcmp0(check->gate, "behavior");
 }
 
+/* Mining takes a check that passes under the name of a failed one for its rerun. */
+static void make_names_distinct(TmArena *arena, TmSuiteCase *entry) {
+    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+    if (tm_case_has_scope(entry)) g_hash_table_add(taken, TM_SCOPE_CHECK);
+    for (TmGuard guard = 0; guard < TM_GUARDS; guard++)
+        if (!entry->waived[guard]) g_hash_table_add(taken, (char *)tm_guard_names[guard]);
+    for (TmCheck *check = entry->checks; check < entry->checks + entry->check_count; check++) {
+        const char *given = check->name;
+        for (guint number = 2; given && !g_hash_table_add(taken, (char *)check->name); number++)
+            check->name = tm_arena_printf(arena, "%s (%u)", given, number);
+    }
+}
+
 static void read_checks(const TmForm *form, TmSuiteCase *entry) {
     const TmJson *list = tm_form_array(form, "requiredChecks");
     entry->checks = tm_arena_new0(form->config->arena, TmCheck, list ? list->count + 1 : 1);
@@ -88,6 +101,7 @@ static void read_case(TmSuite *suite, const TmForm *form) {
     read_hidden_files(suite, form, entry);
     read_checks(form, entry);
     read_waivers(form, entry);
+    make_names_distinct(form->config->arena, entry);
     entry->cost_budget_usd = tm_form_positive(form, "costBudgetUsd", 0);
     entry->step_budget = tm_form_count(form, "stepBudget");
     entry->rubric = tm_form_list(form, "semanticRubric");

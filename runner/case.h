@@ -19,4 +19,10 @@ typedef struct {
     gboolean high_risk;
 } TmSuiteCase;
 
+#define TM_SCOPE_CHECK "scope"
+
+static inline gboolean tm_case_has_scope(const TmSuiteCase *entry) {
+    return *entry->allowed || *entry->forbidden;
+}
+
 extern const TmItemKind tm_case_kind;

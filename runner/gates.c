@@ -57,7 +57,7 @@ static gboolean add_rule(TmTrial *trial, const char *name, const char *gate, con
 }
 
 static gboolean passes_scope(TmTrial *trial, const TmSuiteCase *entry) {
-    if (!*entry->allowed && !*entry->forbidden) return TRUE;
+    if (!tm_case_has_scope(entry)) return TRUE;
     g_autoptr(GString) offences = g_string_new(NULL);
     for (guint i = 0; i < trial->changes->list->len; i++) {
         const TmFileChange *change = &g_array_index(trial->changes->list, TmFileChange, i);
@@ -69,7 +69,7 @@ static gboolean passes_scope(TmTrial *trial, const TmSuiteCase *entry) {
             g_string_append_printf(offences, "changed outside the allowed paths: %s\n",
                                    change->path);
     }
-    return add_rule(trial, "scope", "scope", offences->str);
+    return add_rule(trial, TM_SCOPE_CHECK, "scope", offences->str);
 }
 
 static gboolean passes_guards(TmTrial *trial, const TmSuiteCase *entry) {
@@ -151,7 +151,7 @@ gboolean tm_gates_judge(TmTrial *trial, GError **error) {
     g_autoptr(GError) fault = NULL;
     if (!tm_trial_find_changes(trial, entry->generated, &fault)) {
         if (g_error_matches(fault, TM_ERROR, TM_ERROR_LIMIT))
-            return !add_rule(trial, "scope", "scope", fault->message);
+            return !add_rule(trial, TM_SCOPE_CHECK, "scope", fault->message);
         return g_propagate_error(error, g_steal_pointer(&fault)), FALSE;
     }
     gboolean all_passed = passes_scope(trial, entry);

@@ -30,6 +30,12 @@ class Judge(SuiteTest):
                           for name, (_, failed) in table.items()})
         return runs
 
+    def test_a_passing_check_hides_no_failed_one_of_the_same_name(self):
+        self.case("a", checks=[contains("src/app.txt", "new"), contains("src/app.txt", "old")])
+        passed = self.payloads(self.night()["a"], "verification_passed")
+        self.assertEqual(passed[-1]["check"], "fileContains src/app.txt (2)")
+        self.assertEqual(self.value("SELECT count(*) FROM patterns WHERE kind = 'verdict'"), 1)
+
     def test_a_broken_guard_is_a_policy_gap_and_gets_a_fitting_proposal(self):
         self.write("suite/fixture/tests/test_sums.py", TESTS)
         token = "ghp_" + "".join(random.Random(1).choices(string.ascii_letters + "0123", k=36))
