@@ -38,22 +38,29 @@ void tm_bind_figures(TmQuery *query, const char *parameter, const TmRun *run, gi
 }
 
 gboolean tm_unpack_figures(TmText bytes, TmRun *run, gint64 *cohort, gint64 *eval_case) {
-    /* With room behind the last number, each is one load and a mask. */
-    guchar padded[FIGURES * (1 + sizeof(gint64)) + sizeof(gint64)] = {0};
-    if (bytes.length < FIGURES || bytes.length > sizeof padded - sizeof(gint64)) return FALSE;
-    memcpy(padded, bytes.data, bytes.length);
+    const guchar *lengths = (const guchar *)bytes.data;
+    if (bytes.length < FIGURES) return FALSE;
     gint64 figures[FIGURES];
-    const guchar *at = padded + FIGURES;
-    for (int i = 0; i < FIGURES; at += padded[i++]) {
+    gsize end = FIGURES;
+    /* The lengths come first, so there are always eight bytes to load up to a number's end. */
+    G_STATIC_ASSERT(FIGURES >= sizeof(guint64));
+#pragma GCC unroll 16
+    for (int i = 0; i < FIGURES; i++) {
         guint64 word;
-        if (padded[i] > sizeof word) return FALSE;
-        memcpy(&word, at, sizeof word);
-        figures[i] = padded[i]
-                         ? (gint64)(GUINT64_FROM_LE(word) & G_MAXUINT64 >> (64 - 8 * padded[i]))
-                         : TM_UNKNOWN;
+        end += lengths[i];
+        if (lengths[i] > sizeof word || end > bytes.length) return FALSE;
+        memcpy(&word, bytes.data + end - sizeof word, sizeof word);
+        figures[i] =
+            lengths[i] ? (gint64)(GUINT64_FROM_LE(word) >> (64 - 8 * lengths[i])) : TM_UNKNOWN;
     }
     *cohort = figures[COHORT], *eval_case = figures[EVAL_CASE];
-    *run = (TmRun){.outcome = (TmOutcome)figures[OUTCOME],
+    /* With a member left out, the compiler clears the whole first, which doubles the time. */
+    *run = (TmRun){.key = 0,
+                   .cohort = NULL,
+                   .eval_case = NULL,
+                   .cost_usd = 0,
+                   .detail = NULL,
+                   .outcome = (TmOutcome)figures[OUTCOME],
                    .trial = figures[TRIAL],
                    .score = NAN,
                    .date_ms = figures[DATE_MS],

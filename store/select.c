@@ -44,6 +44,10 @@ static const TmCohort *cohort_for(Loader *loader, gint64 id) {
     return tm_query_finish(query, NULL) ? *known : NULL;
 }
 
+static gboolean steps_to(TmQuery *cases, gint64 id) {
+    return tm_query_next(cases) && tm_column_integer(cases, 6) == id;
+}
+
 static const TmCase *case_for(Loader *loader, gint64 id) {
     const void **known = place_for(loader->cases, id);
     if (!known) return NULL;
@@ -51,16 +55,19 @@ static const TmCase *case_for(Loader *loader, gint64 id) {
     if (eval_case)
         return eval_case->case_id ? eval_case : tm_run_set_add_case(loader->set, eval_case);
     TmQuery *query = loader->case_query;
-    tm_bind_integer(query, ":id", id);
-    if (!tm_query_next(query)) return NULL;
+    /* Cases are mostly met in the order of their ids, and a step costs less than a search. */
+    if (!query->started || !steps_to(query, id)) {
+        tm_query_finish(query, NULL);
+        tm_bind_integer(query, ":id", id);
+        if (!steps_to(query, id)) return NULL;
+    }
     TmCase row = {.suite = tm_column_string(query, 0),
                   .case_id = tm_column_string(query, 1),
                   .case_version = tm_column_string(query, 2),
                   .category = tm_column_string(query, 3),
                   .difficulty = tm_column_string(query, 4),
                   .budget = tm_column_json(query, 5, loader->set->arena)};
-    *known = tm_run_set_add_case(loader->set, &row);
-    return tm_query_finish(query, NULL) ? *known : NULL;
+    return *known = tm_run_set_add_case(loader->set, &row);
 }
 
 static const TmJson *detail_for(Loader *loader, const char *text) {
@@ -104,15 +111,24 @@ void tm_select_register(TmStore *store) {
                             collect_run, collected);
 }
 
+/* Each page is read once, and reusing a few is faster than being given memory for many. */
+static gboolean scan_all(TmStore *store, TmQuery *query, GError **error) {
+    g_autoptr(TmQuery) count = tm_query(store, "select/count");
+    g_autoptr(TmQuery) cache = tm_query_from_text(store, "the cache", "PRAGMA cache_size");
+    gint64 most = 0, cache_size = 0;
+    if (!tm_query_integer(count, &most, error) || !tm_query_integer(cache, &cache_size, error))
+        return FALSE;
+    tm_run_set_expect(store->loader->set, MIN(most, store->loader->most_runs));
+    g_autofree char *restore = g_strdup_printf("PRAGMA cache_size = %d", (int)cache_size);
+    return tm_store_execute(store, "PRAGMA cache_size = 8", "selecting", error) &&
+           tm_query_finish(query, error) && tm_store_execute(store, restore, "selecting", error);
+}
+
 static gboolean load(TmStore *store, const TmSelection *selection, Loader loader, GError **error) {
-    const char *name =
-        tm_selection_is_everything(selection) ? "select/all_summaries" : "select/summaries";
-    g_autoptr(TmQuery) query = tm_query_selected(store, name, selection, NULL, error);
+    gboolean everything = tm_selection_is_everything(selection);
+    g_autoptr(TmQuery) query = tm_query_selected(
+        store, everything ? "select/all_summaries" : "select/summaries", selection, NULL, error);
     if (!query) return FALSE;
-    g_autoptr(TmQuery) count =
-        tm_selection_is_everything(selection) ? tm_query(store, "select/count") : NULL;
-    if (count && tm_query_next(count))
-        tm_run_set_expect(loader.set, MIN(tm_column_integer(count, 0), loader.most_runs));
     g_autoptr(TmQuery) cohort_query = tm_query(store, "select/cohort");
     g_autoptr(TmQuery) case_query = tm_query(store, "select/case");
     g_autoptr(GPtrArray) cohorts = g_ptr_array_new();
@@ -120,7 +136,7 @@ static gboolean load(TmStore *store, const TmSelection *selection, Loader loader
     g_autoptr(GHashTable) details = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     store->loader = &(Loader){loader.set, loader.most_runs, loader.parts, cohort_query,
                               case_query, cohorts,          cases,        details};
-    gboolean loaded = tm_query_finish(query, error);
+    gboolean loaded = everything ? scan_all(store, query, error) : tm_query_finish(query, error);
     store->loader = NULL;
     return loaded;
 }

@@ -1,2 +1,3 @@
--- What is the case :id?
-SELECT suite, case_id, case_version, category, difficulty, budget FROM eval_case WHERE id = :id;
+-- What are the cases from :id on?
+SELECT suite, case_id, case_version, category, difficulty, budget, id FROM eval_case
+WHERE id >= :id ORDER BY id;

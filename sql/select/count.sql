@@ -1,2 +1,2 @@
--- How many summaries are there?
-SELECT count(*) FROM summary;
+-- How many summaries are there at most?
+SELECT coalesce(max(run), 0) FROM summary;
