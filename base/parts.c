@@ -164,6 +164,13 @@ gboolean tm_parts_load(const TmParts *parts, guint part, GError **error) {
     return check(spool, error) && (!spool->amend || spool->amend(spool->amend_data, set, error));
 }
 
+const TmRun *tm_copy_run(TmArena *arena, const TmRun *run) {
+    TmRun *copy = tm_arena_alloc(arena, sizeof *copy);
+    *copy = *run;
+    copy->detail = NULL;
+    return copy;
+}
+
 gboolean tm_parts_amend(TmParts *parts, TmAmend amend, const void *data, GError **error) {
     parts->spool->amend = amend;
     parts->spool->amend_data = data;

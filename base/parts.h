@@ -22,6 +22,9 @@ static inline TmParts tm_one_part(const TmRunSet *set) {
 /* Makes `set` hold that part. Pointers to another part's runs and their details end with it. */
 gboolean tm_parts_load(const TmParts *parts, guint part, GError **error);
 
+/* A copy that outlives its part, and so has no detail. */
+const TmRun *tm_copy_run(TmArena *arena, const TmRun *run);
+
 /* Changes the runs of a part that has been loaded, allocating from the set's arena. */
 typedef gboolean (*TmAmend)(const void *data, TmRunSet *set, GError **error);
 /* Has that done to each part from now on, and at once to the one that is loaded. */

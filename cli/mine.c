@@ -3,10 +3,13 @@
 #include "mine/proposal.h"
 #include "report/pattern_detail.h"
 #include "report/review_tables.h"
+#include "stats/prices.h"
 
 enum { PATTERNS_ON_A_SCREEN = 10, DETAILS_ON_A_SCREEN = 3, ROWS_FOR_SCRIPTS = 50 };
 
-static gboolean review(TmCall *call, const TmRunSet *set, guint limit, GError **error) {
+static gboolean review(TmCall *call, guint limit, GError **error) {
+    g_autoptr(TmRunSet) set = tm_call_select(call, error);
+    if (!set || !tm_estimate_costs(call->settings, set, error)) return FALSE;
     g_auto(TmHarnessReview) found = {0};
     if (!tm_review_harness(call->store, set, call->result->arena, &found, error)) return FALSE;
     tm_add_harness_review(call->result, set, &found, limit);
@@ -33,7 +36,7 @@ static const TmMined *family_named(const TmCatalog *catalog, const char *typed) 
     return NULL;
 }
 
-static gboolean look_closer(TmCall *call, const TmRanking *ranking, guint limit, GError **error) {
+static gboolean look_closer(TmCall *call, TmRanking *ranking, guint limit, GError **error) {
     const char *typed = call->arguments[0];
     const TmMined *mined = family_named(ranking->catalog, typed);
     if (!mined) {
@@ -42,14 +45,25 @@ static gboolean look_closer(TmCall *call, const TmRanking *ranking, guint limit,
         if (!(mined = tm_catalog_find(ranking->catalog, id)))
             return tm_fail(
                 error, TM_ERROR_NOT_FOUND, "none of the %s selected shows the pattern %s",
-                tm_format_count(call->result->arena, ranking->catalog->set->runs->len, "run"), id);
+                tm_format_count(call->result->arena, ranking->catalog->parts.run_count, "run"), id);
     }
     return tm_add_pattern_detail(call->result, call->store, ranking, mined, limit, error);
 }
 
-static gboolean is_one_chosen_batch(const TmCall *call, const TmRanking *ranking) {
-    return tm_selection_has(&call->selection, "batch") && ranking->catalog->set->runs->len &&
-           tm_periods_count(ranking->batches) == 1;
+static gboolean answer(TmCall *call, const TmParts *parts, guint limit, GError **error) {
+    gboolean groups = tm_call_has(call, "similar");
+    g_autoptr(TmRunSet) history = NULL;
+    g_autoptr(TmRanking) ranking = tm_rank_parts(call->store, parts, error);
+    if (!ranking) return FALSE;
+    gboolean one_chosen_batch = tm_selection_has(&call->selection, "batch") && parts->run_count &&
+                                tm_periods_count(ranking->batches) == 1;
+    if (!groups && one_chosen_batch &&
+        !((history = tm_scope_history(call, parts->set, error)) &&
+          tm_ranking_look_back(ranking, call->store, history, error)))
+        return FALSE;
+    if (call->argument_count) return look_closer(call, ranking, limit, error);
+    if (groups) return group_similar(call, ranking->catalog, limit, error);
+    return tm_add_mining(call->result, call->store, ranking, limit, error);
 }
 
 static gboolean run(TmCall *call, GError **error) {
@@ -61,19 +75,14 @@ static gboolean run(TmCall *call, GError **error) {
                    : modes                 ? DETAILS_ON_A_SCREEN
                                            : PATTERNS_ON_A_SCREEN;
     if (!tm_call_limit(call, &limit, error)) return FALSE;
-    g_autoptr(TmRunSet) set = tm_call_select(call, error);
-    if (!set) return FALSE;
-    if (reviews) return review(call, set, limit, error);
-    g_autoptr(TmRunSet) history = NULL;
-    g_autoptr(TmRanking) ranking = tm_rank(call->store, set, error);
-    if (!ranking) return FALSE;
-    if (!groups && is_one_chosen_batch(call, ranking) &&
-        !((history = tm_scope_history(call, set, error)) &&
-          tm_ranking_look_back(ranking, call->store, history, error)))
-        return FALSE;
-    if (call->argument_count) return look_closer(call, ranking, limit, error);
-    if (groups) return group_similar(call, ranking->catalog, limit, error);
-    return tm_add_mining(call->result, call->store, ranking, limit, error);
+    if (reviews) return review(call, limit, error);
+    /* A chosen batch is held against those before it, and that takes whole sets. */
+    if (tm_selection_has(&call->selection, "batch")) {
+        g_autoptr(TmRunSet) set = tm_call_select(call, error);
+        return set && answer(call, (TmParts[]){tm_one_part(set)}, limit, error);
+    }
+    g_autoptr(TmParts) parts = tm_call_select_parts(call, error);
+    return parts && answer(call, parts, limit, error);
 }
 
 const TmCommand tm_command_mine = {

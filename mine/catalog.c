@@ -12,9 +12,9 @@ static void mined_free(void *data) {
     g_free(mined);
 }
 
-static TmMined *add_mined(TmCatalog *catalog) {
+static TmMined *add_mined(TmCatalog *catalog, GArray *meetings) {
     TmMined *mined = g_new(TmMined, 1);
-    *mined = (TmMined){.meetings = g_array_new(FALSE, FALSE, sizeof(TmMeeting)),
+    *mined = (TmMined){.meetings = meetings,
                        .q_value = NAN,
                        .excess_failures = NAN,
                        .excess_interval = {NAN, NAN}};
@@ -22,10 +22,12 @@ static TmMined *add_mined(TmCatalog *catalog) {
     return mined;
 }
 
-/* `mark` differs from that of every other call. */
-static void count_meetings(TmCatalog *catalog, TmMined *mined, guint mark) {
-    mined->runs = mined->meetings->len;
-    for (guint i = 0; i < mined->runs; i++) {
+static void count_meetings(TmCatalog *catalog, TmMined *mined) {
+    if (mined->parts_counted != catalog->part) return;
+    mined->parts_counted++;
+    mined->runs += mined->meetings->len;
+    guint mark = ++catalog->last_mark;
+    for (guint i = 0; i < mined->meetings->len; i++) {
         const TmRun *run = tm_run_at(catalog->set, tm_meeting_at(mined, i)->run);
         mined->outcomes[run->outcome]++;
         mined->wasted_calls += tm_meeting_at(mined, i)->wasted_calls;
@@ -34,19 +36,15 @@ static void count_meetings(TmCatalog *catalog, TmMined *mined, guint mark) {
     }
 }
 
-typedef struct {
-    TmCatalog *catalog;
-    GHashTable *by_key;
-} Loader;
-
 static void read_hit(TmQuery *row, guint run, void *data) {
-    Loader *loader = data;
+    TmCatalog *catalog = data;
     gint64 key = tm_column_integer(row, 1);
-    TmMined *mined = g_hash_table_lookup(loader->by_key, GSIZE_TO_POINTER(key));
+    TmMined *mined = g_hash_table_lookup(catalog->by_key, GSIZE_TO_POINTER(key));
     if (!mined) {
-        mined = add_mined(loader->catalog);
+        mined = add_mined(catalog, g_array_new(FALSE, FALSE, sizeof(TmMeeting)));
         mined->pattern.key = key;
-        g_hash_table_insert(loader->by_key, GSIZE_TO_POINTER(key), mined);
+        mined->parts_counted = catalog->part;
+        g_hash_table_insert(catalog->by_key, GSIZE_TO_POINTER(key), mined);
     }
     TmMeeting meeting = {.run = run,
                          .sequence = tm_column_integer(row, 2),
@@ -74,14 +72,14 @@ static gboolean describe(TmStore *store, TmArena *arena, TmMined *mined, GError 
     return tm_query_finish(query, error);
 }
 
-static gboolean apply_labels(TmStore *store, const Loader *loader, GError **error) {
-    g_autoptr(TmQuery) query = tm_query(store, "mine/pattern_labels");
+static gboolean apply_labels(const TmCatalog *catalog, GError **error) {
+    g_autoptr(TmQuery) query = tm_query(catalog->store, "mine/pattern_labels");
     while (tm_query_next(query)) {
         guint64 key = g_ascii_strtoull(tm_column_string(query, 0), NULL, 16);
-        TmMined *mined = g_hash_table_lookup(loader->by_key, GSIZE_TO_POINTER(key));
+        TmMined *mined = g_hash_table_lookup(catalog->by_key, GSIZE_TO_POINTER(key));
         if (!mined) continue;
         tm_class_parse(tm_column_string(query, 1), &mined->pattern.class);
-        const char *family = tm_arena_strdup(loader->catalog->arena, tm_column_string(query, 2));
+        const char *family = tm_arena_strdup(catalog->arena, tm_column_string(query, 2));
         if (family) mined->pattern.family = family;
         mined->family_by_person = family != NULL;
         mined->ignored = tm_column_integer(query, 3) != 0;
@@ -94,29 +92,84 @@ static int by_key(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-TmCatalog *tm_catalog_load(TmStore *store, const TmRunSet *set, GError **error) {
-    g_autoptr(TmCatalog) catalog = g_new(TmCatalog, 1);
-    *catalog = (TmCatalog){.set = set,
+/* Lists the patterns that were met last, from that place in `owned` on. */
+static gboolean list_new(TmCatalog *catalog, guint first, GError **error) {
+    GPtrArray *owned = catalog->owned;
+    if (first == owned->len) return TRUE;
+    qsort(owned->pdata + first, owned->len - first, sizeof *owned->pdata, by_key);
+    for (guint i = first; i < owned->len; i++)
+        if (!describe(catalog->store, catalog->arena, owned->pdata[i], error)) return FALSE;
+    if (!apply_labels(catalog, error)) return FALSE;
+    for (guint i = first; i < owned->len; i++) {
+        TmMined *mined = owned->pdata[i];
+        g_ptr_array_add(mined->ignored ? catalog->ignored : catalog->patterns, mined);
+    }
+    return TRUE;
+}
+
+static int by_run_and_sequence(const void *left, const void *right) {
+    const TmMeeting *a = left, *b = right;
+    if (a->run != b->run) return a->run < b->run ? -1 : 1;
+    return (a->sequence > b->sequence) - (a->sequence < b->sequence);
+}
+
+/* Of a run's meetings the first stands for all, with the calls that they wasted together. */
+static void join_meetings(TmMined *joined) {
+    if (!joined->members || joined->members->len == 1) return;
+    GArray *meetings = joined->meetings;
+    for (guint i = 0; i < joined->members->len; i++) {
+        const TmMined *member = joined->members->pdata[i];
+        g_array_append_vals(meetings, member->meetings->data, member->meetings->len);
+    }
+    g_array_sort(meetings, by_run_and_sequence);
+    TmMeeting *all = (TmMeeting *)(void *)meetings->data;
+    guint kept = 0;
+    for (guint i = 0; i < meetings->len; i++)
+        if (kept && all[kept - 1].run == all[i].run)
+            all[kept - 1].wasted_calls += all[i].wasted_calls;
+        else
+            all[kept++] = all[i];
+    g_array_set_size(meetings, kept);
+}
+
+TmCatalog *tm_catalog_new(TmStore *store, const TmParts *parts) {
+    TmCatalog *catalog = g_new(TmCatalog, 1);
+    *catalog = (TmCatalog){.parts = *parts,
+                           .set = parts->set,
                            .patterns = g_ptr_array_new(),
                            .families = g_ptr_array_new(),
                            .ignored = g_ptr_array_new(),
+                           .arena = tm_arena_new(),
+                           .store = store,
+                           .part = parts->count,
                            .owned = g_ptr_array_new_with_free_func(mined_free),
-                           .case_marks = g_new0(guint, set->case_count + 1),
-                           .arena = tm_arena_new()};
-    g_autoptr(GHashTable) keys = g_hash_table_new(NULL, NULL);
-    Loader loader = {catalog, keys};
-    if (!tm_read_run_rows(store, "mine/hits", set, read_hit, &loader, error)) return NULL;
-    g_ptr_array_sort(catalog->owned, by_key);
+                           .by_key = g_hash_table_new(NULL, NULL),
+                           .case_marks = g_new0(guint, parts->set->case_count + 1)};
+    return catalog;
+}
+
+gboolean tm_catalog_turn(TmCatalog *catalog, guint part, GError **error) {
+    if (!tm_parts_load(&catalog->parts, part, error)) return FALSE;
+    if (catalog->part == part) return TRUE;
+    catalog->part = part;
+    guint known = catalog->owned->len;
+    /* Stealing, unlike emptying, gives back the room of what is common in one part alone. */
+    for (guint i = 0; i < known; i++)
+        g_free(g_array_steal(((TmMined *)catalog->owned->pdata[i])->meetings, NULL));
+    if (!tm_read_run_rows(catalog->store, "mine/hits", catalog->set, read_hit, catalog, error) ||
+        !list_new(catalog, known, error))
+        return FALSE;
     for (guint i = 0; i < catalog->owned->len; i++) {
-        if (!describe(store, catalog->arena, catalog->owned->pdata[i], error)) return NULL;
-        count_meetings(catalog, catalog->owned->pdata[i], i + 1);
+        join_meetings(catalog->owned->pdata[i]);
+        count_meetings(catalog, catalog->owned->pdata[i]);
     }
-    if (!apply_labels(store, &loader, error)) return NULL;
-    for (guint i = 0; i < catalog->owned->len; i++) {
-        TmMined *mined = catalog->owned->pdata[i];
-        g_ptr_array_add(mined->ignored ? catalog->ignored : catalog->patterns, mined);
-    }
-    return g_steal_pointer(&catalog);
+    return TRUE;
+}
+
+TmCatalog *tm_catalog_load(TmStore *store, const TmRunSet *set, GError **error) {
+    TmParts whole = tm_one_part(set);
+    g_autoptr(TmCatalog) catalog = tm_catalog_new(store, &whole);
+    return tm_catalog_turn(catalog, 0, error) ? g_steal_pointer(&catalog) : NULL;
 }
 
 void tm_catalog_free(TmCatalog *catalog) {
@@ -125,6 +178,7 @@ void tm_catalog_free(TmCatalog *catalog) {
     g_ptr_array_unref(catalog->families);
     g_ptr_array_unref(catalog->ignored);
     g_ptr_array_unref(catalog->owned);
+    g_hash_table_unref(catalog->by_key);
     g_free(catalog->case_marks);
     tm_arena_free(catalog->arena);
     g_free(catalog);
@@ -138,28 +192,11 @@ TmMined *tm_catalog_find(const TmCatalog *catalog, const char *pattern_id) {
     return NULL;
 }
 
-static int by_run_and_sequence(const void *left, const void *right) {
-    const TmMeeting *a = left, *b = right;
-    if (a->run != b->run) return a->run < b->run ? -1 : 1;
-    return (a->sequence > b->sequence) - (a->sequence < b->sequence);
-}
-
-/* Of a run's meetings the first stands for all, with the calls that they wasted together. */
-static void keep_one_meeting_a_run(GArray *meetings) {
-    g_array_sort(meetings, by_run_and_sequence);
-    TmMeeting *all = (TmMeeting *)(void *)meetings->data;
-    guint kept = 0;
-    for (guint i = 0; i < meetings->len; i++)
-        if (kept && all[kept - 1].run == all[i].run)
-            all[kept - 1].wasted_calls += all[i].wasted_calls;
-        else
-            all[kept++] = all[i];
-    g_array_set_size(meetings, kept);
-}
-
 TmMined *tm_catalog_join(TmCatalog *catalog, GPtrArray *members, const char *title) {
     const TmMined *leader = members->pdata[0];
-    TmMined *joined = add_mined(catalog);
+    TmMined *joined =
+        add_mined(catalog, members->len == 1 ? g_array_ref(leader->meetings)
+                                             : g_array_new(FALSE, FALSE, sizeof(TmMeeting)));
     joined->pattern = leader->pattern;
     joined->pattern.title = title;
     joined->id = leader->id;
@@ -167,12 +204,11 @@ TmMined *tm_catalog_join(TmCatalog *catalog, GPtrArray *members, const char *tit
     joined->members = g_ptr_array_ref(members);
     for (guint i = 0; i < members->len; i++) {
         const TmMined *member = members->pdata[i];
-        g_array_append_vals(joined->meetings, member->meetings->data, member->meetings->len);
         joined->ignored &= member->ignored;
         joined->family_by_person |= member->family_by_person;
     }
-    if (members->len > 1) keep_one_meeting_a_run(joined->meetings);
-    count_meetings(catalog, joined, catalog->owned->len);
+    join_meetings(joined);
+    count_meetings(catalog, joined);
     return joined;
 }
 

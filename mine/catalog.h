@@ -1,6 +1,7 @@
 /* The patterns that a set of runs shows, with people's labels applied. It is read from summaries
  * and hits, never from text, and needs no rules. */
 #pragma once
+#include "base/parts.h"
 #include "base/pattern.h"
 #include "stats/rates.h"
 #include "stats/trend_test.h"
@@ -21,8 +22,9 @@ typedef struct {
 typedef struct {
     TmPattern pattern;
     const char *id;
-    GPtrArray *members; /* of TmMined, best first; NULL for one pattern */
-    GArray *meetings;   /* of TmMeeting: one for each run, in the order of the set */
+    GPtrArray *members;  /* of TmMined, best first; NULL for one pattern */
+    GArray *meetings;    /* of TmMeeting: one for each run of the part at hand, in its order */
+    guint parts_counted; /* the next four cover so many */
     guint runs, outcomes[TM_OUTCOMES], cases;
     gint64 wasted_calls;
     gboolean ignored;          /* a person muted it */
@@ -37,17 +39,28 @@ typedef struct {
 } TmMined;
 
 typedef struct {
-    const TmRunSet *set;
+    TmParts parts;
+    const TmRunSet *set; /* that of the parts */
     GPtrArray *patterns; /* of TmMined, by id until they are ranked; ignored ones are left out */
     GPtrArray *families; /* of TmMined; empty until ranked */
     GPtrArray *ignored;  /* of TmMined */
-    GPtrArray *owned;    /* private */
-    guint *case_marks;   /* private */
     TmArena *arena;
+
+    /* The rest is private. */
+    TmStore *store;
+    guint part; /* the one at hand */
+    GPtrArray *owned;
+    GHashTable *by_key;
+    guint *case_marks, last_mark;
 } TmCatalog;
 
 /* `set` must outlive the catalog. */
 TmCatalog *tm_catalog_load(TmStore *store, const TmRunSet *set, GError **error);
+/* The same for runs in parts. It has no pattern yet: each is listed and counted as the catalog is
+ * turned to the parts in their order, and so is each that is joined later. */
+TmCatalog *tm_catalog_new(TmStore *store, const TmParts *parts);
+/* Loads a part's runs and their meetings. */
+gboolean tm_catalog_turn(TmCatalog *catalog, guint part, GError **error);
 void tm_catalog_free(TmCatalog *catalog);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmCatalog, tm_catalog_free)
 
@@ -58,6 +71,11 @@ const TmMined *tm_catalog_find_same(const TmCatalog *catalog, const TmMined *min
 
 /* Takes `members`, at least one, as one. The catalog owns the result, and keeps the array. */
 TmMined *tm_catalog_join(TmCatalog *catalog, GPtrArray *members, const char *title);
+
+/* A family of one is its pattern, and is not tested again. NULL for anything else. */
+static inline const TmMined *tm_only_member(const TmMined *mined) {
+    return mined->members && mined->members->len == 1 ? mined->members->pdata[0] : NULL;
+}
 
 static inline const TmMeeting *tm_meeting_at(const TmMined *mined, guint index) {
     return &g_array_index(mined->meetings, TmMeeting, index);

@@ -112,42 +112,117 @@ static gboolean quote(TmStore *store, const TmPattern *pattern, TmExample *examp
     return TRUE;
 }
 
-/* The meeting that adds most to those already chosen, or NULL if none is left. */
-static const TmMeeting *best_meeting(const TmRunSet *set, const TmMined *mined,
-                                     const GArray *chosen) {
-    const TmMeeting *best = NULL;
+typedef struct {
+    const TmRun *run;
+    gint64 sequence;
+    gboolean telling; /* it ended in the way that the pattern is blamed for */
+} Candidate;
+
+struct TmShortlist {
+    const TmMined *mined;
+    guint most;
+    GPtrArray *candidates; /* for each member, a GArray of Candidate */
+};
+
+static const TmMined *member_at(const TmMined *mined, guint index) {
+    return mined->members ? mined->members->pdata[index] : mined;
+}
+
+TmShortlist *tm_shortlist_new(const TmMined *mined, guint most) {
+    GPtrArray *candidates = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    while (candidates->len < (mined->members ? mined->members->len : 1))
+        g_ptr_array_add(candidates, g_array_new(FALSE, FALSE, sizeof(Candidate)));
+    return g_memdup2(&(TmShortlist){mined, most, candidates}, sizeof(TmShortlist));
+}
+
+void tm_shortlist_free(TmShortlist *shortlist) {
+    if (shortlist) g_ptr_array_unref(shortlist->candidates);
+    g_free(shortlist);
+}
+
+static void add_candidates(GArray *candidates, const TmRunSet *set, const TmMined *mined) {
+    TmOutcome telling =
+        mined->pattern.kind == TM_PATTERN_OUTAGE ? TM_OUTCOME_INVALID : TM_OUTCOME_FAIL;
+    for (guint i = 0; i < mined->meetings->len; i++) {
+        const TmRun *run = tm_run_at(set, tm_meeting_at(mined, i)->run);
+        Candidate candidate = {run, tm_meeting_at(mined, i)->sequence, run->outcome == telling};
+        g_array_append_val(candidates, candidate);
+    }
+}
+
+static int newest_first(const void *left, const void *right) {
+    const TmRun *a = ((const Candidate *)left)->run, *b = ((const Candidate *)right)->run;
+    if (a->date_ms != b->date_ms) return a->date_ms > b->date_ms ? -1 : 1;
+    return (a->key > b->key) - (a->key < b->key);
+}
+
+/* Of the telling ones and of the others, only the newest can be chosen, or the newest of one of the
+ * newest cases. */
+static void keep_eligible(GArray *candidates, guint most, GArray *kept, TmArena *arena) {
+    g_array_sort(candidates, newest_first);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    guint runs[2] = {0}, cases[2] = {0};
+    for (guint i = 0; i < candidates->len; i++) {
+        Candidate each = g_array_index(candidates, Candidate, i);
+        gsize its_case = 2 * (gsize)each.run->eval_case->number + each.telling;
+        gboolean new_case =
+            cases[each.telling] < most && g_hash_table_add(seen, GSIZE_TO_POINTER(its_case));
+        cases[each.telling] += new_case;
+        if (runs[each.telling]++ >= most && !new_case) continue;
+        each.run = tm_copy_run(arena, each.run);
+        g_array_append_val(kept, each);
+    }
+}
+
+void tm_shortlist_offer(TmShortlist *shortlist, const TmRunSet *part, TmArena *arena) {
+    for (guint i = 0; i < shortlist->candidates->len; i++) {
+        g_autoptr(GArray) offered = g_array_new(FALSE, FALSE, sizeof(Candidate));
+        add_candidates(offered, part, member_at(shortlist->mined, i));
+        keep_eligible(offered, shortlist->most, shortlist->candidates->pdata[i], arena);
+    }
+}
+
+/* The one that adds most to those already chosen, or NULL if none is left. */
+static const Candidate *best_candidate(const GArray *candidates, const GArray *chosen) {
+    const Candidate *best = NULL;
     int best_score = -1;
-    for (guint i = 0; i < mined->runs; i++) {
-        const TmMeeting *meeting = tm_meeting_at(mined, i);
-        const TmRun *run = tm_run_at(set, meeting->run);
+    for (guint i = 0; i < candidates->len; i++) {
+        const Candidate *each = &g_array_index(candidates, Candidate, i);
         gboolean new_case = TRUE, new_run = TRUE;
         for (guint j = 0; j < chosen->len; j++) {
             const TmRun *other = g_array_index(chosen, TmExample, j).run;
-            new_run &= other != run;
-            new_case &= other->eval_case->number != run->eval_case->number;
+            new_run &= other->key != each->run->key;
+            new_case &= other->eval_case->number != each->run->eval_case->number;
         }
-        TmOutcome telling =
-            mined->pattern.kind == TM_PATTERN_OUTAGE ? TM_OUTCOME_INVALID : TM_OUTCOME_FAIL;
-        int score = 2 * (run->outcome == telling) + new_case;
-        if (new_run && (score > best_score ||
-                        (score == best_score && run->date_ms > tm_run_at(set, best->run)->date_ms)))
-            best = meeting, best_score = score;
+        int score = 2 * each->telling + new_case;
+        if (new_run &&
+            (!best || score > best_score || (score == best_score && newest_first(each, best) < 0)))
+            best = each, best_score = score;
     }
     return best;
 }
 
-GArray *tm_examples(TmStore *store, const TmRunSet *set, const TmMined *mined, guint most,
-                    TmArena *arena, GError **error) {
+GArray *tm_shortlist_examples(const TmShortlist *shortlist, TmStore *store, TmArena *arena,
+                              GError **error) {
     g_autoptr(GArray) examples = g_array_new(FALSE, FALSE, sizeof(TmExample));
-    guint members = mined->members ? mined->members->len : 1;
-    for (guint turn = 0, idle = 0; examples->len < most && idle < members; turn++) {
-        const TmMined *member = mined->members ? mined->members->pdata[turn % members] : mined;
-        const TmMeeting *meeting = best_meeting(set, member, examples);
-        idle = meeting ? 0 : idle + 1;
-        if (!meeting) continue;
-        TmExample example = {.run = tm_run_at(set, meeting->run), .sequence = meeting->sequence};
-        if (!quote(store, &member->pattern, &example, arena, error)) return NULL;
+    guint members = shortlist->candidates->len;
+    for (guint turn = 0, idle = 0; examples->len < shortlist->most && idle < members; turn++) {
+        guint member = turn % members;
+        const Candidate *best = best_candidate(shortlist->candidates->pdata[member], examples);
+        idle = best ? 0 : idle + 1;
+        if (!best) continue;
+        TmExample example = {.run = best->run, .sequence = best->sequence};
+        if (!quote(store, &member_at(shortlist->mined, member)->pattern, &example, arena, error))
+            return NULL;
         g_array_append_val(examples, example);
     }
     return g_steal_pointer(&examples);
+}
+
+GArray *tm_examples(TmStore *store, const TmRunSet *set, const TmMined *mined, guint most,
+                    TmArena *arena, GError **error) {
+    g_autoptr(TmShortlist) shortlist = tm_shortlist_new(mined, most);
+    for (guint i = 0; i < shortlist->candidates->len; i++)
+        add_candidates(shortlist->candidates->pdata[i], set, member_at(mined, i));
+    return tm_shortlist_examples(shortlist, store, arena, error);
 }

@@ -19,5 +19,17 @@ typedef struct {
 GArray *tm_examples(TmStore *store, const TmRunSet *set, const TmMined *mined, guint most,
                     TmArena *arena, GError **error);
 
+/* The same for runs in parts: each part is offered, and only what could be chosen is kept. */
+typedef struct TmShortlist TmShortlist;
+
+TmShortlist *tm_shortlist_new(const TmMined *mined, guint most);
+void tm_shortlist_free(TmShortlist *shortlist);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmShortlist, tm_shortlist_free)
+
+/* What is kept of the part's runs is copied to `arena`, without their details. */
+void tm_shortlist_offer(TmShortlist *shortlist, const TmRunSet *part, TmArena *arena);
+GArray *tm_shortlist_examples(const TmShortlist *shortlist, TmStore *store, TmArena *arena,
+                              GError **error);
+
 /* `text` on one line of at most `characters`, with an ellipsis where it was cut. */
 const char *tm_one_line(TmArena *arena, TmText text, gsize characters);

@@ -53,6 +53,16 @@ TmPeriods *tm_periods_of_sides(const TmRunSet *set, guint a_count) {
     return periods;
 }
 
+TmPeriods *tm_periods_of_cohorts(const TmRunSet *set, const guint *period_of_cohort) {
+    g_autofree guint *period_of_run = g_new0(guint, set->runs->len + 1);
+    for (guint i = 0; i < set->runs->len; i++)
+        period_of_run[i] = period_of_cohort[tm_run_at(set, i)->cohort->number];
+    TmPeriods *periods = tm_periods_new(set, period_of_run);
+    for (guint i = 0; i < set->cohorts->len; i++)
+        periods->count = MAX(periods->count, period_of_cohort[i] + 1);
+    return periods;
+}
+
 typedef struct {
     const char *name;
     gint64 date_ms;
@@ -65,7 +75,8 @@ static int by_date(const void *left, const void *right) {
     return g_strcmp0(a->name, b->name);
 }
 
-TmPeriods *tm_periods_of_batches(const TmRunSet *set) {
+guint *tm_order_batches(const TmParts *parts, GError **error) {
+    const TmRunSet *set = parts->set;
     guint most = set->cohorts->len + 1;
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
     g_autofree Batch *batches = g_new0(Batch, most);
@@ -75,18 +86,19 @@ TmPeriods *tm_periods_of_batches(const TmRunSet *set) {
         guint number = batch_of_cohort[i] = tm_number_of(numbers, tm_hash(tm_text(name), 0));
         batches[number] = (Batch){name, G_MAXINT64, number};
     }
-    for (guint i = 0; i < set->runs->len; i++) {
-        Batch *batch = &batches[batch_of_cohort[tm_run_at(set, i)->cohort->number]];
-        batch->date_ms = MIN(batch->date_ms, tm_run_at(set, i)->date_ms);
+    for (guint part = 0; part < parts->count; part++) {
+        if (!tm_parts_load(parts, part, error)) return NULL;
+        for (guint i = 0; i < set->runs->len; i++) {
+            Batch *batch = &batches[batch_of_cohort[tm_run_at(set, i)->cohort->number]];
+            batch->date_ms = MIN(batch->date_ms, tm_run_at(set, i)->date_ms);
+        }
     }
     guint count = g_hash_table_size(numbers);
     qsort(batches, count, sizeof *batches, by_date);
     g_autofree guint *place = g_new0(guint, most);
     for (guint i = 0; i < count; i++) place[batches[i].number] = i;
-    g_autofree guint *period_of_run = g_new0(guint, set->runs->len + 1);
-    for (guint i = 0; i < set->runs->len; i++)
-        period_of_run[i] = place[batch_of_cohort[tm_run_at(set, i)->cohort->number]];
-    return tm_periods_new(set, period_of_run);
+    for (guint i = 0; i < set->cohorts->len; i++) batch_of_cohort[i] = place[batch_of_cohort[i]];
+    return g_steal_pointer(&batch_of_cohort);
 }
 
 void tm_periods_free(TmPeriods *periods) {
@@ -118,7 +130,7 @@ static TmPopulation prepare_for(TmPeriods *periods, const TmMined *mined) {
         else
             units[i].stratum = TM_NO_STRATUM;
     }
-    periods->strata[population] = tm_strata_new(units, count);
+    periods->strata[population] = tm_strata_new(units, NULL, count);
     return population;
 }
 
@@ -126,7 +138,7 @@ TmPeriodCount *tm_periods_tally(TmPeriods *periods, const TmMined *mined, TmAren
     TmPopulation population = prepare_for(periods, mined);
     TmPeriodCount *counts = tm_arena_new0(arena, TmPeriodCount, periods->count);
     memcpy(counts, periods->totals[population], periods->count * sizeof *counts);
-    for (guint i = 0; i < mined->runs; i++) {
+    for (guint i = 0; i < mined->meetings->len; i++) {
         TmUnit unit = tm_strata_unit(periods->strata[population], tm_meeting_at(mined, i)->run);
         counts[unit.value].met += unit.stratum != TM_NO_STRATUM;
     }
@@ -134,21 +146,18 @@ TmPeriodCount *tm_periods_tally(TmPeriods *periods, const TmMined *mined, TmAren
 }
 
 TmSighting *tm_sightings_of(const TmMined *mined) {
-    TmSighting *sightings = g_new(TmSighting, mined->runs + 1);
-    for (guint i = 0; i < mined->runs; i++)
+    TmSighting *sightings = g_new(TmSighting, mined->meetings->len + 1);
+    for (guint i = 0; i < mined->meetings->len; i++)
         sightings[i] =
-            (TmSighting){tm_meeting_at(mined, i)->run, tm_meeting_at(mined, i)->first_call};
+            (TmSighting){tm_meeting_at(mined, i)->run, tm_meeting_at(mined, i)->first_call, 1};
     return sightings;
 }
 
-TmTrendTest tm_periods_trend(TmPeriods *periods, const TmMined *mined) {
-    TmPopulation population = prepare_for(periods, mined);
-    g_autofree TmSighting *sightings = tm_sightings_of(mined);
-    return tm_trend_test(periods->strata[population], sightings, mined->runs);
+TmStrata *tm_periods_strata(TmPeriods *periods, const TmMined *mined) {
+    return periods->strata[prepare_for(periods, mined)];
 }
 
 TmShift tm_periods_shift(TmPeriods *periods, const TmMined *mined) {
-    TmPopulation population = prepare_for(periods, mined);
     g_autofree TmSighting *sightings = tm_sightings_of(mined);
-    return tm_shift(periods->strata[population], sightings, mined->runs, 0, 1, 2);
+    return tm_shift(tm_periods_strata(periods, mined), sightings, mined->meetings->len, 0, 1, 2);
 }

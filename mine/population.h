@@ -20,12 +20,14 @@ typedef struct TmPeriods TmPeriods;
 TmPeriods *tm_periods_new(const TmRunSet *set, const guint *period_of_run);
 /* The first `a_count` runs are period 0, and the rest are period 1. */
 TmPeriods *tm_periods_of_sides(const TmRunSet *set, guint a_count);
-/* Each batch is a period, in the order of their first runs' dates. */
-TmPeriods *tm_periods_of_batches(const TmRunSet *set);
+TmPeriods *tm_periods_of_cohorts(const TmRunSet *set, const guint *period_of_cohort);
 void tm_periods_free(TmPeriods *periods);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmPeriods, tm_periods_free)
 
 guint tm_periods_count(const TmPeriods *periods);
+
+/* A period for each cohort: its batch's place, in the order of the batches' first dates. */
+guint *tm_order_batches(const TmParts *parts, GError **error);
 
 typedef struct {
     const TmRun *first; /* the period's first run, or NULL */
@@ -39,7 +41,8 @@ static inline double tm_period_rate(const TmPeriodCount *count) {
 /* One for each period, kept in `arena`. */
 TmPeriodCount *tm_periods_tally(TmPeriods *periods, const TmMined *mined, TmArena *arena);
 
-TmTrendTest tm_periods_trend(TmPeriods *periods, const TmMined *mined);
+/* The units that the pattern's sightings are to be held against. */
+TmStrata *tm_periods_strata(TmPeriods *periods, const TmMined *mined);
 /* From period 0 to period 1. */
 TmShift tm_periods_shift(TmPeriods *periods, const TmMined *mined);
 

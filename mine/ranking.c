@@ -1,148 +1,59 @@
 #include "mine/ranking.h"
 
-#include "mine/behaviour.h"
-#include "stats/association.h"
 #include "stats/correction.h"
 #include "stats/distributions.h"
 
-typedef enum { WITHIN_CASES, ACROSS_CASES } Comparison;
-
-/* Trials within cases have had their say if they rule out meeting it this many times as readily. */
-static const double LEAST_TELLING_RATIO = 2;
-
-static guint64 hash_of(const char *text, guint64 seed) {
-    return tm_hash(tm_text(text ? text : ""), seed);
-}
-
-/* A case whose difficulty was changed is another case, even if nobody gave it a new version. */
-static guint64 hash_of_case(const TmCase *eval_case, guint64 seed) {
-    return hash_of(eval_case->case_version,
-                   hash_of(eval_case->difficulty, seed + eval_case->number));
-}
-
-/* Trials are alike if they share suite, harness and model, and within cases also the case. */
-static guint *group_runs(const TmRunSet *set, Comparison comparison) {
-    g_autofree guint64 *setups = g_new0(guint64, set->cohorts->len + 1);
-    for (guint i = 0; i < set->cohorts->len; i++) {
-        const TmCohort *cohort = set->cohorts->pdata[i];
-        guint64 harness = hash_of(cohort->harness, hash_of(cohort->harness_version, 0));
-        setups[i] = hash_of(cohort->suite, hash_of(cohort->model, harness));
+gboolean tm_ranking_turn(TmRanking *ranking, guint part, GError **error) {
+    TmCatalog *catalog = ranking->catalog;
+    if (catalog->part != part) {
+        g_clear_pointer(&ranking->trials, tm_trials_of_part_free);
+        g_clear_pointer(&ranking->batches, tm_periods_free);
     }
-    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
-    guint *groups = g_new0(guint, set->runs->len + 1);
-    for (guint i = 0; i < set->runs->len; i++) {
-        const TmRun *run = tm_run_at(set, i);
-        guint64 hash = setups[run->cohort->number];
-        if (comparison == WITHIN_CASES) hash = hash_of_case(run->eval_case, hash);
-        groups[i] = tm_number_of(numbers, hash);
-    }
-    return groups;
+    if (!tm_catalog_turn(catalog, part, error)) return FALSE;
+    if (!ranking->batches)
+        ranking->batches = tm_periods_of_cohorts(catalog->set, ranking->period_of_cohort);
+    return TRUE;
 }
 
-guint *tm_group_trials(const TmRunSet *set) {
-    return group_runs(set, WITHIN_CASES);
+static TmTrialsOfPart *trials_of(TmRanking *ranking) {
+    if (!ranking->trials) ranking->trials = tm_trials_of_part_new(ranking->catalog->set);
+    return ranking->trials;
 }
 
-static TmStrata *trials_for(TmRanking *ranking, Comparison comparison, TmPopulation population) {
-    TmStrata **trials = &ranking->trials[comparison][population];
-    if (*trials) return *trials;
-    const TmRunSet *set = ranking->catalog->set;
-    g_autofree guint *groups = group_runs(set, comparison);
-    g_autofree TmUnit *units = g_new0(TmUnit, set->runs->len + 1);
-    for (guint i = 0; i < set->runs->len; i++) {
-        const TmRun *run = tm_run_at(set, i);
-        units[i] = tm_trial(groups[i], run->outcome == TM_OUTCOME_FAIL, MAX(run->tool_calls, 0));
-        if (!tm_run_judged(run) || !tm_population_has(population, run))
-            units[i].stratum = TM_NO_STRATUM;
-    }
-    return *trials = tm_strata_new(units, set->runs->len);
+static gboolean has_trends(const TmRanking *ranking) {
+    return tm_periods_count(ranking->batches) > 1;
 }
 
-static void count_cases(TmRanking *ranking) {
-    enum { JUDGED = 1, MIXED };
-    const TmRunSet *set = ranking->catalog->set;
-    const TmStrata *trials = trials_for(ranking, WITHIN_CASES, TM_RUNS_VALID);
-    g_autofree guint8 *state = g_new0(guint8, set->case_count + 1);
-    for (guint i = 0; i < set->runs->len; i++) {
-        guint stratum = tm_strata_unit(trials, i).stratum;
-        guint8 *seen = &state[tm_run_at(set, i)->eval_case->number];
-        if (stratum == TM_NO_STRATUM || *seen == MIXED) continue;
-        ranking->judged_cases += !*seen;
-        *seen = tm_strata_count_from(trials, stratum ^ 1, 0) ? MIXED : JUDGED;
-        ranking->mixed_cases += *seen == MIXED;
-    }
-}
-
-static TmAssociation associate(TmRanking *ranking, Comparison comparison, const TmMined *mined) {
-    TmStrata *trials = trials_for(ranking, comparison, tm_population_of(&mined->pattern));
-    g_autofree TmSighting *sightings = tm_sightings_of(mined);
-    return tm_associate(trials, sightings, mined->runs,
-                        tm_pattern_shown_by(&mined->pattern) == TM_SHOWN_AT_A_CALL);
-}
-
-/* Rarer ones could never be significant, and would only blunt the tests of the others. */
-static gboolean is_testable(const TmMined *mined) {
-    return tm_pattern_shown_by(&mined->pattern) != TM_SHOWN_BY_VERDICT &&
-           mined->outcomes[TM_OUTCOME_PASS] + mined->outcomes[TM_OUTCOME_FAIL] >= TM_LEAST_RUNS;
-}
-
-static void set_link(TmMined *mined, TmLink link, const TmAssociation *association) {
-    mined->link = link;
-    mined->excess_failures = link == TM_LINK_NONE ? NAN : association->excess;
-    mined->excess_interval = association->excess_interval;
-}
-
-static void judge_link(TmRanking *ranking, TmMined *mined, const TmAssociation *within) {
-    set_link(mined, mined->q_value <= TM_ALPHA ? TM_LINK_STRONG : TM_LINK_NONE, within);
-    if (mined->link == TM_LINK_STRONG || within->ratio_interval.high < LEAST_TELLING_RATIO ||
-        mined->outcomes[TM_OUTCOME_FAIL] < TM_LEAST_RUNS)
-        return;
-    TmAssociation across = associate(ranking, ACROSS_CASES, mined);
-    if (across.p_value <= TM_ALPHA && !(within->ratio_interval.high < across.ratio))
-        set_link(mined, TM_LINK_WEAK, &across);
-}
-
-/* A family of one is its pattern, and is not tested again. */
-static const TmMined *only_member(const TmMined *mined) {
-    return mined->members && mined->members->len == 1 ? mined->members->pdata[0] : NULL;
-}
-
-static void find_links(TmRanking *ranking, GPtrArray *list) {
-    g_autofree TmAssociation *within = g_new0(TmAssociation, list->len + 1);
-    g_autofree double *p_values = g_new0(double, list->len + 1);
+/* Shows the part at hand to `trends`, which has TmTrendSums for each of the list. */
+static void show_to_trends(TmRanking *ranking, GPtrArray *list, GArray *trends, gboolean again) {
+    if (!has_trends(ranking)) return;
+    g_array_set_size(trends, list->len);
     for (guint i = 0; i < list->len; i++) {
-        p_values[i] = NAN;
-        if (only_member(list->pdata[i]) || !is_testable(list->pdata[i])) continue;
-        within[i] = associate(ranking, WITHIN_CASES, list->pdata[i]);
-        p_values[i] = within[i].p_value;
-    }
-    tm_benjamini_hochberg(p_values, list->len, p_values);
-    for (guint i = 0; i < list->len; i++) {
-        TmMined *mined = list->pdata[i];
-        const TmMined *member = only_member(mined);
-        mined->q_value = member ? member->q_value : p_values[i];
-        if (member)
-            set_link(mined, member->link,
-                     &(TmAssociation){.excess = member->excess_failures,
-                                      .excess_interval = member->excess_interval});
-        else if (is_testable(mined))
-            judge_link(ranking, mined, &within[i]);
+        const TmMined *mined = list->pdata[i];
+        if (!mined->meetings->len || tm_only_member(mined)) continue;
+        TmTrendSums *sums = &g_array_index(trends, TmTrendSums, i);
+        TmStrata *periods = tm_periods_strata(ranking->batches, mined);
+        g_autofree TmSighting *sightings = tm_sightings_of(mined);
+        if (again)
+            tm_trend_add(sums, periods, sightings, mined->meetings->len);
+        else
+            tm_trend_look(sums, periods, sightings, mined->meetings->len);
     }
 }
 
 /* What is seen in one case alone, or once or twice, comes and goes by the hundred. It is tested at
  * the same rate of false discoveries, but apart, so that it does not drown the rest. */
-static void find_trends(TmRanking *ranking, GPtrArray *list, gboolean recurring) {
+static void judge_trends(GPtrArray *list, const GArray *trends, gboolean recurring) {
     g_autofree double *p_values = g_new0(double, list->len + 1);
     for (guint i = 0; i < list->len; i++) {
         TmMined *mined = list->pdata[i];
         p_values[i] = NAN;
         if (tm_mined_recurs(mined) != recurring) continue;
-        if (only_member(mined)) {
-            mined->trend = only_member(mined)->trend;
+        if (tm_only_member(mined)) {
+            mined->trend = tm_only_member(mined)->trend;
             continue;
         }
-        TmTrendTest test = tm_periods_trend(ranking->batches, mined);
+        TmTrendTest test = tm_trend_from(&g_array_index(trends, TmTrendSums, i));
         mined->trend = test.trend;
         p_values[i] = test.p_value;
     }
@@ -209,13 +120,37 @@ static void put_in_order(GPtrArray *list) {
     }
 }
 
-static void rank_list(TmRanking *ranking, GPtrArray *list) {
-    find_links(ranking, list);
-    if (tm_periods_count(ranking->batches) > 1) {
-        find_trends(ranking, list, TRUE);
-        find_trends(ranking, list, FALSE);
+/* Links and trends both need two looks at every part, and so they look together. */
+static gboolean rank_list(TmRanking *ranking, GPtrArray *list, GError **error) {
+    guint parts = ranking->catalog->parts.count;
+    g_autoptr(TmLinker) linker = tm_linker_new(list);
+    g_autoptr(GArray) trends = g_array_new(FALSE, TRUE, sizeof(TmTrendSums));
+    for (guint part = 0; part < parts; part++) {
+        if (!tm_ranking_turn(ranking, part, error)) return FALSE;
+        if (list == ranking->catalog->patterns)
+            tm_count_judged_cases(trials_of(ranking), &ranking->judged_cases,
+                                  &ranking->mixed_cases);
+        tm_linker_add_within(linker, trials_of(ranking));
+        show_to_trends(ranking, list, trends, FALSE);
+    }
+    gboolean again = tm_linker_end_within(linker) || has_trends(ranking);
+    for (guint part = 0; again && part < parts; part++) {
+        if (!tm_ranking_turn(ranking, part, error)) return FALSE;
+        tm_linker_add_across(linker, ranking->catalog->set);
+        show_to_trends(ranking, list, trends, TRUE);
+    }
+    tm_linker_end_across(linker);
+    if (has_trends(ranking)) {
+        judge_trends(list, trends, TRUE);
+        judge_trends(list, trends, FALSE);
     }
     put_in_order(list);
+    return TRUE;
+}
+
+static guint64 hash_of_family(const TmMined *mined) {
+    const char *family = mined->pattern.family;
+    return tm_hash(tm_text(family ? family : ""), list_of(mined));
 }
 
 static void roll_up(TmCatalog *catalog) {
@@ -224,7 +159,7 @@ static void roll_up(TmCatalog *catalog) {
         g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < catalog->patterns->len; i++) {
         TmMined *mined = catalog->patterns->pdata[i];
-        guint number = tm_number_of(numbers, hash_of(mined->pattern.family, list_of(mined)));
+        guint number = tm_number_of(numbers, hash_of_family(mined));
         if (number == families->len) g_ptr_array_add(families, g_ptr_array_new());
         g_ptr_array_add(families->pdata[number], mined);
     }
@@ -235,20 +170,23 @@ static void roll_up(TmCatalog *catalog) {
     }
 }
 
-TmRanking *tm_rank(TmStore *store, const TmRunSet *set, GError **error) {
+TmRanking *tm_rank_parts(TmStore *store, const TmParts *parts, GError **error) {
     g_autoptr(TmRanking) ranking = g_new0(TmRanking, 1);
-    if (!(ranking->catalog = tm_catalog_load(store, set, error))) return NULL;
-    ranking->batches = tm_periods_of_batches(set);
-    count_cases(ranking);
-    rank_list(ranking, ranking->catalog->patterns);
-    roll_up(ranking->catalog);
-    rank_list(ranking, ranking->catalog->families);
-    return g_steal_pointer(&ranking);
+    TmCatalog *catalog = ranking->catalog = tm_catalog_new(store, parts);
+    if (!(ranking->period_of_cohort = tm_order_batches(parts, error)) ||
+        !rank_list(ranking, catalog->patterns, error))
+        return NULL;
+    roll_up(catalog);
+    return rank_list(ranking, catalog->families, error) ? g_steal_pointer(&ranking) : NULL;
+}
+
+TmRanking *tm_rank(TmStore *store, const TmRunSet *set, GError **error) {
+    TmParts whole = tm_one_part(set);
+    return tm_rank_parts(store, &whole, error);
 }
 
 static void *identity_of(const TmMined *mined) {
-    return GSIZE_TO_POINTER(mined->members ? hash_of(mined->pattern.family, list_of(mined))
-                                           : (guint64)mined->pattern.key);
+    return GSIZE_TO_POINTER(mined->members ? hash_of_family(mined) : (guint64)mined->pattern.key);
 }
 
 static void take_trends(GPtrArray *list, const GPtrArray *past) {
@@ -263,7 +201,7 @@ static void take_trends(GPtrArray *list, const GPtrArray *past) {
 
 gboolean tm_ranking_look_back(TmRanking *ranking, TmStore *store, const TmRunSet *history,
                               GError **error) {
-    if (history->runs->len == ranking->catalog->set->runs->len) return TRUE;
+    if (history->runs->len == ranking->catalog->parts.run_count) return TRUE;
     if (!(ranking->past = tm_rank(store, history, error))) return FALSE;
     take_trends(ranking->catalog->patterns, ranking->past->catalog->patterns);
     take_trends(ranking->catalog->families, ranking->past->catalog->families);
@@ -273,10 +211,8 @@ gboolean tm_ranking_look_back(TmRanking *ranking, TmStore *store, const TmRunSet
 void tm_ranking_free(TmRanking *ranking) {
     if (!ranking) return;
     tm_ranking_free(ranking->past);
-    for (TmPopulation population = 0; population < TM_POPULATIONS; population++) {
-        tm_strata_free(ranking->trials[WITHIN_CASES][population]);
-        tm_strata_free(ranking->trials[ACROSS_CASES][population]);
-    }
+    tm_trials_of_part_free(ranking->trials);
+    g_free(ranking->period_of_cohort);
     tm_periods_free(ranking->batches);
     tm_catalog_free(ranking->catalog);
     g_free(ranking);
@@ -284,8 +220,7 @@ void tm_ranking_free(TmRanking *ranking) {
 
 TmMined *tm_ranking_join_strong(TmRanking *ranking, GPtrArray *members, const char *title) {
     TmMined *joined = tm_catalog_join(ranking->catalog, members, title);
-    TmAssociation within = associate(ranking, WITHIN_CASES, joined);
-    set_link(joined, TM_LINK_STRONG, &within);
+    tm_link_strongly(joined, trials_of(ranking));
     for (guint i = 0; i < members->len; i++)
         joined->q_value = fmax(joined->q_value, ((const TmMined *)members->pdata[i])->q_value);
     return joined;
@@ -299,7 +234,7 @@ gboolean tm_mined_is_environment(const TmMined *mined) {
 }
 
 gboolean tm_is_widespread(const TmRanking *ranking, const TmMined *mined) {
-    return 3 * mined->runs >= ranking->catalog->set->runs->len;
+    return 3 * mined->runs >= ranking->catalog->parts.run_count;
 }
 
 const TmMined *tm_ranking_broken_environment(const TmRanking *ranking) {

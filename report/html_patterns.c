@@ -127,7 +127,9 @@ static gboolean add_filed_proposals(const TmPage *page, GError **error) {
 
 gboolean tm_page_add_patterns(TmPage *page, const TmRunSet *history, GError **error) {
     const TmCatalog *catalog = page->morning->ranking->catalog;
-    g_autoptr(TmPeriods) batches = tm_periods_of_batches(history);
+    TmParts whole = tm_one_part(history);
+    g_autofree guint *order = tm_order_batches(&whole, NULL);
+    g_autoptr(TmPeriods) batches = tm_periods_of_cohorts(history, order);
     g_autoptr(TmRanking) past = NULL;
     if (tm_periods_count(batches) > 1 &&
         !(past = tm_rank(page->morning->input.store, history, error)))

@@ -59,7 +59,19 @@ static int by_failures_with_it(const void *left, const void *right) {
     return tm_compare_cases(a->eval_case, b->eval_case);
 }
 
-static void add_cases(TmResult *result, const TmRunSet *set, const TmMined *mined, guint limit) {
+static void tally_cases(CaseTally *tallies, const TmRunSet *set, const TmMined *mined) {
+    for (guint i = 0, next = 0; i < set->runs->len; i++) {
+        const TmRun *run = tm_run_at(set, i);
+        gboolean met = next < mined->meetings->len && tm_meeting_at(mined, next)->run == i;
+        next += met;
+        CaseTally *tally = &tallies[run->eval_case->number];
+        tally->eval_case = run->eval_case;
+        tally->runs[met]++;
+        tally->failed[met] += run->outcome == TM_OUTCOME_FAIL;
+    }
+}
+
+static void add_cases(TmResult *result, const CaseTally *tallies, guint count) {
     static const TmColumn columns[] = {{"suite", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
                                        {"case_id", "case", TM_STYLE_TEXT, 0},
                                        {"runs", "runs with it", TM_STYLE_NUMBER, 0},
@@ -67,19 +79,8 @@ static void add_cases(TmResult *result, const TmRunSet *set, const TmMined *mine
                                        {"other_runs", "runs without", TM_STYLE_NUMBER, 0},
                                        {"other_failed_runs", "failed without", TM_STYLE_NUMBER, 0},
                                        {0}};
-    g_autofree CaseTally *tallies = g_new0(CaseTally, set->case_count);
-    for (guint i = 0, next = 0; i < set->runs->len; i++) {
-        const TmRun *run = tm_run_at(set, i);
-        gboolean met = next < mined->runs && tm_meeting_at(mined, next)->run == i;
-        next += met;
-        CaseTally *tally = &tallies[run->eval_case->number];
-        tally->eval_case = run->eval_case;
-        tally->runs[met]++;
-        tally->failed[met] += run->outcome == TM_OUTCOME_FAIL;
-    }
-    qsort(tallies, set->case_count, sizeof *tallies, by_failures_with_it);
     TmTable *table = tm_result_add_table(result, "cases", NULL, columns);
-    for (const CaseTally *tally = tallies; tally < tallies + MIN(mined->cases, limit); tally++) {
+    for (const CaseTally *tally = tallies; tally < tallies + count; tally++) {
         tm_table_add_row(table);
         tm_table_put_text(table, "suite", tally->eval_case->suite);
         tm_table_put_text(table, "case_id", tally->eval_case->case_id);
@@ -90,7 +91,19 @@ static void add_cases(TmResult *result, const TmRunSet *set, const TmMined *mine
     }
 }
 
-static void add_history(TmResult *result, TmPeriods *batches, const TmMined *mined, guint limit) {
+/* `history` has a count for each of the batches. */
+static void tally_history(TmPeriodCount *history, TmPeriods *batches, const TmMined *mined,
+                          TmArena *arena) {
+    const TmPeriodCount *counts = tm_periods_tally(batches, mined, arena);
+    for (guint i = 0; i < tm_periods_count(batches); i++) {
+        if (counts[i].first && (!history[i].first || counts[i].first->key < history[i].first->key))
+            history[i].first = tm_copy_run(arena, counts[i].first);
+        history[i].runs += counts[i].runs;
+        history[i].met += counts[i].met;
+    }
+}
+
+static void add_history(TmResult *result, const TmPeriodCount *counts, guint count, guint limit) {
     static const TmColumn columns[] = {{"batch", NULL, TM_STYLE_TEXT, 0},
                                        {"date_ms", "date", TM_STYLE_TIME, 0},
                                        {"runs", "runs with it", TM_STYLE_NUMBER, 0},
@@ -98,9 +111,7 @@ static void add_history(TmResult *result, TmPeriods *batches, const TmMined *min
                                        {"rate", NULL, TM_STYLE_RATE, 0},
                                        {0}};
     TmTable *table = tm_result_add_table(result, "history", NULL, columns);
-    guint count = tm_periods_count(batches);
     if (count == 1) table->flags = TM_FOR_SCRIPTS;
-    const TmPeriodCount *counts = tm_periods_tally(batches, mined, result->arena);
     for (guint i = count - MIN(count, limit); i < count; i++) {
         tm_table_add_row(table);
         tm_table_put_text(table, "batch", counts[i].first->cohort->batch);
@@ -132,11 +143,23 @@ static void add_examples(TmResult *result, const GArray *examples) {
     }
 }
 
-gboolean tm_add_pattern_detail(TmResult *result, TmStore *store, const TmRanking *ranking,
+gboolean tm_add_pattern_detail(TmResult *result, TmStore *store, TmRanking *ranking,
                                const TmMined *mined, guint limit, GError **error) {
     const TmRunSet *set = ranking->catalog->set;
-    g_autoptr(GArray) examples =
-        tm_examples(store, set, mined, MIN(limit, MOST_EXAMPLES), result->arena, error);
+    const TmMined *past =
+        ranking->past ? tm_catalog_find_same(ranking->past->catalog, mined) : NULL;
+    guint batches = tm_periods_count((past ? ranking->past : ranking)->batches);
+    g_autofree TmPeriodCount *history = g_new0(TmPeriodCount, batches);
+    g_autofree CaseTally *cases = g_new0(CaseTally, set->case_count);
+    g_autoptr(TmShortlist) shortlist = tm_shortlist_new(mined, MIN(limit, MOST_EXAMPLES));
+    if (past) tally_history(history, ranking->past->batches, past, result->arena);
+    for (guint part = 0; part < ranking->catalog->parts.count; part++) {
+        if (!tm_ranking_turn(ranking, part, error)) return FALSE;
+        tally_cases(cases, set, mined);
+        if (!past) tally_history(history, ranking->batches, mined, result->arena);
+        tm_shortlist_offer(shortlist, set, result->arena);
+    }
+    g_autoptr(GArray) examples = tm_shortlist_examples(shortlist, store, result->arena, error);
     if (!examples) return FALSE;
     say_standing(result, mined);
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
@@ -144,10 +167,9 @@ gboolean tm_add_pattern_detail(TmResult *result, TmStore *store, const TmRanking
     TmTable *patterns =
         tm_add_pattern_table(result, "patterns", mined->members ? mined->members : alone, limit);
     if (!mined->members) patterns->flags = TM_FOR_SCRIPTS;
-    add_cases(result, set, mined, limit);
-    const TmMined *past =
-        ranking->past ? tm_catalog_find_same(ranking->past->catalog, mined) : NULL;
-    add_history(result, (past ? ranking->past : ranking)->batches, past ? past : mined, limit);
+    qsort(cases, set->case_count, sizeof *cases, by_failures_with_it);
+    add_cases(result, cases, MIN(mined->cases, limit));
+    add_history(result, history, batches, limit);
     add_examples(result, examples);
     tm_result_say(result, TM_PART_HINT, "Among %s. Next: `tracemine show RUN --step N`.",
                   tm_coverage_in_words(result->arena, ranking));

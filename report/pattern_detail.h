@@ -4,5 +4,5 @@
 
 /* What the data says of one pattern or family of the ranking, and the tables `patterns`, `cases`,
  * `history` and `examples`. Each has at most `limit` rows. */
-gboolean tm_add_pattern_detail(TmResult *result, TmStore *store, const TmRanking *ranking,
+gboolean tm_add_pattern_detail(TmResult *result, TmStore *store, TmRanking *ranking,
                                const TmMined *mined, guint limit, GError **error);

@@ -129,15 +129,25 @@ static int by_failures(const void *left, const void *right) {
     return (int)a->class - (int)b->class;
 }
 
-static void add_classes(TmResult *result, const TmRunSet *set, const TmClass *classes) {
+/* `counts` has a last one for the runs without a class. */
+static gboolean count_classes(TmStore *store, const TmParts *parts, ClassCount *counts,
+                              GError **error) {
+    for (TmClass class = 0; class < TM_CLASSES; class ++) counts[class].class = class;
+    for (guint part = 0; part < parts->count; part++) {
+        g_autofree TmClass *classes =
+            tm_parts_load(parts, part, error) ? tm_load_classes(store, parts->set, error) : NULL;
+        if (!classes) return FALSE;
+        for (guint i = 0; i < parts->set->runs->len; i++)
+            counts[classes[i]].outcomes[tm_run_at(parts->set, i)->outcome]++;
+    }
+    return TRUE;
+}
+
+static void add_classes(TmResult *result, ClassCount *counts) {
     static const TmColumn columns[] = {{"class", NULL, TM_STYLE_TEXT, 0},
                                        {"failed_runs", NULL, TM_STYLE_NUMBER, 0},
                                        {"invalid_runs", NULL, TM_STYLE_NUMBER, 0},
                                        {0}};
-    ClassCount counts[TM_CLASSES + 1] = {0};
-    for (TmClass class = 0; class < TM_CLASSES; class ++) counts[class].class = class;
-    for (guint i = 0; i < set->runs->len; i++)
-        counts[classes[i]].outcomes[tm_run_at(set, i)->outcome]++;
     qsort(counts, TM_CLASSES, sizeof *counts, by_failures);
     TmTable *table = tm_result_add_table(result, "classes", NULL, columns);
     table->flags = TM_FOR_SCRIPTS;
@@ -157,7 +167,8 @@ static void add_classes(TmResult *result, const TmRunSet *set, const TmClass *cl
 
 const char *tm_coverage_in_words(TmArena *arena, const TmRanking *ranking) {
     const TmRunSet *set = ranking->catalog->set;
-    return tm_arena_printf(arena, "%s of %s and %s", tm_format_count(arena, set->runs->len, "run"),
+    return tm_arena_printf(arena, "%s of %s and %s",
+                           tm_format_count(arena, ranking->catalog->parts.run_count, "run"),
                            tm_format_count(arena, set->case_count, "case"),
                            tm_format_count(arena, tm_periods_count(ranking->batches), "batch"));
 }
@@ -190,7 +201,7 @@ static void add_headline(TmResult *result, const TmRanking *ranking) {
     if (broken)
         tm_result_say(result, TM_PART_HEADLINE, "Fix the environment first: %s of %s met \"%s\".",
                       tm_format(arena, TM_STYLE_NUMBER, broken->runs),
-                      tm_format_count(arena, ranking->catalog->set->runs->len, "run"),
+                      tm_format_count(arena, ranking->catalog->parts.run_count, "run"),
                       broken->pattern.title);
     tm_result_say(result, broken ? TM_PART_SENTENCE : TM_PART_HEADLINE, "%s",
                   links_in_words(arena, ranking));
@@ -200,14 +211,14 @@ gboolean tm_add_mining(TmResult *result, TmStore *store, const TmRanking *rankin
                        GError **error) {
     const TmCatalog *catalog = ranking->catalog;
     TmArena *arena = result->arena;
-    g_autofree TmClass *classes = tm_load_classes(store, catalog->set, error);
-    if (!classes) return FALSE;
-    if (catalog->set->runs->len) add_headline(result, ranking);
+    ClassCount classes[TM_CLASSES + 1] = {0};
+    if (!count_classes(store, &catalog->parts, classes, error)) return FALSE;
+    if (catalog->parts.run_count) add_headline(result, ranking);
     guint shown = tm_add_pattern_table(result, "patterns", catalog->patterns, limit)->rows->len;
     tm_add_pattern_table(result, "families", catalog->families, limit)->flags = TM_FOR_SCRIPTS;
     add_families_for_people(result, catalog->families, limit >= G_MAXINT ? limit : FAMILIES_SHOWN);
-    add_classes(result, catalog->set, classes);
-    if (!catalog->set->runs->len) return TRUE;
+    add_classes(result, classes);
+    if (!catalog->parts.run_count) return TRUE;
     guint ignored = catalog->ignored->len;
     tm_result_say(result, TM_PART_HINT, "%u of %s%s, in %s.", shown,
                   tm_format_count(arena, catalog->patterns->len, "pattern"),

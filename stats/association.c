@@ -1,6 +1,5 @@
 #include "stats/association.h"
 
-#include "stats/contingency.h"
 #include "stats/distributions.h"
 
 #include <math.h>
@@ -13,14 +12,7 @@ enum { PASSED, FAILED };
  * significant. The log-rank test therefore asks for a ratio above this, not above 1. */
 static const double HARMLESS_RATIO = 1.25;
 
-/* Sums over two-by-two tables: one for each group, or for each call of a group with a sighting. */
-typedef struct {
-    TmMantelHaenszel test;
-    double in_failed, in_passed; /* their quotient is Mantel and Haenszel's ratio of rates */
-    double weight;               /* test.excess over this is their difference of risks */
-} Sums;
-
-static void add_table(Sums *sums, const guint met[2], const guint all[2]) {
+static void add_table(TmTableSums *sums, const guint met[2], const guint all[2]) {
     double total = all[PASSED] + all[FAILED], meeting = met[PASSED] + met[FAILED];
     /* A group with one outcome adds nothing to a test, but it is a difference of risks of 0. */
     sums->weight += meeting * (total - meeting) / total;
@@ -30,32 +22,39 @@ static void add_table(Sums *sums, const guint met[2], const guint all[2]) {
     sums->in_passed += met[PASSED] * (all[FAILED] / total);
 }
 
-/* A moment packs a call's number, whether a run meets it or has ended there, and the outcome. */
+/* A time packs a call's number, whether a run meets it or has ended there, and the outcome. */
 enum { MEETS = 0, ENDS = 2, CALL_SHIFT = 2 };
 
-static int by_moment(const void *left, const void *right) {
-    guint64 a = *(const guint64 *)left, b = *(const guint64 *)right;
+typedef struct {
+    guint64 time;
+    guint runs;
+} Moment;
+
+static int by_time(const void *left, const void *right) {
+    guint64 a = ((const Moment *)left)->time, b = ((const Moment *)right)->time;
     return (a > b) - (a < b);
 }
 
-static void add_risk_sets(Sums *sums, const TmStrata *trials, guint group,
-                          const TmSighting *sightings, guint count, guint64 *moments) {
+static void add_risk_sets(TmTableSums *sums, const TmStrata *trials, guint group,
+                          const TmSighting *sightings, guint count, Moment *moments) {
     for (guint i = 0; i < count; i++) {
         TmUnit unit = tm_strata_unit(trials, sightings[i].unit);
         guint64 first = MIN(sightings[i].first, unit.value), outcome = unit.stratum % 2;
-        moments[i] = first << CALL_SHIFT | MEETS | outcome;
-        moments[count + i] = (guint64)unit.value << CALL_SHIFT | ENDS | outcome;
+        moments[i] = (Moment){first << CALL_SHIFT | MEETS | outcome, sightings[i].weight};
+        moments[count + i] =
+            (Moment){(guint64)unit.value << CALL_SHIFT | ENDS | outcome, sightings[i].weight};
     }
-    qsort(moments, 2 * (gsize)count, sizeof *moments, by_moment);
+    qsort(moments, 2 * (gsize)count, sizeof *moments, by_time);
     guint past[2] = {0}; /* runs that have met it and are still going */
-    for (guint i = 0; i < 2 * count;) {
-        if (moments[i] & ENDS) {
-            past[moments[i++] % 2]--;
+    for (const Moment *at = moments, *end = at + 2 * (gsize)count; at < end;) {
+        if (at->time & ENDS) {
+            past[at->time % 2] -= at->runs;
+            at++;
             continue;
         }
-        guint64 moment = moments[i] / 2;
-        guint call = moments[i] >> CALL_SHIFT, met[2] = {0}, at_risk[2];
-        for (; i < 2 * count && moments[i] / 2 == moment; i++) met[moments[i] % 2]++;
+        guint64 time = at->time;
+        guint call = time >> CALL_SHIFT, met[2] = {0}, at_risk[2];
+        for (; at < end && at->time / 2 == time / 2; at++) met[at->time % 2] += at->runs;
         for (guint outcome = PASSED; outcome <= FAILED; outcome++) {
             at_risk[outcome] =
                 tm_strata_count_from(trials, 2 * group + outcome, call) - past[outcome];
@@ -66,7 +65,7 @@ static void add_risk_sets(Sums *sums, const TmStrata *trials, guint group,
 }
 
 /* A little is added to each sum, so that a pattern of failing runs alone has a finite ratio. */
-static void estimate_ratio(const Sums *sums, TmAssociation *found) {
+static void estimate_ratio(const TmTableSums *sums, TmAssociation *found) {
     const double prior = 0.25;
     double in_failed = sums->in_failed + prior, in_passed = sums->in_passed + prior;
     double spread = exp(TM_Z_95 * sqrt((sums->test.variance + prior) / (in_failed * in_passed)));
@@ -77,7 +76,7 @@ static void estimate_ratio(const Sums *sums, TmAssociation *found) {
 /* The difference of risks within groups is right for a cause, and too high for what long runs
  * merely meet more of. So it is capped by the share of failures that the ratio of rates puts down
  * to the pattern, which is near 0 for those. */
-static void estimate_excess(const Sums *whole, const Sums *timed, const guint met[2],
+static void estimate_excess(const TmTableSums *whole, const TmTableSums *timed, const guint met[2],
                             TmAssociation *found) {
     if (whole->test.variance <= 0) return;
     double scale = (met[PASSED] + met[FAILED]) / whole->weight;
@@ -95,31 +94,34 @@ static void estimate_excess(const Sums *whole, const Sums *timed, const guint me
                                           fmax(CLAMP(high, least, most), found->excess)};
 }
 
-TmAssociation tm_associate(TmStrata *trials, TmSighting *sightings, guint count, gboolean timed) {
+void tm_association_add(TmAssociationSums *sums, TmStrata *trials, TmSighting *sightings,
+                        guint count) {
     count = tm_strata_gather(trials, 2, sightings, count);
-    g_autofree guint64 *moments = g_new(guint64, 2 * (gsize)count + 1);
-    Sums whole = {0}, by_call = {0};
-    guint met_in_all[2] = {0};
+    g_autofree Moment *moments = g_new(Moment, 2 * (gsize)count + 1);
     for (guint start = 0, end = 0; start < count; start = end) {
         guint group = tm_strata_unit(trials, sightings[start].unit).stratum / 2, met[2] = {0};
         for (; end < count; end++) {
             guint stratum = tm_strata_unit(trials, sightings[end].unit).stratum;
             if (stratum / 2 != group) break;
-            met[stratum % 2]++;
-            met_in_all[stratum % 2]++;
+            met[stratum % 2] += sightings[end].weight;
+            sums->met[stratum % 2] += sightings[end].weight;
         }
         const guint all[2] = {tm_strata_count_from(trials, 2 * group + PASSED, 0),
                               tm_strata_count_from(trials, 2 * group + FAILED, 0)};
-        add_table(&whole, met, all);
-        if (timed && all[PASSED] && all[FAILED])
-            add_risk_sets(&by_call, trials, group, sightings + start, end - start, moments);
+        add_table(&sums->whole, met, all);
+        if (sums->timed && all[PASSED] && all[FAILED])
+            add_risk_sets(&sums->by_call, trials, group, sightings + start, end - start, moments);
     }
+}
+
+TmAssociation tm_association_from(const TmAssociationSums *sums) {
+    gboolean timed = sums->timed;
     TmAssociation found = {NAN, NAN, {NAN, NAN}, NAN, {NAN, NAN}};
-    const Sums *tested = timed ? &by_call : &whole;
+    const TmTableSums *tested = timed ? &sums->by_call : &sums->whole;
     if (tested->test.variance <= 0) return found;
     double by_chance = 0.5 + (timed ? log(HARMLESS_RATIO) * tested->test.variance : 0);
     found.p_value = tm_normal_cdf((by_chance - tested->test.excess) / sqrt(tested->test.variance));
     estimate_ratio(tested, &found);
-    estimate_excess(&whole, timed ? &by_call : NULL, met_in_all, &found);
+    estimate_excess(&sums->whole, timed ? tested : NULL, sums->met, &found);
     return found;
 }

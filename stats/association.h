@@ -5,6 +5,7 @@
  * the runs that got that far without it are compared. What is true of a run as a whole is tested by
  * Mantel-Haenszel. Both have a continuity correction, as groups are small. */
 #pragma once
+#include "stats/contingency.h"
 #include "stats/rates.h"
 #include "stats/strata.h"
 
@@ -22,6 +23,23 @@ typedef struct {
     TmInterval excess_interval;
 } TmAssociation;
 
-/* `trials` holds units from tm_trial(). Each is in `sightings` at most once, and they are
- * reordered. Their `first` counts only if `timed`. */
-TmAssociation tm_associate(TmStrata *trials, TmSighting *sightings, guint count, gboolean timed);
+/* Sums over two-by-two tables. */
+typedef struct {
+    TmMantelHaenszel test;
+    double in_failed, in_passed; /* their quotient is Mantel and Haenszel's ratio of rates */
+    double weight;               /* test.excess over this is their difference of risks */
+} TmTableSums;
+
+/* Start from zero, but for `timed`. */
+typedef struct {
+    gboolean timed;      /* a sighting's `first` counts */
+    TmTableSums whole;   /* a table for each group */
+    TmTableSums by_call; /* one for each call of a group with a sighting */
+    guint met[2];        /* passing and failing trials */
+} TmAssociationSums;
+
+/* Adds whole groups. `trials` holds units from tm_trial(). Each trial is in `sightings` at most
+ * once, and they are reordered. */
+void tm_association_add(TmAssociationSums *sums, TmStrata *trials, TmSighting *sightings,
+                        guint count);
+TmAssociation tm_association_from(const TmAssociationSums *sums);

@@ -2,6 +2,7 @@
 
 #include "base/config.h"
 #include "base/error.h"
+#include "base/parts.h"
 #include "base/time.h"
 
 typedef enum { OF_COHORT = 0, OF_CASE = 1, OF_TRIAL = 2, OF_OUTCOME = 4, OF_DATE = 8 } Owner;
@@ -190,10 +191,8 @@ static gboolean look_alike(guint reads, const TmRun *a, const TmRun *b) {
 }
 
 static void keep_sample(TmGrouper *grouper, const TmRun *run) {
-    TmRun *copy = tm_arena_alloc(grouper->arena, sizeof *copy);
-    *copy = *run;
-    copy->detail = NULL;
-    grouper->grouping.samples.runs[grouper->grouping.samples.count++] = copy;
+    TmRunList *samples = &grouper->grouping.samples;
+    samples->runs[samples->count++] = tm_copy_run(grouper->arena, run);
     grouper->sampled[run->cohort->number] = TRUE;
 }
 

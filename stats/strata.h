@@ -13,13 +13,14 @@ typedef struct {
 /* A unit that shows something, first at the time `first`. */
 typedef struct {
     guint unit, first;
+    guint weight; /* how many of those that the unit stands for do so */
 } TmSighting;
 
 /* One thread uses it at a time. */
 typedef struct TmStrata TmStrata;
 
-/* `units` is copied. */
-TmStrata *tm_strata_new(const TmUnit *units, guint count);
+/* `units` is copied. Each stands for as many as `weights` says, or for one if that is NULL. */
+TmStrata *tm_strata_new(const TmUnit *units, const guint *weights, guint count);
 void tm_strata_free(TmStrata *strata);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmStrata, tm_strata_free)
 

@@ -14,60 +14,79 @@ double tm_corrected_p_value(const TmMantelHaenszel *test) {
     return tm_normal_two_sided(fmax(fabs(test->excess) - 0.5, 0) / sqrt(test->variance));
 }
 
-static TmShift shift_of_gathered(const TmStrata *periods, const TmSighting *sightings, guint count,
-                                 guint from, guint split, guint to) {
-    TmMantelHaenszel test = {0};
-    gboolean comparable = FALSE;
+static void add_gathered(TmShiftSums *sums, const TmStrata *periods, const TmSighting *sightings,
+                         guint count, guint from, guint split, guint to) {
     for (guint i = 0; i < count;) {
         guint stratum = tm_strata_unit(periods, sightings[i].unit).stratum, met[2] = {0};
         for (; i < count; i++) {
             TmUnit unit = tm_strata_unit(periods, sightings[i].unit);
             if (unit.stratum != stratum) break;
-            if (unit.value >= from && unit.value < to) met[unit.value >= split]++;
+            if (unit.value >= from && unit.value < to)
+                met[unit.value >= split] += sightings[i].weight;
         }
         guint from_split = tm_strata_count_from(periods, stratum, split);
         guint before = tm_strata_count_from(periods, stratum, from) - from_split;
         guint after = from_split - tm_strata_count_from(periods, stratum, to);
         if (!before || !after) continue;
-        comparable = TRUE;
-        tm_mantel_haenszel_add(&test, met[1], after, met[0], before);
+        sums->comparable = TRUE;
+        tm_mantel_haenszel_add(&sums->test, met[1], after, met[0], before);
     }
-    return (TmShift){comparable ? tm_corrected_p_value(&test) : NAN, test.excess > 0};
+}
+
+static TmShift shift_from(const TmShiftSums *sums) {
+    return (TmShift){sums->comparable ? tm_corrected_p_value(&sums->test) : NAN,
+                     sums->test.excess > 0};
 }
 
 TmShift tm_shift(TmStrata *periods, TmSighting *sightings, guint count, guint from, guint split,
                  guint to) {
     count = tm_strata_gather(periods, 1, sightings, count);
-    return shift_of_gathered(periods, sightings, count, from, split, to);
+    TmShiftSums sums = {0};
+    add_gathered(&sums, periods, sightings, count, from, split, to);
+    return shift_from(&sums);
 }
 
-TmTrendTest tm_trend_test(TmStrata *periods, TmSighting *sightings, guint count) {
+void tm_trend_look(TmTrendSums *sums, const TmStrata *periods, const TmSighting *sightings,
+                   guint count) {
+    guint *until = sums->seen_until;
+    for (guint i = 0; i < count; i++) {
+        TmUnit unit = tm_strata_unit(periods, sightings[i].unit);
+        if (unit.stratum == TM_NO_STRATUM) continue;
+        sums->latest = MAX(sums->latest, tm_strata_greatest(periods, unit.stratum));
+        if (unit.value + 1 == until[0]) continue;
+        until[1] = MAX(until[1], MIN(until[0], unit.value + 1));
+        until[0] = MAX(until[0], unit.value + 1);
+    }
+}
+
+static gboolean is_present(const TmTrendSums *sums) {
+    return sums->seen_until[0] == sums->latest + 1;
+}
+
+/* The period after the last sighting before the latest period, or 0. */
+static guint missing_from(const TmTrendSums *sums) {
+    return sums->seen_until[is_present(sums)];
+}
+
+void tm_trend_add(TmTrendSums *sums, TmStrata *periods, TmSighting *sightings, guint count) {
     count = tm_strata_gather(periods, 1, sightings, count);
-    guint latest = 0;
-    for (guint i = 0; i < count; i++) {
-        guint stratum = tm_strata_unit(periods, sightings[i].unit).stratum;
-        latest = MAX(latest, tm_strata_greatest(periods, stratum));
+    guint missing = missing_from(sums), latest = sums->latest, end = latest + 1;
+    gboolean present = is_present(sums);
+    if (present && missing && missing < latest) {
+        add_gathered(&sums->away, periods, sightings, count, 0, missing, latest);
+        add_gathered(&sums->back, periods, sightings, count, missing, latest, end);
     }
-    guint missing_from = 0, end = latest + 1; /* the period after the last earlier sighting */
-    gboolean present = FALSE;
-    for (guint i = 0; i < count; i++) {
-        guint period = tm_strata_unit(periods, sightings[i].unit).value;
-        if (period == latest)
-            present = TRUE;
-        else
-            missing_from = MAX(missing_from, period + 1);
-    }
-    if (present && missing_from && missing_from < latest &&
-        shift_of_gathered(periods, sightings, count, 0, missing_from, latest).p_value < TM_ALPHA) {
-        TmShift back = shift_of_gathered(periods, sightings, count, missing_from, latest, end);
-        if (back.p_value < TM_ALPHA) return (TmTrendTest){TM_TREND_BACK, back.p_value};
-    }
-    TmShift shift =
-        shift_of_gathered(periods, sightings, count, 0, present ? latest : missing_from, end);
-    TmTrend trend = isnan(shift.p_value) ? TM_TREND_UNKNOWN
-                    : !present           ? TM_TREND_GONE
-                    : !missing_from      ? TM_TREND_NEW
-                    : shift.rose         ? TM_TREND_GROWING
-                                         : TM_TREND_STEADY;
+    add_gathered(&sums->overall, periods, sightings, count, 0, present ? latest : missing, end);
+}
+
+TmTrendTest tm_trend_from(const TmTrendSums *sums) {
+    TmShift back = shift_from(&sums->back), shift = shift_from(&sums->overall);
+    if (shift_from(&sums->away).p_value < TM_ALPHA && back.p_value < TM_ALPHA)
+        return (TmTrendTest){TM_TREND_BACK, back.p_value};
+    TmTrend trend = isnan(shift.p_value)  ? TM_TREND_UNKNOWN
+                    : !is_present(sums)   ? TM_TREND_GONE
+                    : !missing_from(sums) ? TM_TREND_NEW
+                    : shift.rose          ? TM_TREND_GROWING
+                                          : TM_TREND_STEADY;
     return (TmTrendTest){trend, shift.p_value};
 }

@@ -36,5 +36,20 @@ typedef struct {
     double p_value;
 } TmTrendTest;
 
-/* The latest period is the last that holds any stratum with a sighting. */
-TmTrendTest tm_trend_test(TmStrata *periods, TmSighting *sightings, guint count);
+typedef struct {
+    TmMantelHaenszel test;
+    gboolean comparable; /* some stratum with a sighting has units on both sides */
+} TmShiftSums;
+
+/* Start from zero. Whole strata are shown twice: all to tm_trend_look(), which finds the stretches
+ * to compare, and then all to tm_trend_add(). */
+typedef struct {
+    guint latest;        /* the last period that holds any stratum with a sighting */
+    guint seen_until[2]; /* the periods after the last two with a sighting, the later first; or 0 */
+    TmShiftSums away, back, overall;
+} TmTrendSums;
+
+void tm_trend_look(TmTrendSums *sums, const TmStrata *periods, const TmSighting *sightings,
+                   guint count);
+void tm_trend_add(TmTrendSums *sums, TmStrata *periods, TmSighting *sightings, guint count);
+TmTrendTest tm_trend_from(const TmTrendSums *sums);

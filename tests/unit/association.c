@@ -13,10 +13,12 @@ static TmAssociation associate(const Trial *trials, guint count, gboolean timed)
     guint met = 0;
     for (guint i = 0; i < count; i++) {
         units[i] = tm_trial(trials[i].group, trials[i].failed, trials[i].calls);
-        if (trials[i].first) sightings[met++] = (TmSighting){i, trials[i].first};
+        if (trials[i].first) sightings[met++] = (TmSighting){i, trials[i].first, 1};
     }
-    g_autoptr(TmStrata) strata = tm_strata_new(units, count);
-    return tm_associate(strata, sightings, met, timed);
+    g_autoptr(TmStrata) strata = tm_strata_new(units, NULL, count);
+    TmAssociationSums sums = {.timed = timed};
+    tm_association_add(&sums, strata, sightings, met);
+    return tm_association_from(&sums);
 }
 
 /* The textbook test, call by call and trial by trial, with the correction and the margin. */
