@@ -380,8 +380,9 @@ class Tau2Voice(ReaderTest):
         self.tracemine("ingest", self.write("a.json", samples.tau2_bench_results([run])))
 
     def messages(self):
-        return self.rows("SELECT json_extract(payload_json, '$.role'), json_extract(payload_json, "
-                         "'$.text') FROM trace_event WHERE event_type = 'message' ORDER BY sequence")
+        return self.rows(
+            "SELECT json_extract(payload_json, '$.role'), json_extract(payload_json, '$.text') "
+            "FROM trace_event WHERE event_type = 'message' ORDER BY sequence")
 
     def test_an_utterance_is_one_message_whatever_happens_meanwhile(self):
         self.read([tick(agent=("Hi", None)), tick(agent=("!", None)), tick(),
