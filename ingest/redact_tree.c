@@ -1,10 +1,14 @@
 #include "ingest/redact_tree.h"
 
+#include <fnmatch.h>
+
 enum { MOST_JOINED_BYTES = 64 << 10, SHORT_TEXT_BYTES = 256 };
 
 static const TmText no_name = {0};
 
 static TmJson *redact_node(TmTreeRedactor *tree, const TmJson *node, TmText name);
+static TmJson *redact_elements(TmTreeRedactor *tree, const TmJson *array, TmText name,
+                               const TmJson *titles);
 
 /* `clean` is what the redactor made of `text`. SQLite's JSON functions cut text at NUL. */
 static TmText settled(TmTreeRedactor *tree, TmText text, TmText clean) {
@@ -85,6 +89,35 @@ static gboolean may_be_key_material(TmText key) {
     return g_strv_contains(names, key.data);
 }
 
+/* Members that say what their siblings hold. */
+typedef struct {
+    const TmJson *field;  /* where a browser is to type */
+    const TmJson *titles; /* of a table's columns */
+} Hints;
+
+static Hints hints_in(const TmJson *object) {
+    Hints hints = {0};
+    TM_JSON_EACH (member, object) {
+        TmText key = tm_json_key(member);
+        if (tm_text_is(key, "selector") || tm_text_is(key, "element") || tm_text_is(key, "locator"))
+            hints.field = member;
+        if (member->type == TM_JSON_ARRAY &&
+            (tm_text_is(key, "columns") || tm_text_is(key, "headers")))
+            hints.titles = member;
+    }
+    return hints;
+}
+
+static gboolean is_typed_password(const Hints *hints, TmText key) {
+    static const char *const words[] = {"*passw*", "*pwd*", "*passcode*", "*passphrase*"};
+    const char *field = tm_json_string(hints->field, NULL);
+    if (!field || !(tm_text_is(key, "text") || tm_text_is(key, "keys") || tm_text_is(key, "value")))
+        return FALSE;
+    for (gsize i = 0; i < G_N_ELEMENTS(words); i++)
+        if (fnmatch(words[i], field, FNM_CASEFOLD) == 0) return TRUE;
+    return FALSE;
+}
+
 /* What a member's value is called, if that may make it a secret: by its key, by a sibling as in
  * {"Name": ..., "Value": ...}, or by what its object is. */
 static TmText name_of(TmTreeRedactor *tree, const TmJson *object, TmText key, TmText object_name) {
@@ -112,7 +145,7 @@ static guint64 *place_of_key(TmTreeRedactor *tree, guint64 hash) {
 }
 
 static TmJson *redact_unusual_member(TmTreeRedactor *tree, const TmJson *object,
-                                     const TmJson *member, TmText object_name,
+                                     const TmJson *member, TmText object_name, const Hints *hints,
                                      const TmJson *clean_object) {
     TmText key = redact_text(tree, tm_json_key(member), no_name);
     guint64 key_hash = tree->hash;
@@ -120,12 +153,16 @@ static TmJson *redact_unusual_member(TmTreeRedactor *tree, const TmJson *object,
     if (key.data == member->key && !name.data && !names_environment(key) &&
         !ends_in(key, "value") && !may_be_key_material(key))
         *place_of_key(tree, key_hash) = key_hash;
+    if (is_typed_password(hints, key)) name = tm_text("password");
     /* Two keys that were both secrets must not become one. */
     if (key.data != member->key && tm_json_has(clean_object, key.data))
         key = tm_text(tm_arena_printf(tree->arena, "%s#%u", key.data, clean_object->count));
     gboolean is_environment = member->type >= TM_JSON_ARRAY && names_environment(key);
-    TmJson *value =
-        is_environment ? redact_environment(tree, member, FALSE) : redact_node(tree, member, name);
+    gboolean is_rows = hints->titles && member->type == TM_JSON_ARRAY &&
+                       tm_json_is(tm_json_first(member), TM_JSON_ARRAY) && member != hints->titles;
+    TmJson *value = is_environment ? redact_environment(tree, member, FALSE)
+                    : is_rows      ? redact_elements(tree, member, name, hints->titles)
+                                   : redact_node(tree, member, name);
     tree->hash = tm_hash_both(is_environment ? tm_json_hash(value) : tree->hash, key_hash);
     value->key = key.data, value->key_length = key.length;
     return value;
@@ -133,10 +170,12 @@ static TmJson *redact_unusual_member(TmTreeRedactor *tree, const TmJson *object,
 
 static void redact_members(TmTreeRedactor *tree, const TmJson *object, TmText name, TmJson *clean) {
     guint64 hash = TM_JSON_OBJECT;
+    Hints hints = hints_in(object);
+    gboolean is_plain = !name.data && !hints.field && !hints.titles;
     TM_JSON_EACH (member, object) {
         guint64 key_hash = tm_hash(tm_json_key(member), 0);
-        if (name.data || *place_of_key(tree, key_hash) != key_hash) {
-            tm_json_link(clean, redact_unusual_member(tree, object, member, name, clean));
+        if (!is_plain || *place_of_key(tree, key_hash) != key_hash) {
+            tm_json_link(clean, redact_unusual_member(tree, object, member, name, &hints, clean));
             hash += tree->hash;
             continue;
         }
@@ -169,8 +208,12 @@ static GString *joined_if_secret(TmTreeRedactor *tree, const TmJson *array) {
     return tm_redactor_count(tree->redactor) > before ? g_steal_pointer(&joined) : NULL;
 }
 
-/* An element is called what its list is, or by the word before it: ["--token", "..."]. */
-static void redact_elements(TmTreeRedactor *tree, const TmJson *array, TmText name, TmJson *clean) {
+/* An element is called what its list is, by the word before it, as in ["--token", "..."], or, in a
+ * table's row, by the one of `titles` that has its place. */
+static TmJson *redact_elements(TmTreeRedactor *tree, const TmJson *array, TmText name,
+                               const TmJson *titles) {
+    TmJson *clean = tm_json_new(tree->arena, TM_JSON_ARRAY);
+    const TmJson *title = tm_json_first(titles);
     g_autoptr(GString) joined = joined_if_secret(tree, array);
     TmText flag = {0};
     guint64 hash = TM_JSON_ARRAY;
@@ -187,7 +230,12 @@ static void redact_elements(TmTreeRedactor *tree, const TmJson *array, TmText na
             part.as.string =
                 tm_text_of(tm_arena_copy(tree->arena, text.data, text.length), text.length);
         }
-        tm_json_link(clean, redact_node(tree, &part, flag.data ? flag : name));
+        if (!flag.data)
+            flag = if_suspected(tree, tm_json_text(title, tm_json_first(title) ? "name" : NULL));
+        if (title) title = title->next;
+        tm_json_link(clean, titles && element->type == TM_JSON_ARRAY
+                                ? redact_elements(tree, element, name, titles)
+                                : redact_node(tree, &part, flag.data ? flag : name));
         hash = tm_hash_both(hash, tree->hash);
         flag = tm_json_text(element, NULL);
         gboolean names_next =
@@ -195,14 +243,14 @@ static void redact_elements(TmTreeRedactor *tree, const TmJson *array, TmText na
         flag = names_next ? if_suspected(tree, flag) : no_name;
     }
     tree->hash = hash;
+    return clean;
 }
 
 static TmJson *redact_node(TmTreeRedactor *tree, const TmJson *node, TmText name) {
+    if (node->type == TM_JSON_ARRAY) return redact_elements(tree, node, name, NULL);
     TmJson *clean = tm_json_new(tree->arena, node->type);
     if (node->type == TM_JSON_OBJECT) {
         redact_members(tree, node, name, clean);
-    } else if (node->type == TM_JSON_ARRAY) {
-        redact_elements(tree, node, name, clean);
     } else if (node->type == TM_JSON_STRING) {
         clean->as.string = redact_text(tree, node->as.string, name);
         tree->longest_text = MAX(tree->longest_text, clean->as.string.length);

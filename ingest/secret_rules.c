@@ -32,7 +32,7 @@ static guint place_among(const char *const *names, const char *name, guint other
 
 static TmSecretRule builtin_rule(const TmJson *node) {
     static const char *const finders[] = {"word",       "line",    "text",   "name", "key-after",
-                                          "key-before", "encoded", "insert", NULL};
+                                          "key-before", "encoded", "insert", "grid", NULL};
     static const char *const signs[] = {"none", "faint", "token", "password", NULL};
     TmSecretRule rule = {
         .kind = tm_json_string(node, "id"),

@@ -14,6 +14,7 @@ typedef enum {
     TM_FIND_KEY_BEFORE,
     TM_FIND_ENCODED,
     TM_FIND_INSERT,
+    TM_FIND_GRID,
 } TmSecretFinder;
 
 /* How strongly the surroundings of a value say that it is a secret. */

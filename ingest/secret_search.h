@@ -64,6 +64,7 @@ gsize tm_secret_find_named(TmSecretSearch *search, gsize hit);
 gsize tm_secret_find_key_after(TmSecretSearch *search, gsize hit, const char *kind);
 gsize tm_secret_find_key_before(TmSecretSearch *search, gsize looked, gsize hit, const char *kind);
 gsize tm_secret_find_inserted(TmSecretSearch *search, gsize looked, gsize hit);
+gsize tm_secret_find_in_grid(TmSecretSearch *search, gsize hit);
 /* `name`, in the view's text, may head a column. */
 gsize tm_secret_find_column(TmSecretSearch *search, TmText name);
 /* `name`, in the view's text, ends its line with a colon. */

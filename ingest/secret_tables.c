@@ -1,6 +1,6 @@
 /* Secrets whose name stands above them: CSV, the tables that databases and tools print, SQL's
- * INSERT and YAML's lists. A row counts if it has as many cells as the header, so a prefix that
- * every line has, such as grep's or a log's, does no harm. */
+ * INSERT, JSON's rows and YAML's lists. A row counts if it has as many cells as the header, so a
+ * prefix that every line has, such as grep's or a log's, does no harm. */
 #include "ingest/secret_values.h"
 
 enum {
@@ -222,15 +222,30 @@ void tm_secret_find_nested(TmSecretSearch *search, TmText name) {
     }
 }
 
-/* The bracket that closes the one before `at`, or `limit`. */
-static const char *closing_bracket(const char *at, const char *limit) {
-    char quote = 0;
-    for (int depth = 1; at < limit; at++) {
+/* The bracket that closes the one at `opening`, or where the search for it gave up. */
+static const char *closing_bracket(const char *opening, const char *limit) {
+    char quote = 0, closing = *opening == '(' ? ')' : ']';
+    const char *at = opening + 1;
+    for (int depth = 1; at < limit && at - opening < MAX_HEADER_BYTES; at++) {
         if (is_quote(*at) && (!quote || quote == *at)) quote = quote ? '\0' : *at;
-        if (!quote) depth += (*at == '(') - (*at == ')');
+        if (!quote) depth += (*at == *opening) - (*at == closing);
         if (!depth) break;
     }
     return at;
+}
+
+/* Takes rows in brackets, with commas between them, from offset `from` on. Returns their end. */
+static gsize take_bracketed_rows(const Table *table, gsize from, char opening) {
+    TmText text = table->search->view.text;
+    for (const char *at = text.data + from, *limit = text.data + text.length;;) {
+        const char *gap = at; /* a line's prefix may stand between two rows */
+        while (at < limit && at - gap < MAX_TITLE_BYTES && *at != opening && *at != ';') at++;
+        if (at == limit || *at != opening) return gap - text.data;
+        const char *end = closing_bracket(at, limit);
+        take_row(table, between(at + 1, end));
+        if (limit - end < 2 || end[1] != ',') return end - text.data;
+        at = end;
+    }
 }
 
 gsize tm_secret_find_inserted(TmSecretSearch *search, gsize looked, gsize hit) {
@@ -241,14 +256,19 @@ gsize tm_secret_find_inserted(TmSecretSearch *search, gsize looked, gsize hit) {
         closing ? memrchr(text.data + from, '(', closing - text.data - from) : NULL;
     Table table = {.search = search, .separator = ","};
     if (!opening || !read_header(&table, between(opening + 1, closing))) return hit;
-    const char *at = text.data + hit, *limit = text.data + text.length;
-    for (;;) {
-        const char *gap = at; /* a line's prefix may stand between two rows */
-        while (at < limit && at - gap < MAX_TITLE_BYTES && !tm_is_among(*at, "(;")) at++;
-        if (at == limit || *at != '(') return gap - text.data;
-        const char *end = closing_bracket(at + 1, at + MIN(limit - at, MAX_HEADER_BYTES));
-        take_row(&table, between(at + 1, end));
-        if (!tm_text_starts(between(end, limit), "),")) return end - text.data;
-        at = end;
+    return take_bracketed_rows(&table, hit, '(');
+}
+
+gsize tm_secret_find_in_grid(TmSecretSearch *search, gsize hit) {
+    TmText text = search->view.text;
+    const char *limit = text.data + text.length, *at = closing_bracket(text.data + hit - 1, limit);
+    Table table = {.search = search, .separator = ","};
+    if (!read_header(&table, between(text.data + hit, at))) return at - text.data;
+    /* The rows are the next list whose first element is a list or a tuple. */
+    const char *last = at + MIN(limit - at, MAX_NESTED_BYTES);
+    for (const char *list = NULL; at < last; at++) {
+        if (list && tm_is_among(*at, "[(")) return take_bracketed_rows(&table, at - text.data, *at);
+        if (!g_ascii_isspace(*at)) list = *at == '[' ? at : NULL;
     }
+    return hit;
 }

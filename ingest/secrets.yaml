@@ -7,8 +7,8 @@
 #   rest     for a token: what follows the trigger, which must begin a word. Or else:
 #   pattern  the PCRE2 expression that confirms it. The group `secret`, if any, is what goes.
 #   find     where the pattern is tried: in the `word` (the default), the `line` or the `text`
-#            around the trigger. `name`, `key-after`, `key-before`, `insert` and `encoded`
-#            are code.
+#            around the trigger. `name`, `key-after`, `key-before`, `insert`, `grid` and
+#            `encoded` are code.
 #   sign     `password`, `token` or `faint` if the match may be a variable or a placeholder, and
 #            is to be judged like the value of such a name.
 # No pattern may read on without bound and then fail, or time would not be linear.
@@ -308,6 +308,7 @@ rules:
     sign: password
   - {id: password, find: line, trigger: 'PASSWORD |(?i:(?:with|encrypted|login) password )', pattern: '(?:\bPASSWORD(?: FOR \S{1,80} =)?|(?i:(?:with|encrypted|login) password)) [EN]?''(?<secret>[^'']{1,200}+)''', sign: password}
   - {id: secret, find: insert, trigger: 'VALUES|\) ?values'}
+  - {id: secret, find: grid, trigger: '(?:columns|headers)["'']: ?\['}
   - {id: password, find: line, trigger: 'AUTH PLAIN ', pattern: 'AUTH PLAIN (?<secret>[A-Za-z0-9+/]{12,}+=*+)'}
 
   # Files and calls where only its place marks a password
@@ -325,6 +326,16 @@ rules:
   - {id: password, find: line, trigger: '(?i)(?:seed|recovery)[ _]?phrase', pattern: '(?i)phrase["'']?(?: is:?| ?[:=]) ["'']?(?<secret>(?:[a-z]{3,8}+ ){11,23}[a-z]{3,8}+)'}
   - {id: password, find: line, trigger: 'PIN|pin["'':= ]', pattern: '(?:\bpin|(?<![A-Z])PIN|(?:card|user|sim)_pin)["'']?(?:: | ?= ?)["'']?(?<secret>\d{4,8}+)(?![\w.-])'}
   - {id: secret, find: line, trigger: 'jwt\.(?:sign|verify|encode|decode)\(|createHmac\(', pattern: '(?:jwt\.[a-z]{4,6}+|createHmac)\((?:\{[^{}]{0,200}+\}|[^,{]{1,80}+), ?b?["''](?<secret>[^"'']{1,200}+)', sign: password}
+  - id: password  # typed into a browser: by Playwright, Selenium or Cypress, or by a tool's call
+    find: line
+    trigger: '\)\.(?:fill|type|send_keys|[sS]endKeys|pressSequentially|setValue)\('
+    pattern: '(?i:passw|pwd|passcode|passphrase)[^()]{0,80}+\){1,2}+(?:\.clear\(\))?\.(?:fill|type|send_keys|[sS]endKeys|pressSequentially|setValue)\(["''`](?<secret>[^"''`]{1,200}+)'
+    sign: password
+  - id: password
+    find: text
+    trigger: '(?:selector|element|locator)["'']: ?["'']'
+    pattern: '(?:selector|element|locator)["'']: ?["''][^\n,{}]{0,80}?(?i:passw|pwd|passcode|passphrase)[^{}]{0,160}?["''](?:text|keys)["'']: ?["''](?<secret>[^"''\n]{1,200}+)'
+    sign: password
   - id: secret  # every value under the data of a Kubernetes Secret
     find: text
     trigger: 'kind: Secret\b'

@@ -34,6 +34,14 @@ SECRETS = [
     "| name | api_key |\n|---|---|\n| ci | <a32> |", " id | token\n----+------\n  1 | <h32>",
     "NAME    TOKEN       AGE\nci      <a24>  3d",
     "INSERT INTO users (name, password) VALUES ('bob', '<w>'),\n('e, f', '<a14>');",
+    '{"columns":["user","password"],"rows":[["ann","<w>"],["b, c","<a14>"]]}',
+    '{"columns": ["n", "api_key"], "index": [0], "data": [[1, "<a32>"]]}',
+    "{'headers': ['token', 'id'], 'rows': [('<h32>', 1), ('<h32>', 2)]}",
+    '{\n "columns": [\n  "id",\n  "secret"\n ],\n "rows": [\n  [\n   1,\n   "<a16>"\n  ]\n ]\n}',
+    "await page.getByLabel('Password').fill('<w>');", "cy.get('[data-test=pwd]').type('<a14>')",
+    'driver.findElement(By.id("password")).sendKeys("<w>");',
+    '{"element":"Password field","ref":"e5","text":"<w>"}',
+    "{'selector': '#login-password', 'text': '<a14>'}",
     "api_keys:\n  - <a32>\n  - <a32>", "secrets:\n  stripe: <a32>\n  mailer: <a32>",
     '"tokens": ["<h32>", "<h32>"]', "password: &shared <a14>", "adminPw: <a14>",
     "login with admin / <a14>", "Sign in as root with <a14>", "ACCOUNT=deploy:<a16>",
@@ -298,6 +306,9 @@ SECRETS = [
 ]
 
 LOOK_ALIKES = [
+    '{"columns":["commit","tokens"],"rows":[["<~h40>",4096]]}',
+    "await page.getByLabel('Search').fill('password1');", '{"selector":"#name","text":"<~a14>"}',
+    '{"selector":"#forgot-password","text":"Forgot your password?"}',
     "id,token,pos\n1,hello,NOUN", "test,pass,fail\nsuite_a,120,3", "name,key\na,<~h32>",
     "| Name | Password |\n|---|---|\n| admin | required |", "| token | str |\n| sha256 | str |",
     'get(\n    SECTION, "secret"\n)\nConsumer(key, secret_2024)',

@@ -197,12 +197,17 @@ class Reading(CommandTest):
             '{"kty": "oct", "k": "%s"}',
             '{"kind": "Secret", "data": {"db": "%s"}}',
             '[["Authorization", "Bearer %s"]]',
+            '{"text": "%s", "selector": "input[type=Password]"}',
+            '{"rows": [[1, "ann", "%s"]], "columns": ["id", "user", "password"]}',
+            '{"columns": [{"name": "api_key"}, {"name": "id"}], "data": [["%s", 1]]}',
         ]
         rng = random.Random(1)
         secrets = ["".join(rng.choices(string.ascii_letters + string.digits, k=24)) for _ in forms]
         kept = {
             "argv": ["git", "show", rng.randbytes(20).hex()],
             "session": {"id": secrets[0][::-1]},
+            "typed": {"selector": "#search", "text": secrets[1][::-1]},
+            "table": {"columns": ["id", "token", "n"], "rows": [[secrets[2][::-1], None, 1]]},
         }
         inputs = [json.loads(form % secret) for form, secret in zip(forms, secrets)] + [kept]
         self.ingest(run_events("r", steps=[("tool_requested", {"input": one}) for one in inputs]))
