@@ -79,3 +79,7 @@ TmJson *tm_simdjson_parse(TmSimdjson *parser, TmArena *arena, TmText text, gbool
     *too_deep = code == simdjson::DEPTH_ERROR;
     return code ? nullptr : convert(arena, root);
 }
+
+gboolean tm_simdjson_is_utf8(TmText text) {
+    return simdjson::validate_utf8(text.data, text.length);
+}

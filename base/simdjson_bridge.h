@@ -12,4 +12,6 @@ void tm_simdjson_free(TmSimdjson *parser);
 TmJson *tm_simdjson_parse(TmSimdjson *parser, TmArena *arena, TmText text, gboolean padded,
                           gboolean *too_deep);
 
+gboolean tm_simdjson_is_utf8(TmText text);
+
 G_END_DECLS

@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/simdjson_bridge.h"
+
 const char *tm_text_find(TmText text, const char *needle) {
     return text.data ? memmem(text.data, text.length, needle, strlen(needle)) : NULL;
 }
@@ -8,6 +10,10 @@ TmText tm_text_trim(TmText text) {
     while (text.length && g_ascii_isspace(text.data[0])) text.data++, text.length--;
     while (text.length && g_ascii_isspace(text.data[text.length - 1])) text.length--;
     return text;
+}
+
+gboolean tm_text_is_utf8(TmText text) {
+    return !text.length || (tm_simdjson_is_utf8(text) && !memchr(text.data, '\0', text.length));
 }
 
 gboolean tm_text_next_line(TmText *rest, TmText *line) {

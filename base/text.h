@@ -35,6 +35,8 @@ static inline gboolean tm_text_is(TmText text, const char *string) {
 /* The first place of `needle` in `text`, or NULL. */
 const char *tm_text_find(TmText text, const char *needle);
 TmText tm_text_trim(TmText text);
+/* As g_utf8_validate_len(), so NUL is refused too, but many times faster on long text. */
+gboolean tm_text_is_utf8(TmText text);
 
 /* Moves the first line of `rest`, without its LF or CRLF, to `line`. FALSE when none is left. */
 gboolean tm_text_next_line(TmText *rest, TmText *line);

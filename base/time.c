@@ -21,6 +21,8 @@ static const char *read_date(const char *text, struct tm *fields, TmDateOrder *o
                                           "%Y%m%d",   "%a, %d %b %Y", "%a %b %d %Y", NULL};
     static const char *const day_first[] = {"%d/%m/%Y", "%d-%m-%Y", NULL};
     static const char *const month_first[] = {"%m/%d/%Y", "%m-%d-%Y", NULL};
+    /* The commonest by far, and no other format starts so. */
+    if (strspn(text, G_CSET_DIGITS) == strlen("2027")) return read_first_of(text, formats, fields);
     struct tm american = *fields;
     const char *american_rest =
         *order == TM_DAY_FIRST ? NULL : read_first_of(text, month_first, &american);
@@ -34,11 +36,12 @@ static const char *read_date(const char *text, struct tm *fields, TmDateOrder *o
 
 /* Reads what follows the date, and adds its fraction and offset to `shift_ms`. */
 static const char *read_clock(const char *text, struct tm *fields, gint64 *shift_ms) {
-    static const char *const clocks[] = {"%I:%M:%S %p", "%I:%M %p", "%H:%M:%S",
-                                         "%H:%M",       "%H%M%S",   NULL};
+    static const char *const half_day[] = {"%I:%M:%S %p", "%I:%M %p", NULL};
+    static const char *const whole_day[] = {"%H:%M:%S", "%H:%M", "%H%M%S", NULL};
     text += strspn(text, "Tt, ");
     if (!g_ascii_isdigit(*text)) return text;
-    if (!(text = read_first_of(text, clocks, fields))) return NULL;
+    const char *rest = strpbrk(text, "AaPp") ? read_first_of(text, half_day, fields) : NULL;
+    if (!(text = rest ? rest : read_first_of(text, whole_day, fields))) return NULL;
     if (*text == '.' || *text == ',')
         for (int weight = 100; g_ascii_isdigit(*++text); weight /= 10)
             *shift_ms += (*text - '0') * weight;

@@ -48,12 +48,16 @@ void tm_emit_outcome(TmReader *reader, TmOutcome outcome) {
     tm_set_string(reader, reader->finished, "outcome", tm_outcome_names[outcome]);
 }
 
-void tm_emit_score(TmReader *reader, double score) {
+gboolean tm_score_passes(const TmReadOptions *options, double score) {
     const double rounding = 1e-9; /* ten weights of 0.1 add up to a hair under 1 */
+    return score >= options->pass_at - rounding;
+}
+
+void tm_emit_score(TmReader *reader, double score) {
     if (!isfinite(score)) return;
     tm_set_real(reader, reader->finished, "score", score);
-    tm_emit_outcome(reader, score >= reader->options->pass_at - rounding ? TM_OUTCOME_PASS
-                                                                         : TM_OUTCOME_FAIL);
+    tm_emit_outcome(reader,
+                    tm_score_passes(reader->options, score) ? TM_OUTCOME_PASS : TM_OUTCOME_FAIL);
 }
 
 void tm_emit_origin(TmReader *reader, guint levels_up) {

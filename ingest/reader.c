@@ -126,7 +126,7 @@ TmText tm_reader_text(TmReader *reader, const TmEntry *file) {
     g_autoptr(TmInput) input = open_whole(reader, file);
     if (!input) return tm_text(NULL);
     TmText text = tm_input_held(input);
-    if (g_utf8_validate_len(text.data, text.length, NULL))
+    if (tm_text_is_utf8(text))
         return tm_text_of(tm_arena_copy(reader->arena, text.data, text.length), text.length);
     g_autofree char *valid = g_utf8_make_valid(text.data, (gssize)text.length);
     return tm_text(tm_arena_strdup(reader->arena, valid));

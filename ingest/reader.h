@@ -138,6 +138,7 @@ void tm_add_total(TmReader *reader, const char *field, double amount);
 /* The source's verdict. Without one, the outcome follows from the fields `limit` (time, steps,
  * context or cost: the agent's own, so it failed) and `error` (it is invalid) of run_finished. */
 void tm_emit_outcome(TmReader *reader, TmOutcome outcome);
+gboolean tm_score_passes(const TmReadOptions *options, double score);
 /* Keeps the score and gives the outcome that it means; NAN does neither. */
 void tm_emit_score(TmReader *reader, double score);
 
