@@ -75,11 +75,14 @@ TmConfig *tm_config_builtin(const char *name) {
 }
 
 static char *nearest_settings(void) {
+    static const char *const names[] = {"/tracemine.yaml", "/tracemine.yml", NULL};
     g_autofree char *folder = g_get_current_dir();
     for (char *end = strchr(folder, '\0'); end; end = strrchr(folder, '/')) {
         *end = '\0';
-        g_autofree char *path = g_strconcat(folder, "/tracemine.yaml", NULL);
-        if (g_file_test(path, G_FILE_TEST_EXISTS)) return g_steal_pointer(&path);
+        for (const char *const *name = names; *name; name++) {
+            g_autofree char *path = g_strconcat(folder, *name, NULL);
+            if (g_file_test(path, G_FILE_TEST_EXISTS)) return g_steal_pointer(&path);
+        }
     }
     return NULL;
 }

@@ -133,6 +133,7 @@ static gboolean read_paths(TmStore *store, const TmSecretRules *secrets, const T
     const TmIngestOptions *options = ingest->options;
     g_autoptr(TmCleaner) cleaner = tm_cleaner_new(secrets, rules);
     TmWriteOptions write = options->write;
+    write.advice = "--replace overwrites it";
     write.overrides = tm_clean_json(cleaner, write.overrides);
     write.defaults = tm_clean_json(cleaner, write.defaults);
     g_autoptr(TmArena) arena = tm_arena_new();

@@ -2,6 +2,7 @@
  * those that we have already add nothing. */
 
 #include "base/error.h"
+#include "ingest/column_cleaner.h"
 #include "ingest/join.h"
 #include "ingest/portable.h"
 #include "ingest/rules_version.h"
@@ -23,13 +24,10 @@ typedef struct {
 static gboolean write_batch(Merge *merge, GError **error) {
     TmBatch *batch = merge->preparer.batch;
     if (!tm_writer_add(merge->writer, batch, merge->tally, error)) return FALSE;
-    for (guint i = 0; i < batch->problems->len; i++) {
-        const char *cause = g_array_index(batch->problems, TmProblem, i).cause;
-        const char *advice = strstr(cause, ". --replace"); /* an option of ingest alone */
+    for (guint i = 0; i < batch->problems->len; i++)
         if (++merge->conflicts <= MOST_CONFLICTS_SHOWN)
-            merge->upkeep->warn("%s: %.*s", tm_store_path(merge->other),
-                                (int)(advice ? (gsize)(advice - cause) : strlen(cause)), cause);
-    }
+            merge->upkeep->warn("%s: %s", tm_store_path(merge->other),
+                                g_array_index(batch->problems, TmProblem, i).cause);
     tm_batch_clear(batch);
     return TRUE;
 }
@@ -71,6 +69,13 @@ static gboolean copy_runs(Merge *merge, GError **error) {
            tm_writer_finish(merge->writer, error);
 }
 
+static gboolean copy_decisions(Merge *merge, GError **error) {
+    TmStore *store = merge->upkeep->store;
+    g_autoptr(TmColumnCleaner) columns G_GNUC_UNUSED =
+        tm_column_cleaner_new(store, merge->preparer.cleaner);
+    return tm_store_script_with(store, merge->other, "merge/decisions", error);
+}
+
 gboolean tm_merge(const TmUpkeep *upkeep, const char *path, TmTally *tally, gint64 *conflicts,
                   GError **unreadable, GError **error) {
     static const TmWriteOptions plain = {0};
@@ -86,11 +91,10 @@ gboolean tm_merge(const TmUpkeep *upkeep, const char *path, TmTally *tally, gint
     g_autoptr(TmWriter) writer = tm_writer_new(store, rules, &plain);
     Merge merge = {.upkeep = upkeep, .other = other, .writer = writer, .tally = tally};
     tm_preparer_init(&merge.preparer, secrets, rules);
-    gboolean copied = copy_runs(&merge, error);
+    gboolean copied = copy_runs(&merge, error) && copy_decisions(&merge, error);
     tm_preparer_clear(&merge.preparer);
     *conflicts = merge.conflicts;
-    return copied && tm_store_script_with(store, other, "merge/decisions", error) &&
-           tm_store_script_with(store, other, "merge/tables", error) &&
+    return copied && tm_store_script_with(store, other, "merge/tables", error) &&
            tm_join_verdicts(store, rules, &(TmJoinOptions){upkeep->warn, upkeep->progress},
                             &(TmJoined){0}, error);
 }

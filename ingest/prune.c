@@ -2,13 +2,6 @@
 #include "mine/derive.h"
 #include "store/upkeep.h"
 
-TmQuery *tm_prune_preview(TmStore *store, const GArray *keys, TmPruneKind kind, GError **error) {
-    if (!tm_store_choose(store, keys, error)) return NULL;
-    TmQuery *query = tm_query(store, "upkeep/prune_preview");
-    tm_bind_integer(query, ":whole_runs", kind == TM_PRUNE_RUNS);
-    return query;
-}
-
 gboolean tm_prune(const TmUpkeep *upkeep, const GArray *keys, TmPruneKind kind, GError **error) {
     TmStore *store = upkeep->store;
     g_autoptr(TmRules) rules = tm_rules_new(upkeep->settings, error);

@@ -1,4 +1,4 @@
-#include "base/json_parse.h"
+#include "ingest/column_cleaner.h"
 #include "ingest/rules_version.h"
 #include "ingest/upkeep.h"
 #include "mine/derive.h"
@@ -16,25 +16,8 @@ typedef struct {
     TmArena *arena;
     GString *written;
     TmReindexed *reindexed;
-    gboolean changed; /* in this transaction */
+    gint64 redactions_committed;
 } Reindex;
-
-/* For the columns beside the events. Those that hold JSON must stay JSON. */
-static const char *clean_column(const char *text, void *data) {
-    Reindex *reindex = data;
-    tm_arena_reset(reindex->arena);
-    tm_cleaner_reset(reindex->cleaner);
-    gint64 before = tm_cleaner_redactions(reindex->cleaner);
-    const TmJson *json =
-        *text == '{' || *text == '[' ? tm_json_read(reindex->arena, tm_text(text)) : NULL;
-    if (json)
-        tm_json_write(g_string_truncate(reindex->written, 0),
-                      tm_clean_json(reindex->cleaner, json));
-    const char *clean = json ? reindex->written->str : tm_clean_id(reindex->cleaner, text);
-    if (tm_cleaner_redactions(reindex->cleaner) == before) return text;
-    reindex->changed = TRUE;
-    return clean;
-}
 
 static gboolean redact_run(Reindex *reindex, gint64 run, GError **error) {
     tm_arena_reset(reindex->arena);
@@ -58,14 +41,16 @@ static gboolean redact_run(Reindex *reindex, gint64 run, GError **error) {
         tm_event_rows_add(reindex->rows, &row);
         if (!tm_event_rows_flush(reindex->rows, error)) return FALSE;
         reindex->reindexed->redactions += clean.redactions;
-        reindex->changed = TRUE;
     }
     return events != NULL;
 }
 
 static gboolean commit(Reindex *reindex, GError **error) {
-    if (reindex->changed && !tm_store_want_compacting(reindex->store, error)) return FALSE;
-    reindex->changed = FALSE;
+    gint64 redactions = tm_cleaner_redactions(reindex->cleaner);
+    if (redactions > reindex->redactions_committed &&
+        !tm_store_want_compacting(reindex->store, error))
+        return FALSE;
+    reindex->redactions_committed = redactions;
     return tm_store_commit(reindex->store, error);
 }
 
@@ -139,16 +124,15 @@ gboolean tm_reindex(const TmUpkeep *upkeep, TmReindexed *reindexed, GError **err
     g_autoptr(TmDeriver) deriver = tm_deriver_new(store, rules);
     g_autoptr(TmArena) arena = tm_arena_new();
     g_autoptr(GString) written = g_string_new(NULL);
-    Reindex reindex = {store, cleaner, rows, deriver, arena, written, reindexed, FALSE};
+    Reindex reindex = {store, cleaner, rows, deriver, arena, written, reindexed, 0};
     *reindexed = (TmReindexed){0};
-    tm_store_set_filter(store, clean_column, &reindex);
-    gboolean done = for_all_runs(upkeep, &reindex, "redacting", redact_runs, error) &&
-                    run_script(&reindex, "upkeep/redact_record", error) &&
-                    for_all_runs(upkeep, &reindex, "finding patterns", derive_runs, error) &&
-                    run_script(&reindex, "upkeep/finish_reindex", error) &&
-                    run_script(&reindex, "upkeep/sweep_derived", error);
-    tm_store_set_filter(store, NULL, NULL);
-    return done && tm_store_script(store, "store/sweep_texts", error) &&
+    g_autoptr(TmColumnCleaner) columns G_GNUC_UNUSED = tm_column_cleaner_new(store, cleaner);
+    return for_all_runs(upkeep, &reindex, "redacting", redact_runs, error) &&
+           run_script(&reindex, "upkeep/redact_record", error) &&
+           for_all_runs(upkeep, &reindex, "finding patterns", derive_runs, error) &&
+           run_script(&reindex, "upkeep/finish_reindex", error) &&
+           run_script(&reindex, "upkeep/sweep_derived", error) &&
+           tm_store_script(store, "store/sweep_texts", error) &&
            tm_adopt_rules(store, secrets, rules, error) && tm_store_compact(store, error) &&
            count(&reindex, error);
 }

@@ -30,6 +30,4 @@ gboolean tm_merge(const TmUpkeep *upkeep, const char *path, TmTally *tally, gint
 
 typedef enum { TM_PRUNE_TEXTS, TM_PRUNE_RUNS } TmPruneKind;
 
-/* The rows of sql/upkeep/prune_preview.sql: what would go, by batch. */
-TmQuery *tm_prune_preview(TmStore *store, const GArray *keys, TmPruneKind kind, GError **error);
 gboolean tm_prune(const TmUpkeep *upkeep, const GArray *keys, TmPruneKind kind, GError **error);

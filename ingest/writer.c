@@ -109,12 +109,13 @@ static gboolean remove_at(TmWriter *writer, TmOpenRun *run, guint at, GError **e
     return TRUE;
 }
 
-static void report_contradiction(const Arrival *arrival, const TmReadyEvent *event) {
-    const char *cause =
-        tm_arena_printf(arrival->batch->arena,
-                        "run %s already has other content at sequence %" G_GINT64_FORMAT
-                        "; it was kept. --replace overwrites it",
-                        arrival->run->run_id, event->fact.sequence);
+static void report_contradiction(const TmWriter *writer, const Arrival *arrival,
+                                 const TmReadyEvent *event) {
+    const char *advice = writer->options->advice;
+    const char *cause = tm_arena_printf(
+        arrival->batch->arena,
+        "run %s already has other content at sequence %" G_GINT64_FORMAT "; it was kept%s%s",
+        arrival->run->run_id, event->fact.sequence, advice ? ". " : "", advice ? advice : "");
     tm_batch_add_problem(arrival->batch, (TmProblem){TM_PROBLEM_LOSS, NULL, event->line, cause});
 }
 
@@ -125,7 +126,7 @@ static gboolean put_event(TmWriter *writer, const Arrival *arrival, const TmRead
     guint at = tm_open_run_find(run, event->fact.sequence, &found);
     if (found) {
         if (!is_stored_at(writer, run, at, event, &same, error)) return FALSE;
-        if (!same && policy != OVERWRITE) report_contradiction(arrival, event);
+        if (!same && policy != OVERWRITE) report_contradiction(writer, arrival, event);
         if (same || policy != OVERWRITE) return TRUE;
         if (!remove_at(writer, run, at, error)) return FALSE;
     }
@@ -201,7 +202,8 @@ static gboolean compare_accounts(TmWriter *writer, const Arrival *arrival, Polic
         (under_way && stored.work <= run->known->len && fits_within(arrival, ours, stored));
     if (!further || !agree) {
         *policy = CONTRADICTS;
-        report_contradiction(arrival, &arrival->events[first_other < shared ? first_other : 0]);
+        report_contradiction(writer, arrival,
+                             &arrival->events[first_other < shared ? first_other : 0]);
     } else if (further > 0) {
         *policy = OVERWRITE;
     }

@@ -26,8 +26,8 @@ static void apply_filter(sqlite3_context *context, G_GNUC_UNUSED int count,
         sqlite3_result_text(context, filter->filter(text, filter->context), -1, SQLITE_TRANSIENT);
 }
 
-void tm_store_set_filter(TmStore *store, TmTextFilter filter, void *context) {
-    sqlite3_create_function_v2(store->db, "clean", 1, SQLITE_UTF8 | SQLITE_DIRECTONLY,
+void tm_store_set_filter(TmStore *store, const char *name, TmTextFilter filter, void *context) {
+    sqlite3_create_function_v2(store->db, name, 1, SQLITE_UTF8 | SQLITE_DIRECTONLY,
                                g_memdup2(&(Filter){filter, context}, sizeof(Filter)),
                                filter ? apply_filter : NULL, NULL, NULL, g_free);
 }

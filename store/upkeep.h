@@ -5,9 +5,9 @@
 /* Makes `keys` (of gint64) the content of the temporary table `chosen`, for a script to work on. */
 gboolean tm_store_choose(TmStore *store, const GArray *keys, GError **error);
 
-/* Gives scripts the function clean(text), until this is called with NULL. */
+/* Gives scripts the function `name`(text), until this is called with NULL. */
 typedef const char *(*TmTextFilter)(const char *text, void *context);
-void tm_store_set_filter(TmStore *store, TmTextFilter filter, void *context);
+void tm_store_set_filter(TmStore *store, const char *name, TmTextFilter filter, void *context);
 
 /* Within a transaction: notes that the file holds bytes that must go. */
 gboolean tm_store_want_compacting(TmStore *store, GError **error);

@@ -1,5 +1,5 @@
--- Copies people's decisions from the attached store `other`. Doing it twice adds nothing, and of
--- two decisions on one thing the later stands.
+-- Copies people's decisions from the attached store `other`, redacted by our rules. Doing it twice
+-- adds nothing, and of two decisions on one thing the later stands.
 
 INSERT OR IGNORE INTO main.pattern_alias
 SELECT old_id, new_id FROM other.pattern_alias
@@ -8,7 +8,8 @@ WHERE old_id NOT IN (SELECT pattern_id FROM main.pattern)
 
 -- A label on a run that was left behind is left with it.
 INSERT INTO main.label
-SELECT * FROM other.label WHERE kind = 'pattern' OR target IN (SELECT run_id FROM main.run)
+SELECT kind, clean_id(target), class, second_class, clean(family), ignored, clean(note), decided_ms
+FROM other.label WHERE kind = 'pattern' OR clean_id(target) IN (SELECT run_id FROM main.run)
 ON CONFLICT (kind, target) DO UPDATE
 SET (class, second_class, family, ignored, note, decided_ms) =
     (excluded.class, excluded.second_class, excluded.family, excluded.ignored, excluded.note,
@@ -18,19 +19,21 @@ WHERE excluded.decided_ms > label.decided_ms;
 -- Each store numbers its own proposals, so one is known by what it is about.
 UPDATE main.proposal AS ours
 SET (status, decided_ms, note, verification) =
-    (theirs.status, theirs.decided_ms, theirs.note, theirs.verification)
+    (theirs.status, theirs.decided_ms, clean(theirs.note), clean(theirs.verification))
 FROM other.proposal AS theirs
-WHERE theirs.slug = ours.slug AND theirs.decided_ms > coalesce(ours.decided_ms, 0);
+WHERE clean_id(theirs.slug) = ours.slug AND theirs.decided_ms > coalesce(ours.decided_ms, 0);
 
 INSERT OR IGNORE INTO main.proposal
-SELECT * FROM other.proposal WHERE slug NOT IN (SELECT slug FROM main.proposal);
+SELECT proposal_id, pattern_id, status, clean_id(slug), clean(body), clean(file), written,
+       created_ms, decided_ms, clean(note), clean(verification)
+FROM other.proposal WHERE clean_id(slug) NOT IN (SELECT slug FROM main.proposal);
 
 -- Those that are left have ids that are taken, and get the next free ones.
 INSERT INTO main.proposal
-SELECT new_id, pattern_id, status, slug, json_set(body, '$.proposalId', new_id), NULL, NULL,
-       created_ms, decided_ms, note, verification
+SELECT new_id, pattern_id, status, clean_id(slug), json_set(clean(body), '$.proposalId', new_id),
+       NULL, NULL, created_ms, decided_ms, clean(note), clean(verification)
 FROM (SELECT *, printf('HP-%03d',
                        row_number() OVER (ORDER BY proposal_id)
                        + (SELECT coalesce(max(CAST(substr(proposal_id, 4) AS INTEGER)), 0)
                           FROM main.proposal WHERE proposal_id LIKE 'HP-%')) AS new_id
-      FROM other.proposal WHERE slug NOT IN (SELECT slug FROM main.proposal));
+      FROM other.proposal WHERE clean_id(slug) NOT IN (SELECT slug FROM main.proposal));

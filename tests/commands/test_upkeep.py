@@ -54,6 +54,22 @@ class Upkeep(CommandTest):
         self.assertTrue(self.sql("SELECT * FROM proposals"))
         self.assertEqual(self.db.read_bytes(), before)
 
+    def test_merging_redacts_decisions_by_the_rules_in_force(self):
+        secret = "acme" + "".join(random.Random(2).choices("0123456789", k=8))
+        self.ingest(run_events(f"run-{secret}", "fail"))
+        self.tracemine("label", "run-", "tool_gap", "--note", secret)
+        self.fill()
+        self.tracemine("propose", "--out", "proposals")
+        self.tracemine("proposals", "accept", "HP-001", "--note", f"see {secret}")
+        self.write("tracemine.yml", "redaction:\n  rules: ['acme\\d{8}']\n")
+        both = self.folder / "both.db"
+        for _ in range(2):
+            self.tracemine("--db", both, "merge", self.db)
+        self.assertNotIn(secret.encode(), both.read_bytes())
+        notes = "SELECT note FROM labels UNION SELECT note FROM proposals ORDER BY 1"
+        self.assertEqual([row["note"] for row in self.sql(notes, both) if row["note"]],
+                         ["[REDACTED:custom]", "see [REDACTED:custom]"])
+
     def test_merging_names_contradictions_missing_files_and_missing_shards(self):
         for shard, outcome in ((1, "pass"), (3, "fail")):
             self.ingest(
