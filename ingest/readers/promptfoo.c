@@ -121,9 +121,11 @@ static void add_usage(TmReader *reader, const TmJson *row) {
     tm_add_total(reader, "duration_ms", tm_json_real(row, "latencyMs"));
     double input = tm_json_real(usage, "prompt"), output = tm_json_real(usage, "completion");
     if (!(input > 0) && !(output > 0)) return;
-    double cached = fmax(tm_json_real(usage, "completionDetails.cacheReadInputTokens"),
-                         tm_json_real(usage, "cached"));
-    tm_add_totals(reader, (TmUsage){input, cached, output, NAN});
+    tm_add_total(reader, "input_tokens", input);
+    tm_add_total(reader, "output_tokens", output);
+    tm_add_total(reader, "cached_tokens",
+                 fmax(tm_json_real(usage, "completionDetails.cacheReadInputTokens"),
+                      tm_json_real(usage, "cached")));
 }
 
 static void emit_checks(TmReader *reader, const TmJson *grading) {
