@@ -107,7 +107,7 @@ const TmJson *tm_free_form_ending(const TmReadOptions *options, const TmFreeForm
     tm_json_add_real(arena, ending, "score", score);
     if (!isnan(tm_json_real(verdict, NULL))) score = tm_json_real(verdict, NULL);
     if (!tm_verdict_in_words(verdict, &outcome) && !isnan(score))
-        outcome = score >= options->pass_at ? TM_OUTCOME_PASS : TM_OUTCOME_FAIL;
+        outcome = tm_score_passes(options, score) ? TM_OUTCOME_PASS : TM_OUTCOME_FAIL;
     if (outcome != TM_OUTCOME_UNJUDGED)
         tm_json_add_string(arena, ending, "outcome", tm_outcome_names[outcome]);
     if (tm_field_mapped(options, TM_FIELD_ERROR) || outcome != TM_OUTCOME_UNJUDGED)

@@ -109,7 +109,7 @@ static void emit_verification(TmReader *reader, const TmJson *stage, const TmEnt
     const char *step = tm_json_string(stage, "step_name");
     if (output.length)
         tm_emit_check(reader, tm_json_time(stage, "verifier.finished_at"), step ? step : "verifier",
-                      reward >= reader->options->pass_at, output);
+                      tm_score_passes(reader->options, reward), output);
 }
 
 /* An exception can quote the command that started the agent, with its environment. */

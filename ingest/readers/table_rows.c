@@ -65,7 +65,7 @@ static const TmJson *row_of(Csv *csv, GError **error) {
     const TmJson *cell = tm_json_first(csv->cells);
     TM_JSON_EACH (name, csv->header) {
         TmText text = tm_json_text(cell, NULL);
-        if (text.data && !g_utf8_validate_len(text.data, text.length, NULL)) {
+        if (text.data && !tm_text_is_utf8(text)) {
             tm_fail(error, TM_ERROR_PARSE,
                     "not UTF-8 text; save the table as UTF-8 (in Excel, as CSV UTF-8)");
             return NULL;

@@ -189,6 +189,10 @@ class HomeGrown(CommandTest):
         rows = self.sql("SELECT failed FROM tool_calls ORDER BY sequence")
         self.assertEqual([row["failed"] for row in rows], [0, 0, 0, 0, 1, 1, 1])
 
+    def test_weights_that_add_up_to_a_hair_under_1_pass(self):
+        self.tracemine("ingest", self.trace(("run_finished", {"score": 0.9999999999999999})))
+        self.assertEqual(self.value("SELECT outcome FROM runs"), "pass")
+
     def test_other_names_are_warned_of_and_can_be_mapped(self):
         path = self.trace(("run_started", {"spec": {"key": "E1"}}), ("wrap_up", {"green": 1}))
         warnings = self.tracemine("ingest", path).stderr
