@@ -8,7 +8,6 @@ enum {
     FAILURE_CHARACTERS = 12000,
     DIFF_CHARACTERS = 40000,
     OWN_ROW_FROM_BYTES = 96, /* a shorter text is cheaper where it is */
-
 };
 
 struct TmCleaner {
@@ -51,11 +50,13 @@ static TmText head_and_tail(TmCleaner *cleaner, TmText text, gsize characters) {
     if (head.length + tail.length >= text.length) return text;
     TmText middle = tm_text_of(head.data + head.length, text.length - head.length - tail.length);
     if (tm_text_head(middle, TM_CUT_MARK_MAX_CHARACTERS).length == middle.length) return text;
-    GString *out = g_string_truncate(cleaner->scratch, 0);
-    g_string_append_len(out, head.data, (gssize)head.length);
-    tm_append_cut_mark(out, middle.length);
-    g_string_append_len(out, tail.data, (gssize)tail.length);
-    return kept(cleaner, tm_text_in(out));
+    GString *mark = g_string_truncate(cleaner->scratch, 0);
+    tm_append_cut_mark(mark, middle.length);
+    gsize length = head.length + mark->len + tail.length;
+    char *excerpt = tm_arena_alloc(cleaner->arena, length + 1);
+    char *at = mempcpy(mempcpy(excerpt, head.data, head.length), mark->str, mark->len);
+    *(char *)mempcpy(at, tail.data, tail.length) = '\0';
+    return tm_text_of(excerpt, length);
 }
 
 static void cut_texts(TmCleaner *cleaner, TmJson *node, gsize characters) {

@@ -96,10 +96,16 @@ static gboolean is_known_to_lack(const TmEntry *folder, const char *relative) {
     return TRUE;
 }
 
+static char *joined(const char *folder, const char *name) {
+    return g_strconcat(folder, g_str_has_suffix(folder, "/") ? "" : "/", name, NULL);
+}
+
 static TmEntry *find_exactly(const TmEntry *entry, const char *relative) {
-    g_autofree char *absolute = g_canonicalize_filename(relative, entry->absolute);
+    gboolean is_name = *relative && *relative != '.' && !strchr(relative, '/');
+    g_autofree char *absolute = is_name ? joined(entry->absolute, relative)
+                                        : g_canonicalize_filename(relative, entry->absolute);
     g_autofree char *path =
-        strstr(relative, "..") ? g_strdup(absolute) : g_build_filename(entry->path, relative, NULL);
+        strstr(relative, "..") ? g_strdup(absolute) : joined(entry->path, relative);
     return entry->members ? in_archive(entry->members, path, absolute)
                           : on_disk(path, absolute, FALSE);
 }

@@ -207,8 +207,11 @@ void tm_summarise(const TmRunRecord *record, const TmTimeline *timeline, TmArena
     const TmJson *stream_end = tm_json_member(record->defaults, "stream_end");
     if (stream_end && run->outcome == TM_OUTCOME_UNJUDGED)
         run->outcome = outcome_of_stream(stream_end, run, arena);
+    gboolean was_unjudged = run->outcome == TM_OUTCOME_UNJUDGED;
     summary->verdict = winning_verdict(timeline, TM_BY_PERSON, &run->outcome, arena);
     const TmJson *ending = summary->verdict ? summary->verdict->finished : finished;
     run->score = tm_json_real(ending, "score");
+    /* A verdict that overrules nothing leaves the run its score. */
+    if (isnan(run->score) && was_unjudged) run->score = tm_json_real(finished, "score");
     run->detail = detail_of(timeline, summary, ending, arena);
 }

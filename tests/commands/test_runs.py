@@ -36,6 +36,12 @@ class Runs(CommandTest):
         self.ingest(run_events("unsure", None, finished={"needs_review": True}))
         self.assertEqual(self.ids("--needs-review"), ["unsure"])
 
+    def test_a_run_that_waited_for_review_keeps_its_score(self):
+        self.ingest(run_events("unsure", "unjudged", finished={"needs_review": True, "score": 0.6}))
+        self.tracemine("label", "unsure", "pass")
+        self.assertEqual(self.sql("SELECT outcome, score FROM runs WHERE run_id = 'unsure'"),
+                         [{"outcome": "pass", "score": 0.6}])
+
     def test_a_shortened_id_still_names_one_run(self):
         twins = ["0123456789abcd" + digit * 18 for digit in "01"]
         self.ingest([event for twin in twins for event in run_events(twin, harness="twin")])
