@@ -6,16 +6,18 @@
 
 #include <gio/gio.h>
 
-/* `file` is NULL for standard output. */
-static gboolean write_runs(TmStore *store, const GArray *keys, GOutputStream *file,
-                           GError **error) {
+/* `file` is NULL for standard output. `runs` is only for the progress bar. */
+static gboolean write_runs(const TmCall *call, gint64 runs, GOutputStream *file, GError **error) {
+    g_autoptr(TmQuery) keys =
+        tm_query_selected(call->store, "select/exported", &call->selection, NULL, error);
+    if (!keys) return FALSE;
     g_autoptr(TmArena) arena = tm_arena_new();
     g_autoptr(GString) lines = g_string_new(NULL);
-    for (guint i = 0; i < keys->len; i++) {
-        if (file) tm_progress("exporting", i, keys->len);
+    for (gint64 done = 0; tm_query_next(keys); done++) {
+        if (file) tm_progress("exporting", MIN(done, runs), runs);
         tm_arena_reset(arena);
         TmPortableRun run = {0};
-        if (!tm_portable_load(store, g_array_index(keys, gint64, i), arena, &run, error))
+        if (!tm_portable_load(call->store, tm_column_integer(keys, 0), arena, &run, error))
             return FALSE;
         tm_portable_write(&run, g_string_truncate(lines, 0));
         g_array_unref(run.events);
@@ -23,24 +25,24 @@ static gboolean write_runs(TmStore *store, const GArray *keys, GOutputStream *fi
                    : tm_print(tm_text_in(lines), error)))
             return FALSE;
     }
-    return TRUE;
+    return tm_query_finish(keys, error);
 }
 
-static gboolean write_file(TmStore *store, const GArray *keys, const char *path, GError **error) {
+static gboolean write_file(const TmCall *call, gint64 runs, const char *path, GError **error) {
     g_autoptr(GFile) place = g_vfs_get_file_for_path(g_vfs_get_local(), path);
     g_autoptr(GFileOutputStream) file =
         g_file_replace(place, NULL, FALSE, G_FILE_CREATE_PRIVATE, NULL, error);
     if (!file) return FALSE;
     /* Closing it as cancelled leaves an earlier file of this name as it was. */
     g_autoptr(GCancellable) failed = g_cancellable_new();
-    gboolean written = write_runs(store, keys, G_OUTPUT_STREAM(file), error);
+    gboolean written = write_runs(call, runs, G_OUTPUT_STREAM(file), error);
     if (!written) g_cancellable_cancel(failed);
     return (g_output_stream_close(G_OUTPUT_STREAM(file), failed, written ? error : NULL) &&
             written) ||
            tm_fail_within(error, "%s: ", path);
 }
 
-static void describe(TmCall *call, guint runs, const char *path) {
+static void describe(TmCall *call, gint64 runs, const char *path) {
     static const TmColumn columns[] = {
         {"runs", NULL, TM_STYLE_NUMBER, 0}, {"file", NULL, TM_STYLE_TEXT, 0}, {0}};
     tm_result_say(call->result, TM_PART_HEADLINE, "Wrote %s to %s.",
@@ -65,17 +67,15 @@ static gboolean export_runs(TmCall *call, GError **error) {
         return tm_fail(error, TM_ERROR_USAGE, "give --out or --baseline, not both");
     if (!tm_call_check_output(call, baseline ? baseline : path, error)) return FALSE;
     if (baseline) return export_baseline(call, baseline, error);
-    g_autoptr(GArray) keys = tm_select_keys(call->store, &call->selection, TRUE, error);
-    if (!keys) return FALSE;
-    guint runs = keys->len;
+    gint64 runs = tm_select_count(call->store, &call->selection, G_MAXINT64, error);
+    if (runs < 0) return FALSE;
     if (!runs) {
         g_autofree char *why = tm_selection_explain_empty(call->store, &call->selection, error);
         if (!why) return FALSE;
         tm_warn("%s", why);
     }
-    if (!tm_portable_add_verdicts(call->store, keys, error)) return FALSE;
-    if (!path || g_str_equal(path, "-")) return write_runs(call->store, keys, NULL, error);
-    if (!write_file(call->store, keys, path, error)) return FALSE;
+    if (!path || g_str_equal(path, "-")) return write_runs(call, runs, NULL, error);
+    if (!write_file(call, runs, path, error)) return FALSE;
     describe(call, runs, path);
     return TRUE;
 }

@@ -1,6 +1,8 @@
 #include "report/runs.h"
-#include "base/error.h"
 #include "cli/command.h"
+#include "cli/terminal.h"
+
+enum { RUNS_ON_A_SCREEN = 15 };
 
 static const TmOption options[] = {
     {"limit", "N", "List at most N (default: 15 for people, all in JSON and CSV; 0 for all)", 0},
@@ -8,24 +10,16 @@ static const TmOption options[] = {
     {"needs-review", NULL, "Only runs that wait for a person's verdict", 0},
     {0}};
 
-static gboolean parse_order(const char *name, TmRunOrder *order, GError **error) {
-    for (TmRunOrder each = TM_BY_DATE; tm_run_order_names[each]; each++)
-        if (!name || !g_ascii_strcasecmp(name, tm_run_order_names[each]))
-            return *order = each, TRUE;
-    return tm_fail(error, TM_ERROR_USAGE,
-                   "--sort: '%s' is not date, duration, cost, calls or errors", name);
-}
-
 static gboolean run(TmCall *call, GError **error) {
-    gboolean for_scripts =
-        call->output.format == TM_OUTPUT_JSON || call->output.format == TM_OUTPUT_CSV;
-    TmRunListing listing = {.limit = for_scripts ? 0 : 15,
-                            .needs_review = tm_call_has(call, "needs-review")};
-    if (!tm_call_limit(call, &listing.limit, error) ||
-        !parse_order(tm_call_text(call, "sort"), &listing.order, error))
+    TmOutputFormat format = call->output.format;
+    gboolean for_scripts = format == TM_OUTPUT_JSON || format == TM_OUTPUT_CSV;
+    gint64 limit = for_scripts ? G_MAXINT : RUNS_ON_A_SCREEN;
+    int order = TM_BY_DATE;
+    if (!tm_call_limit(call, &limit, error) || !tm_call_choice(call, "sort", &order, error))
         return FALSE;
-    g_autoptr(TmRunSet) set = tm_call_select(call, error);
-    return set && tm_runs_table(call->result, call->store, set, listing, error);
+    TmRunListing listing = {call->store, call->selection, order, limit,
+                            tm_call_has(call, "needs-review")};
+    return tm_runs_table(call->result, &listing, format, tm_print, error);
 }
 
 const TmCommand tm_command_runs = {

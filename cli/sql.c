@@ -42,8 +42,8 @@ static GString *read_sql(const TmCall *call, GError **error) {
 /* An empty answer would not show that it was the selection that had a slip in it. */
 static gboolean warn_if_none_selected(TmCall *call, GError **error) {
     if (tm_selection_is_everything(&call->selection)) return TRUE;
-    g_autoptr(GArray) keys = tm_select_keys(call->store, &call->selection, TRUE, error);
-    if (!keys || keys->len) return keys != NULL;
+    gint64 any = tm_select_count(call->store, &call->selection, 1, error);
+    if (any) return any > 0;
     g_autofree char *why = tm_selection_explain_empty(call->store, &call->selection, error);
     if (why) tm_warn("%s", why);
     return why != NULL;

@@ -34,15 +34,15 @@ gboolean tm_page_add_runs(TmPage *page, GError **error) {
                                     {"difficulty", NULL, TM_STYLE_TEXT, TM_IF_GIVEN},
                                     {"partner", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS}};
     const TmMorningInput *input = &page->morning->input;
-    g_autofree TmClass *classes = tm_load_classes(input->store, input->set, error);
-    if (!classes) return FALSE;
+    g_autoptr(TmQuery) query = tm_runs_rows_of(input->store, input->set, error);
+    if (!query) return FALSE;
     find_partners(page);
     g_autoptr(TmResult) result = tm_result_new();
     TmTable *table = tm_runs_new_table(result);
     for (gsize i = 0; i < G_N_ELEMENTS(more); i++) tm_table_add_column(table, more[i]);
     for (guint i = 0; i < input->set->runs->len; i++) {
         const TmRun *run = tm_run_at(input->set, i);
-        if (!tm_runs_add_row(table, input->store, run, classes[i], error)) return FALSE;
+        if (!tm_runs_add_row(table, input->store, query, run, error)) return FALSE;
         tm_table_put_text(table, "side", page->morning->sides[i]);
         tm_table_put_text(table, "difficulty", run->eval_case->difficulty);
         tm_table_put_integer(table, "partner", page->partner[i]);

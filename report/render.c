@@ -55,6 +55,13 @@ void tm_render_json_row(GString *out, const TmTable *table, guint row) {
     g_string_append_c(out, '}');
 }
 
+static void render_json_rows(GString *out, const TmTable *table) {
+    const char *separator = "\n  ";
+    for (const TmTable *page = NULL; tm_next_page(table, &page, out);)
+        for (guint row = 0; row < page->rows->len; row++, separator = ",\n  ")
+            tm_render_json_row(g_string_append(out, separator), page, row);
+}
+
 static void render_json(GString *out, const TmResult *result, const TmOutput *output) {
     g_autoptr(GString) notes = g_string_new(NULL);
     const char *separator = "";
@@ -69,10 +76,7 @@ static void render_json(GString *out, const TmResult *result, const TmOutput *ou
         const TmTable *table = table_for_scripts(result, i, output);
         if (!table) continue;
         g_string_append_printf(out, "%s\"%s\":[", separator, table->name);
-        for (guint row = 0; row < table->rows->len; row++) {
-            g_string_append(out, row ? ",\n  " : "\n  ");
-            tm_render_json_row(out, table, row);
-        }
+        render_json_rows(out, table);
         g_string_append_c(out, ']');
         separator = ",\n ";
     }
@@ -80,7 +84,7 @@ static void render_json(GString *out, const TmResult *result, const TmOutput *ou
     g_string_append(out, "}\n");
 }
 
-void tm_render_csv_cell(GString *out, const TmJson *cell) {
+static void render_csv_cell(GString *out, const TmJson *cell) {
     if (!tm_json_get(cell, NULL)) return;
     if (cell->type < TM_JSON_STRING) {
         tm_json_write(out, cell);
@@ -110,7 +114,7 @@ void tm_render_csv_table(GString *out, const TmTable *table, gboolean with_headi
             if (column_at(table, i)->flags & TM_FOR_PEOPLE) continue;
             TmJson name = {.type = TM_JSON_STRING, .as.string = tm_text(column_at(table, i)->name)};
             g_string_append(out, separator);
-            tm_render_csv_cell(out, line ? tm_table_cell(table, line - 1, i) : &name);
+            render_csv_cell(out, line ? tm_table_cell(table, line - 1, i) : &name);
             separator = ",";
         }
         g_string_append_c(out, '\n');
@@ -121,7 +125,9 @@ static void render_csv(GString *out, const TmResult *result, const TmOutput *out
     const TmTable *table = NULL;
     for (guint i = 0; i < result->parts->len && !table; i++)
         table = table_for_scripts(result, i, output);
-    if (table) tm_render_csv_table(out, table, TRUE);
+    gboolean first = TRUE;
+    for (const TmTable *page = NULL; table && tm_next_page(table, &page, out); first = FALSE)
+        tm_render_csv_table(out, page, first);
 }
 
 static gboolean fail_no_table(const TmResult *result, const char *wanted, GError **error) {
@@ -142,6 +148,11 @@ gboolean tm_render(GString *out, const TmResult *result, const TmOutput *output,
     case TM_OUTPUT_JSON: render_json(out, result, output); break;
     case TM_OUTPUT_CSV: render_csv(out, result, output); break;
     case TM_OUTPUT_MARKDOWN: tm_render_markdown(out, result, output); break;
+    }
+    for (guint i = 0; i < result->parts->len; i++) {
+        const TmTable *table = g_array_index(result->parts, TmPart, i).table;
+        if (table && table->pager && table->pager->fault)
+            return g_propagate_error(error, g_steal_pointer(&table->pager->fault)), FALSE;
     }
     return TRUE;
 }

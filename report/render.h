@@ -12,14 +12,15 @@ typedef struct {
     const char *only_table; /* or NULL. CSV holds one table: this one, else the first */
 } TmOutput;
 
-/* Fails only if `only_table` is not in the result. */
+typedef gboolean (*TmWrite)(TmText text, GError **error);
+
+/* Fails only if `only_table` is not in the result, or a pager does. */
 gboolean tm_render(GString *out, const TmResult *result, const TmOutput *output, GError **error);
 
 /* The parts of tm_render(), which also serve output that streams. */
 void tm_render_text(GString *out, const TmResult *result, const TmOutput *output);
 void tm_render_markdown(GString *out, const TmResult *result, const TmOutput *output);
 void tm_render_json_row(GString *out, const TmTable *table, guint row);
-void tm_render_csv_cell(GString *out, const TmJson *cell);
 void tm_render_csv_table(GString *out, const TmTable *table, gboolean with_headings);
 void tm_render_markdown_table(GString *out, const TmTable *table, gboolean with_headings);
 
@@ -28,3 +29,5 @@ gboolean tm_part_for_people(const TmPart *part, const TmOutput *output);
 gboolean tm_column_for_people(const TmTable *table, guint column);
 /* One harmless line, kept in `arena`. */
 const char *tm_cell_for_people(TmArena *arena, const TmTable *table, guint row, guint column);
+/* The columns of a terminal that this line takes. */
+guint tm_cell_width(TmArena *arena, const TmTable *table, guint row, guint column);

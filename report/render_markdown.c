@@ -42,20 +42,26 @@ static void render_headings(GString *out, const TmTable *table, const gboolean *
     g_string_append_printf(out, "|\n%s|\n", rule->str);
 }
 
+static void render_row(GString *out, const TmTable *table, guint row, const gboolean *shown,
+                       TmArena *scratch) {
+    tm_arena_reset(scratch);
+    for (guint i = 0; i < table->columns->len; i++) {
+        if (!shown[i]) continue;
+        g_string_append(out, "| ");
+        append_escaped(out, tm_cell_for_people(scratch, table, row, i));
+        g_string_append_c(out, ' ');
+    }
+    g_string_append(out, "|\n");
+}
+
 void tm_render_markdown_table(GString *out, const TmTable *table, gboolean with_headings) {
-    g_autoptr(TmArena) arena = tm_arena_new();
-    gboolean *shown = tm_arena_new0(arena, gboolean, table->columns->len);
+    g_autoptr(TmArena) scratch = tm_arena_new();
+    g_autofree gboolean *shown = g_new0(gboolean, table->columns->len + 1);
     for (guint i = 0; i < table->columns->len; i++) shown[i] = tm_column_for_people(table, i);
     if (with_headings) render_headings(out, table, shown);
-    for (guint row = 0; row < table->rows->len; row++) {
-        for (guint i = 0; i < table->columns->len; i++) {
-            if (!shown[i]) continue;
-            g_string_append(out, "| ");
-            append_escaped(out, tm_cell_for_people(arena, table, row, i));
-            g_string_append_c(out, ' ');
-        }
-        g_string_append(out, "|\n");
-    }
+    for (const TmTable *page = NULL; tm_next_page(table, &page, out);)
+        for (guint row = 0; row < page->rows->len; row++)
+            render_row(out, page, row, shown, scratch);
 }
 
 /* The fence is longer than any run of backticks inside, so the text cannot close it. */
@@ -70,11 +76,11 @@ static void render_verbatim(GString *out, const char *text) {
 
 void tm_render_markdown(GString *out, const TmResult *result, const TmOutput *output) {
     g_autoptr(GString) text = g_string_new(NULL);
-    gsize start = out->len;
+    guint rendered = 0;
     for (guint i = 0; i < result->parts->len; i++) {
         const TmPart *part = &g_array_index(result->parts, TmPart, i);
         if (!tm_part_for_people(part, output)) continue;
-        if (out->len > start) g_string_append_c(out, '\n');
+        if (rendered++) g_string_append_c(out, '\n');
         tm_text_append_harmless(g_string_truncate(text, 0), tm_text(part->text),
                                 part->kind == TM_PART_VERBATIM);
         if (part->table) {

@@ -32,6 +32,10 @@ static guint width_of(const char *text) {
     return width_between(text, strchr(text, '\0'));
 }
 
+guint tm_cell_width(TmArena *arena, const TmTable *table, guint row, guint column) {
+    return width_of(tm_cell_for_people(arena, table, row, column));
+}
+
 /* The end of the longest start of `text` that fits; never the start itself, so that callers end. */
 static const char *fitting_end(const char *text, guint width) {
     const char *at = text;
@@ -154,7 +158,7 @@ static GArray *lay_out(const TmTable *table, TmArena *arena) {
         layout.rest = heading_of(arena, layout.column);
         layout.width = width_of(layout.rest);
         for (guint row = 0; row < table->rows->len; row++) {
-            guint width = width_of(tm_cell_for_people(arena, table, row, i));
+            guint width = tm_cell_width(arena, table, row, i);
             layout.width = MAX(layout.width, width);
         }
         layout.natural_width = layout.width;
@@ -175,16 +179,18 @@ static void render_records(GString *out, const TmTable *table, const GArray *col
         name->width = MAX(name->width, MIN(width, output->width / 3));
     }
     value->width = MAX(output->width, name->width + GAP + 1) - name->width - GAP;
-    for (guint row = 0; row < table->rows->len; row++) {
-        if (row) g_string_append_c(out, '\n');
-        tm_arena_reset(arena);
-        for (guint i = 0; i < columns->len; i++) {
-            const Layout *column = &g_array_index(columns, Layout, i);
-            name->rest = column->rest;
-            value->rest = tm_cell_for_people(arena, table, row, column->index);
-            render_row(out, pair, NULL, output);
+    guint rendered = 0;
+    for (const TmTable *page = NULL; tm_next_page(table, &page, out);)
+        for (guint row = 0; row < page->rows->len; row++) {
+            if (rendered++) g_string_append_c(out, '\n');
+            tm_arena_reset(arena);
+            for (guint i = 0; i < columns->len; i++) {
+                const Layout *column = &g_array_index(columns, Layout, i);
+                name->rest = column->rest;
+                value->rest = tm_cell_for_people(arena, page, row, column->index);
+                render_row(out, pair, NULL, output);
+            }
         }
-    }
 }
 
 static void render_table(GString *out, const TmTable *table, const TmOutput *output) {
@@ -196,14 +202,15 @@ static void render_table(GString *out, const TmTable *table, const TmOutput *out
         return;
     }
     render_row(out, layouts, FAINT, output);
-    for (guint row = 0; row < table->rows->len; row++) {
-        tm_arena_reset(arena);
-        for (guint i = 0; i < layouts->len; i++) {
-            Layout *layout = &g_array_index(layouts, Layout, i);
-            layout->rest = tm_cell_for_people(arena, table, row, layout->index);
+    for (const TmTable *page = NULL; tm_next_page(table, &page, out);)
+        for (guint row = 0; row < page->rows->len; row++) {
+            tm_arena_reset(arena);
+            for (guint i = 0; i < layouts->len; i++) {
+                Layout *layout = &g_array_index(layouts, Layout, i);
+                layout->rest = tm_cell_for_people(arena, page, row, layout->index);
+            }
+            render_row(out, layouts, NULL, output);
         }
-        render_row(out, layouts, NULL, output);
-    }
 }
 
 void tm_render_text(GString *out, const TmResult *result, const TmOutput *output) {

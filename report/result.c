@@ -65,9 +65,12 @@ void tm_table_add_row(TmTable *table) {
     g_ptr_array_add(table->rows, tm_arena_new0(table->arena, const TmJson *, table->columns->len));
 }
 
+/* Cells are mostly put in their order, so the search starts after the last one. */
 static guint place_of(const TmTable *table, const char *column) {
-    for (guint i = 0; i < table->columns->len; i++)
-        if (g_str_equal(g_array_index(table->columns, TmColumn, i).name, column)) return i;
+    for (guint tried = 0, at = table->last_put; tried < table->columns->len; tried++) {
+        if (++at == table->columns->len) at = 0;
+        if (g_str_equal(g_array_index(table->columns, TmColumn, at).name, column)) return at;
+    }
     g_error("the table %s has no column %s", table->name, column);
 }
 
@@ -87,11 +90,23 @@ static gboolean same_scalar(const TmJson *a, const TmJson *b) {
 /* Long tables repeat their labels, so a cell shares the value of an equal one shortly above it. */
 void tm_table_put(TmTable *table, const char *column, const TmJson *value) {
     enum { ROWS_ABOVE = 8 };
-    guint place = place_of(table, column), last = table->rows->len - 1;
+    guint place = table->last_put = place_of(table, column), last = table->rows->len - 1;
     const TmJson **cell = (const TmJson **)table->rows->pdata[last] + place;
     for (guint up = 1; up <= MIN(last, ROWS_ABOVE); up++)
         if (same_scalar(*cell = tm_table_cell(table, last - up, place), value)) return;
     *cell = tm_json_copy(table->arena, tm_json_get(value, NULL));
+}
+
+void tm_table_put_kept(TmTable *table, const char *column, const TmJson *value) {
+    table->last_put = place_of(table, column);
+    ((const TmJson **)table->rows->pdata[table->rows->len - 1])[table->last_put] = value;
+}
+
+void tm_table_copy_row(TmTable *table, const TmTable *from, guint row) {
+    tm_table_add_row(table);
+    for (guint i = 0; i < from->columns->len; i++)
+        tm_table_put(table, g_array_index(from->columns, TmColumn, i).name,
+                     tm_table_cell(from, row, i));
 }
 
 TmTable *tm_result_copy_table(TmResult *result, const TmTable *table) {
@@ -99,11 +114,7 @@ TmTable *tm_result_copy_table(TmResult *result, const TmTable *table) {
     TmTable *copy = tm_result_add_table(result, table->name, table->title, NULL);
     copy->flags = table->flags;
     for (guint i = 0; i < table->columns->len; i++) tm_table_add_column(copy, columns[i]);
-    for (guint row = 0; row < table->rows->len; row++) {
-        tm_table_add_row(copy);
-        for (guint i = 0; i < table->columns->len; i++)
-            tm_table_put(copy, columns[i].name, tm_table_cell(table, row, i));
-    }
+    for (guint row = 0; row < table->rows->len; row++) tm_table_copy_row(copy, table, row);
     return copy;
 }
 

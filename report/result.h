@@ -33,6 +33,8 @@ typedef struct {
     guint flags;
 } TmColumn;
 
+typedef struct TmPager TmPager;
+
 typedef struct {
     const char *name;
     const char *title; /* for people; may be NULL */
@@ -40,7 +42,23 @@ typedef struct {
     GArray *columns;   /* of TmColumn */
     GPtrArray *rows;   /* each is a `const TmJson *` for every column, NULL where unknown */
     TmArena *arena;
+    TmPager *pager; /* or NULL */
+    guint last_put; /* private */
 } TmTable;
+
+/* Gives the rows of a table that is too long to hold, while it is rendered. The table's own rows
+ * are then a sample: of each column the widest cell, and two that differ if any do. */
+struct TmPager {
+    /* Writes `out` and empties it, then gives the next rows. NULL at the end, or after a fault. */
+    const TmTable *(*next)(TmPager *pager, GString *out);
+    GError *fault;
+};
+
+/* Any table's rows: `for (const TmTable *page = NULL; tm_next_page(table, &page, out);)` */
+static inline gboolean tm_next_page(const TmTable *table, const TmTable **page, GString *out) {
+    *page = table->pager ? table->pager->next(table->pager, out) : *page ? NULL : table;
+    return *page != NULL;
+}
 
 typedef enum {
     TM_PART_HEADLINE, /* the answer */
@@ -80,12 +98,18 @@ TmTable *tm_result_copy_table(TmResult *result, const TmTable *table);
 void tm_table_add_column(TmTable *table, TmColumn column);
 void tm_table_add_row(TmTable *table);
 
+/* Adds a copy of a row of a table that has the same columns. */
+void tm_table_copy_row(TmTable *table, const TmTable *from, guint row);
+
 /* Each copies a value into the named column of the last row; NULL, TM_UNKNOWN and NAN stay null. */
 void tm_table_put(TmTable *table, const char *column, const TmJson *value);
 void tm_table_put_text(TmTable *table, const char *column, const char *text);
 void tm_table_put_integer(TmTable *table, const char *column, gint64 integer);
 void tm_table_put_real(TmTable *table, const char *column, double real);
 void tm_table_put_boolean(TmTable *table, const char *column, gboolean boolean);
+
+/* The same for a value that is in the table's arena already. */
+void tm_table_put_kept(TmTable *table, const char *column, const TmJson *value);
 
 static inline const TmJson *tm_table_cell(const TmTable *table, guint row, guint column) {
     return ((const TmJson **)table->rows->pdata[row])[column];

@@ -3,8 +3,6 @@
 #include "report/render.h"
 #include "store/store.h"
 
-typedef gboolean (*TmWrite)(TmText text, GError **error);
-
 /* Runs each statement of `sql` on a store that tm_adhoc_begin() has readied. In JSON a statement
  * gives one bare array. Text comes in pages, each with its own headings and widths. */
 gboolean tm_rows_stream(TmStore *store, const char *sql, const TmJson *parameters,

@@ -1,9 +1,10 @@
 #include "report/runs.h"
 
-#include "mine/catalog.h"
-#include "store/events.h"
+#include "base/error.h"
+#include "report/pages.h"
+#include "store/adhoc.h"
 
-const char *const tm_run_order_names[] = {"date", "duration", "cost", "calls", "errors", NULL};
+static const char *const order_names[] = {"date", "duration", "cost", "calls", "errors"};
 
 static const TmColumn columns[] = {
     {"run_id", NULL, TM_STYLE_TEXT, TM_FOR_SCRIPTS},
@@ -47,49 +48,54 @@ static const char *short_id(TmStore *store, const char *run_id, TmArena *arena) 
     return tm_arena_copy(arena, run_id, needed);
 }
 
-static double measure(const TmRun *run, TmRunOrder order) {
-    const double measures[] = {(double)run->date_ms, (double)run->duration_ms,
-                               isnan(run->cost_usd) ? -INFINITY : run->cost_usd,
-                               (double)run->tool_calls, (double)run->tool_errors};
-    return measures[order];
-}
-
-static int greatest_first(const void *left, const void *right, void *order) {
-    const TmRun *a = *(const TmRun *const *)left, *b = *(const TmRun *const *)right;
-    double x = measure(a, *(TmRunOrder *)order), y = measure(b, *(TmRunOrder *)order);
-    return (x < y) - (x > y); /* the sort is stable, so ties stay in the order of arrival */
-}
-
 TmTable *tm_runs_new_table(TmResult *result) {
     return tm_result_add_table(result, "runs", NULL, columns);
 }
 
-gboolean tm_runs_add_row(TmTable *table, TmStore *store, const TmRun *run, TmClass class,
-                         GError **error) {
-    const char *run_id = tm_store_run_id(store, run->key, table->arena, error);
-    if (!run_id) return FALSE;
+static TmQuery *open_listing(const void *data, GError **error) {
+    const TmRunListing *listing = data;
+    TmQuery *query =
+        tm_query_selected(listing->store, "report/runs", &listing->selection, NULL, error);
+    if (!query) return NULL;
+    tm_bind_integer(query, ":order", listing->order);
+    tm_bind_integer(query, ":needs_review", listing->needs_review);
+    tm_bind_integer(query, ":all", listing->limit >= G_MAXINT);
+    tm_bind_integer(query, ":limit", listing->limit);
+    return query;
+}
+
+/* The query's columns are named as the table's are. */
+static void add_row(TmTable *table, TmQuery *row, const void *listing) {
+    TmStore *store = ((const TmRunListing *)listing)->store;
+    int last = tm_adhoc_column_count(row) - 1;
     tm_table_add_row(table);
-    tm_table_put_text(table, "run_id", run_id);
-    tm_table_put_text(table, "run", short_id(store, run_id, table->arena));
-    tm_table_put_text(table, "case_id", run->eval_case->case_id);
-    tm_table_put_text(table, "outcome", tm_outcome_names[run->outcome]);
-    tm_table_put_text(table, "harness", run->cohort->harness);
-    tm_table_put_text(table, "failure_class", tm_class_names[class]);
-    tm_table_put_integer(table, "trial", run->trial);
-    tm_table_put_integer(table, "tool_calls", run->tool_calls);
-    tm_table_put_integer(table, "tool_errors", run->tool_errors);
-    tm_table_put_integer(table, "duration_ms", run->duration_ms);
-    tm_table_put_real(table, "cost_usd", run->cost_usd);
-    tm_table_put_text(table, "model", run->cohort->model);
-    tm_table_put_text(table, "batch", run->cohort->batch);
-    tm_table_put_text(table, "suite", run->cohort->suite);
-    tm_table_put_integer(table, "date_ms", run->date_ms);
-    tm_table_put_text(table, "category", run->eval_case->category);
-    tm_table_put_real(table, "score", run->score);
-    tm_table_put_integer(table, "input_tokens", run->input_tokens);
-    tm_table_put_integer(table, "output_tokens", run->output_tokens);
-    tm_table_put_text(table, "source", run->cohort->source);
-    tm_table_put_boolean(table, "needs_review", tm_json_true(run->detail, "needs_review"));
+    for (int i = 0; i < last; i++)
+        tm_table_put_kept(table, tm_adhoc_column_name(row, i),
+                          tm_adhoc_value(row, i, table->arena));
+    tm_table_put_boolean(table, "needs_review", tm_column_integer(row, last) > 0);
+    tm_table_put_text(table, "run", short_id(store, tm_column_string(row, 0), table->arena));
+}
+
+TmQuery *tm_runs_rows_of(TmStore *store, const TmRunSet *set, GError **error) {
+    g_autoptr(TmArena) arena = tm_arena_new();
+    TmRunListing listing = {.store = store, .order = TM_BY_ARRIVAL, .limit = G_MAXINT};
+    tm_selection_add(&listing.selection, arena, "where",
+                     "runs.key IN (SELECT value FROM json_each(:keys))", NULL);
+    TmJson *keys = tm_json_new(arena, TM_JSON_ARRAY);
+    for (guint i = 0; i < set->runs->len; i++)
+        tm_json_add_integer(arena, keys, NULL, tm_run_at(set, i)->key);
+    TmQuery *rows = open_listing(&listing, error);
+    if (rows) tm_bind_json(rows, ":keys", keys);
+    return rows;
+}
+
+gboolean tm_runs_add_row(TmTable *table, TmStore *store, TmQuery *rows, const TmRun *run,
+                         GError **error) {
+    if (!tm_query_next(rows))
+        return tm_query_finish(rows, error) &&
+               tm_fail(error, TM_ERROR_NOT_FOUND, "a run is missing");
+    add_row(table, rows, &(TmRunListing){.store = store});
+    tm_table_put_real(table, "cost_usd", run->cost_usd); /* it may be estimated */
     return TRUE;
 }
 
@@ -112,46 +118,55 @@ static void focus_columns(TmTable *table, TmRunOrder order, GString *shared) {
     }
 }
 
-static void say_counts(TmResult *result, const GPtrArray *runs) {
-    static const char *const words[TM_OUTCOMES] = {"passed", "failed", "invalid", "unjudged"};
-    gint64 counts[TM_OUTCOMES] = {0};
-    for (guint i = 0; i < runs->len; i++) counts[((const TmRun *)runs->pdata[i])->outcome]++;
-    g_autoptr(GString) line = g_string_new(NULL);
-    for (int outcome = 0; outcome < TM_OUTCOMES; outcome++)
-        if (counts[outcome])
-            g_string_append_printf(
-                line, "%s%s %s", line->len ? ", " : "",
-                tm_format(result->arena, TM_STYLE_NUMBER, (double)counts[outcome]), words[outcome]);
-    tm_result_say(result, TM_PART_HEADLINE, "%s: %s.",
-                  tm_format_count(result->arena, runs->len, "run"), line->str);
+static gboolean say_none(TmResult *result, const TmRunListing *listing, GError **error) {
+    gint64 any =
+        listing->needs_review ? tm_select_count(listing->store, &listing->selection, 1, error) : 0;
+    if (any < 0) return FALSE;
+    g_autofree char *why =
+        any ? g_strdup("No run waits for a person's verdict.")
+            : tm_selection_explain_empty(listing->store, &listing->selection, error);
+    if (why) tm_result_say(result, TM_PART_HEADLINE, "%s", why);
+    return why != NULL;
 }
 
-gboolean tm_runs_table(TmResult *result, TmStore *store, const TmRunSet *set, TmRunListing listing,
-                       GError **error) {
-    g_autofree TmClass *classes = tm_load_classes(store, set, error);
-    if (!classes) return FALSE;
-    g_autoptr(GPtrArray) runs = g_ptr_array_new();
-    for (guint i = 0; i < set->runs->len; i++)
-        if (!listing.needs_review || tm_json_true(tm_run_at(set, i)->detail, "needs_review"))
-            g_ptr_array_add(runs, (void *)tm_run_at(set, i));
-    g_ptr_array_sort_with_data(runs, greatest_first, &listing.order);
-    if (runs->len)
-        say_counts(result, runs);
-    else if (set->runs->len)
-        tm_result_say(result, TM_PART_HEADLINE, "No run waits for a person's verdict.");
-
-    TmTable *table = tm_runs_new_table(result);
-    for (guint i = 0; i < MIN(runs->len, listing.limit); i++) {
-        const TmRun *run = runs->pdata[i];
-        if (!tm_runs_add_row(table, store, run, classes[run - tm_run_at(set, 0)], error))
-            return FALSE;
+static gboolean say_counts(TmResult *result, const TmRunListing *listing, gint64 *runs,
+                           GError **error) {
+    static const char *const words[TM_OUTCOMES] = {"passed", "failed", "invalid", "unjudged"};
+    g_autoptr(TmQuery) query =
+        tm_query_selected(listing->store, "report/run_counts", &listing->selection, NULL, error);
+    if (!query) return FALSE;
+    tm_bind_integer(query, ":needs_review", listing->needs_review);
+    if (!tm_query_next(query)) return tm_query_finish(query, error);
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (int outcome = 0; outcome < TM_OUTCOMES; outcome++) {
+        gint64 count = tm_column_integer(query, outcome);
+        *runs += count;
+        if (count)
+            g_string_append_printf(line, "%s%s %s", line->len ? ", " : "",
+                                   tm_format(result->arena, TM_STYLE_NUMBER, (double)count),
+                                   words[outcome]);
     }
+    if (!*runs) return say_none(result, listing, error);
+    tm_result_say(result, TM_PART_HEADLINE, "%s: %s.", tm_format_count(result->arena, *runs, "run"),
+                  line->str);
+    return TRUE;
+}
+
+gboolean tm_runs_table(TmResult *result, const TmRunListing *listing, TmOutputFormat format,
+                       TmWrite write, GError **error) {
+    gint64 runs = 0;
+    if (!say_counts(result, listing, &runs, error)) return FALSE;
+    TmRunListing *kept = tm_arena_alloc(result->arena, sizeof *kept);
+    *kept = *listing;
+    TmRowSource source = {open_listing, add_row, kept, write, format == TM_OUTPUT_TABLE};
+    TmTable *table = tm_runs_new_table(result);
+    if (!tm_table_fill(table, MIN(runs, listing->limit), &source, error)) return FALSE;
     g_autoptr(GString) shared = g_string_new(NULL);
-    focus_columns(table, listing.order, shared);
+    focus_columns(table, listing->order, shared);
     if (shared->len) tm_result_say(result, TM_PART_HINT, "These are all of %s.", shared->str);
-    if (table->rows->len < runs->len)
-        tm_result_say(result, TM_PART_SENTENCE, "The top %u by %s are shown; --limit 0 lists all.",
-                      table->rows->len, tm_run_order_names[listing.order]);
-    if (runs->len) tm_result_say(result, TM_PART_HINT, "Read one with `tracemine show RUN`.");
+    if (listing->limit < runs)
+        tm_result_say(result, TM_PART_SENTENCE, "The top %d by %s are shown; --limit 0 lists all.",
+                      (int)listing->limit, order_names[listing->order]);
+    if (runs) tm_result_say(result, TM_PART_HINT, "Read one with `tracemine show RUN`.");
     return TRUE;
 }

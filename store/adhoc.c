@@ -3,7 +3,6 @@
 #include "store/adhoc.h"
 
 #include "base/error.h"
-#include "store/condition.h"
 #include "store/functions.h"
 #include "store/internal.h"
 

@@ -1,4 +1,5 @@
-#include "store/condition.h"
+/* A selection as SQL. */
+#include "store/select.h"
 
 #include "base/error.h"
 #include "base/resource.h"
@@ -97,11 +98,18 @@ static void append_conditions(GString *sql, const TmSelection *selection, const 
     }
 }
 
+/* The view's joins cost more than all the rest, so they are left out where nothing needs them. */
+static const char *const is_chosen[] = {
+    [FALSE] = "run IN (SELECT key FROM keyed_attempts AS runs WHERE NOT superseded AND SELECTED)",
+    [TRUE] = "NOT superseded"};
+
 static TmQuery *prepare(TmStore *store, const char *name, const TmSelection *selection,
                         const char *key, const char *latest, gboolean with_batches) {
     g_autofree char *file = g_strconcat("sql/", name, ".sql", NULL);
     g_autoptr(GString) sql = g_string_new(NULL);
-    for (const char *at = tm_resource(file).data; *at;) {
+    g_autoptr(GString) written = g_string_new(tm_resource(file).data);
+    g_string_replace(written, "IS_CHOSEN", is_chosen[tm_selection_is_everything(selection)], 0);
+    for (const char *at = written->str; *at;) {
         if (g_str_has_prefix(at, "SELECTED")) {
             append_conditions(sql, selection, latest, with_batches);
             at += strlen("SELECTED");

@@ -1,8 +1,9 @@
 /* Loads summaries. `stats` spends most of its time here, so the rows are taken through an aggregate
  * function, which costs half of what stepping through them does. */
+#include "store/select.h"
+
 #include "base/error.h"
 #include "base/json_parse.h"
-#include "store/condition.h"
 #include "store/figures.h"
 #include "store/internal.h"
 
@@ -126,8 +127,7 @@ static gboolean scan_all(TmStore *store, TmQuery *query, GError **error) {
 
 static gboolean load(TmStore *store, const TmSelection *selection, Loader loader, GError **error) {
     gboolean everything = tm_selection_is_everything(selection);
-    g_autoptr(TmQuery) query = tm_query_selected(
-        store, everything ? "select/all_summaries" : "select/summaries", selection, NULL, error);
+    g_autoptr(TmQuery) query = tm_query_selected(store, "select/summaries", selection, NULL, error);
     if (!query) return FALSE;
     g_autoptr(TmQuery) cohort_query = tm_query(store, "select/cohort");
     g_autoptr(TmQuery) case_query = tm_query(store, "select/case");
@@ -166,6 +166,15 @@ GArray *tm_select_keys(TmStore *store, const TmSelection *selection, gboolean al
         g_array_append_val(keys, key);
     }
     return tm_query_finish(query, error) ? g_steal_pointer(&keys) : NULL;
+}
+
+gint64 tm_select_count(TmStore *store, const TmSelection *selection, gint64 most, GError **error) {
+    g_autoptr(TmQuery) query =
+        tm_query_selected(store, "select/count_selected", selection, NULL, error);
+    if (!query) return -1;
+    tm_bind_integer(query, ":most", most);
+    gint64 count = 0;
+    return tm_query_integer(query, &count, error) ? count : -1;
 }
 
 GStrv tm_select_values(TmStore *store, const TmSelection *selection, const char *key,

@@ -19,6 +19,12 @@ static inline gboolean tm_selection_is_everything(const TmSelection *selection) 
     return selection->last == NULL;
 }
 
+/* The query sql/NAME.sql, in which three words stand for more. SELECTED is the selection, as a
+ * condition on the view keyed_attempts, and KEY the value of `key` there (which may be NULL).
+ * IS_CHOSEN is the selection less earlier attempts, as a condition on the table summary. */
+TmQuery *tm_query_selected(TmStore *store, const char *name, const TmSelection *selection,
+                           const char *key, GError **error);
+
 /* Appends the selected runs to `set`. Two selections in one set share the numbers of cases. */
 gboolean tm_select(TmStore *store, const TmSelection *selection, TmRunSet *set, GError **error);
 
@@ -29,6 +35,9 @@ TmParts *tm_select_parts(TmStore *store, const TmSelection *selection, guint mos
 /* The keys of the selected runs in order, as gint64, with their earlier attempts if asked. */
 GArray *tm_select_keys(TmStore *store, const TmSelection *selection, gboolean all_attempts,
                        GError **error);
+
+/* How many of them there are with their earlier attempts, up to `most`; -1 after an error. */
+gint64 tm_select_count(TmStore *store, const TmSelection *selection, gint64 most, GError **error);
 
 /* The values that the selected runs have for `key`, with the newest run's first. */
 GStrv tm_select_values(TmStore *store, const TmSelection *selection, const char *key,
