@@ -33,23 +33,6 @@ void tm_portable_write(const TmPortableRun *run, GString *out) {
     }
 }
 
-static int compare_keys(const void *left, const void *right) {
-    gint64 a = *(const gint64 *)left, b = *(const gint64 *)right;
-    return (a > b) - (a < b);
-}
-
-gboolean tm_portable_add_verdicts(TmStore *store, GArray *keys, GError **error) {
-    g_autoptr(TmQuery) query = tm_query(store, "derive/verdicts");
-    for (guint i = 0, count = keys->len; i < count; i++) {
-        tm_bind_integer(query, ":run", g_array_index(keys, gint64, i));
-        while (tm_query_next(query))
-            g_array_append_val(keys, (gint64){tm_column_integer(query, 0)});
-        if (!tm_query_finish(query, error)) return FALSE;
-    }
-    g_array_sort(keys, compare_keys);
-    return TRUE;
-}
-
 void tm_portable_read(const TmJson *portable, TmArena *arena, TmRunRecord *record, int *rank,
                       const TmVerdictHead **verdict) {
     if (tm_json_string(portable, "source")) record->source = tm_json_string(portable, "source");

@@ -16,8 +16,6 @@ gboolean tm_portable_load(TmStore *store, gint64 key, TmArena *arena, TmPortable
                           GError **error);
 /* Appends it as native events. */
 void tm_portable_write(const TmPortableRun *run, GString *out);
-/* Adds to `keys` (of gint64) those of the verdicts on these runs, and sorts them all. */
-gboolean tm_portable_add_verdicts(TmStore *store, GArray *keys, GError **error);
 
 /* Changes what `portable` gives, and leaves the rest. The results point into it and `arena`. */
 void tm_portable_read(const TmJson *portable, TmArena *arena, TmRunRecord *record, int *rank,

@@ -1,6 +1,6 @@
 #include "ingest/redact_tree.h"
 
-#include <fnmatch.h>
+#include "ingest/member_names.h"
 
 enum { MOST_JOINED_BYTES = 64 << 10, SHORT_TEXT_BYTES = 256 };
 
@@ -42,23 +42,6 @@ static TmText redact_text(TmTreeRedactor *tree, TmText text, TmText name) {
     return clean;
 }
 
-static TmText if_suspected(TmTreeRedactor *tree, TmText name) {
-    return name.data && tm_redactor_suspects_name(tree->redactor, name) ? name : no_name;
-}
-
-static gboolean ends_in(TmText key, const char *word) {
-    gsize length = strlen(word);
-    return key.length >= length &&
-           !g_ascii_strncasecmp(key.data + key.length - length, word, length);
-}
-
-static gboolean names_environment(TmText key) {
-    static const char *const names[] = {"env", "environ", "environment", "env_vars", "envVars"};
-    for (gsize i = 0; i < G_N_ELEMENTS(names); i++)
-        if (key.length == strlen(names[i]) && ends_in(key, names[i])) return TRUE;
-    return FALSE;
-}
-
 /* The names of variables stay, whether as keys, as NAME=value, or as {name, value}. */
 static TmJson *redact_environment(TmTreeRedactor *tree, const TmJson *node, gboolean is_name) {
     TmText text = node->key ? no_name : tm_json_text(node, NULL);
@@ -82,86 +65,28 @@ static TmJson *redact_environment(TmTreeRedactor *tree, const TmJson *node, gboo
     return clean;
 }
 
-/* Members that are secret in a Kubernetes Secret, or in a JSON Web Key. */
-static gboolean may_be_key_material(TmText key) {
-    static const char *const names[] = {"data", "stringData", "k",  "d",  "p",
-                                        "q",    "dp",         "dq", "qi", NULL};
-    return g_strv_contains(names, key.data);
-}
-
-/* Members that say what their siblings hold. */
-typedef struct {
-    const TmJson *field;  /* where a browser is to type */
-    const TmJson *titles; /* of a table's columns */
-} Hints;
-
-static Hints hints_in(const TmJson *object) {
-    Hints hints = {0};
-    TM_JSON_EACH (member, object) {
-        TmText key = tm_json_key(member);
-        if (tm_text_is(key, "selector") || tm_text_is(key, "element") || tm_text_is(key, "locator"))
-            hints.field = member;
-        if (member->type == TM_JSON_ARRAY &&
-            (tm_text_is(key, "columns") || tm_text_is(key, "headers")))
-            hints.titles = member;
-    }
-    return hints;
-}
-
-static gboolean is_typed_password(const Hints *hints, TmText key) {
-    static const char *const words[] = {"*passw*", "*pwd*", "*passcode*", "*passphrase*"};
-    const char *field = tm_json_string(hints->field, NULL);
-    if (!field || !(tm_text_is(key, "text") || tm_text_is(key, "keys") || tm_text_is(key, "value")))
-        return FALSE;
-    for (gsize i = 0; i < G_N_ELEMENTS(words); i++)
-        if (fnmatch(words[i], field, FNM_CASEFOLD) == 0) return TRUE;
-    return FALSE;
-}
-
-/* What a member's value is called, if that may make it a secret: by its key, by a sibling as in
- * {"Name": ..., "Value": ...}, or by what its object is. */
-static TmText name_of(TmTreeRedactor *tree, const TmJson *object, TmText key, TmText object_name) {
-    TmText own = if_suspected(tree, key);
-    if (ends_in(key, "value")) {
-        TM_JSON_EACH (sibling, own.data ? NULL : object)
-            if (sibling->type == TM_JSON_STRING &&
-                (ends_in(tm_json_key(sibling), "name") || ends_in(tm_json_key(sibling), "key")))
-                own = own.data ? own : if_suspected(tree, sibling->as.string);
-        return own.data ? own : object_name;
-    }
-    if (may_be_key_material(key) &&
-        (tm_json_has(object, "kty") || tm_json_equals(object, "kind", "Secret")))
-        return tm_text("secret");
-    if (own.data || !object_name.data || ends_in(key, "id") || ends_in(key, "name") ||
-        ends_in(key, "hash"))
-        return own;
-    return tm_text("session"); /* a name that takes only long random values */
-}
-
 /* A key has two places, so that two common ones do not keep pushing each other out. */
 static guint64 *place_of_key(TmTreeRedactor *tree, guint64 hash) {
     guint64 *first = &tree->plain_keys[hash % TM_REMEMBERED_KEYS];
     return !*first || *first == hash ? first : &tree->plain_keys[(hash >> 32) % TM_REMEMBERED_KEYS];
 }
 
-static TmJson *redact_unusual_member(TmTreeRedactor *tree, const TmJson *object,
-                                     const TmJson *member, TmText object_name, const Hints *hints,
-                                     const TmJson *clean_object) {
+static TmJson *redact_unusual_member(TmTreeRedactor *tree, const TmSiblings *siblings,
+                                     const TmJson *member, const TmJson *clean_object) {
     TmText key = redact_text(tree, tm_json_key(member), no_name);
     guint64 key_hash = tree->hash;
-    TmText name = name_of(tree, object, tm_json_key(member), object_name);
-    if (key.data == member->key && !name.data && !names_environment(key) &&
-        !ends_in(key, "value") && !may_be_key_material(key))
+    TmText name = tm_member_name(tree->redactor, siblings, tm_json_key(member));
+    if (key.data == member->key && !name.data && !tm_key_may_matter(key))
         *place_of_key(tree, key_hash) = key_hash;
-    if (is_typed_password(hints, key)) name = tm_text("password");
     /* Two keys that were both secrets must not become one. */
     if (key.data != member->key && tm_json_has(clean_object, key.data))
         key = tm_text(tm_arena_printf(tree->arena, "%s#%u", key.data, clean_object->count));
-    gboolean is_environment = member->type >= TM_JSON_ARRAY && names_environment(key);
-    gboolean is_rows = hints->titles && member->type == TM_JSON_ARRAY &&
-                       tm_json_is(tm_json_first(member), TM_JSON_ARRAY) && member != hints->titles;
+    gboolean is_environment = member->type >= TM_JSON_ARRAY && tm_key_names_environment(key);
+    gboolean is_rows = siblings->titles && member->type == TM_JSON_ARRAY &&
+                       tm_json_is(tm_json_first(member), TM_JSON_ARRAY) &&
+                       member != siblings->titles;
     TmJson *value = is_environment ? redact_environment(tree, member, FALSE)
-                    : is_rows      ? redact_elements(tree, member, name, hints->titles)
+                    : is_rows      ? redact_elements(tree, member, name, siblings->titles)
                                    : redact_node(tree, member, name);
     tree->hash = tm_hash_both(is_environment ? tm_json_hash(value) : tree->hash, key_hash);
     value->key = key.data, value->key_length = key.length;
@@ -170,12 +95,12 @@ static TmJson *redact_unusual_member(TmTreeRedactor *tree, const TmJson *object,
 
 static void redact_members(TmTreeRedactor *tree, const TmJson *object, TmText name, TmJson *clean) {
     guint64 hash = TM_JSON_OBJECT;
-    Hints hints = hints_in(object);
-    gboolean is_plain = !name.data && !hints.field && !hints.titles;
+    TmSiblings siblings = tm_siblings_in(object, name);
+    gboolean is_plain = !name.data && !siblings.field && !siblings.titles;
     TM_JSON_EACH (member, object) {
         guint64 key_hash = tm_hash(tm_json_key(member), 0);
         if (!is_plain || *place_of_key(tree, key_hash) != key_hash) {
-            tm_json_link(clean, redact_unusual_member(tree, object, member, name, &hints, clean));
+            tm_json_link(clean, redact_unusual_member(tree, &siblings, member, clean));
             hash += tree->hash;
             continue;
         }
@@ -231,7 +156,8 @@ static TmJson *redact_elements(TmTreeRedactor *tree, const TmJson *array, TmText
                 tm_text_of(tm_arena_copy(tree->arena, text.data, text.length), text.length);
         }
         if (!flag.data)
-            flag = if_suspected(tree, tm_json_text(title, tm_json_first(title) ? "name" : NULL));
+            flag = tm_name_if_suspected(tree->redactor,
+                                        tm_json_text(title, tm_json_first(title) ? "name" : NULL));
         if (title) title = title->next;
         tm_json_link(clean, titles && element->type == TM_JSON_ARRAY
                                 ? redact_elements(tree, element, name, titles)
@@ -240,7 +166,7 @@ static TmJson *redact_elements(TmTreeRedactor *tree, const TmJson *array, TmText
         flag = tm_json_text(element, NULL);
         gboolean names_next =
             tm_text_starts(flag, "-") ? !tm_text_find(flag, "=") : array->count == 2;
-        flag = names_next ? if_suspected(tree, flag) : no_name;
+        flag = names_next ? tm_name_if_suspected(tree->redactor, flag) : no_name;
     }
     tree->hash = hash;
     return clean;
