@@ -17,8 +17,10 @@ static gboolean run(TmCall *call, GError **error) {
     gboolean brief = tm_call_is_brief(call);
     gint64 limit = brief ? ROWS_ON_A_SCREEN : G_MAXINT;
     if (!tm_call_limit(call, &limit, error)) return FALSE;
-    g_autoptr(TmSides) sides = tm_sides_load(call, call->arguments[0], call->arguments[1], error);
-    if (!sides || !tm_sides_check_suites(call, sides, error)) return FALSE;
+    TmRequest request = tm_call_request(call);
+    g_autoptr(TmSides) sides =
+        tm_sides_new(&request, call->arguments[0], call->arguments[1], error);
+    if (!sides || !tm_sides_check_suites(&request, sides, error)) return FALSE;
     tm_add_comparison(call->result, &sides->comparison, limit, brief);
     if (!add_patterns(call, sides, (guint)limit, error)) return FALSE;
     if (brief && sides->comparison.pairing->paired)

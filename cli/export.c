@@ -56,7 +56,8 @@ static void describe(TmCall *call, gint64 runs, const char *path) {
 
 static gboolean export_baseline(TmCall *call, const char *path, GError **error) {
     g_autoptr(TmRunSet) set = tm_run_set_new();
-    if (!tm_select_side(call, set, error) || !tm_baseline_write(set, path, error)) return FALSE;
+    TmRequest request = tm_call_request(call);
+    if (!tm_select_side(&request, set, error) || !tm_baseline_write(set, path, error)) return FALSE;
     describe(call, set->runs->len, path);
     return TRUE;
 }

@@ -14,8 +14,9 @@ static gboolean run(TmCall *call, GError **error) {
     if (!a && tm_policy_compares(&policy))
         return tm_fail(error, TM_ERROR_USAGE, "%s has rules that compare two sides; give A and B",
                        path);
-    g_autoptr(TmSides) sides = tm_sides_load(call, a, call->arguments[a != NULL], error);
-    if (!sides || !tm_sides_check_suites(call, sides, error)) return FALSE;
+    TmRequest request = tm_call_request(call);
+    g_autoptr(TmSides) sides = tm_sides_new(&request, a, call->arguments[a != NULL], error);
+    if (!sides || !tm_sides_check_suites(&request, sides, error)) return FALSE;
     const TmGate *gate = tm_gate(call->result->arena, sides->comparison.pairing, &policy);
     tm_add_gate(call->result, &sides->comparison, gate);
     if (gate->verdict != TM_GATE_PASS)

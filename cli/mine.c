@@ -1,8 +1,9 @@
 #include "base/error.h"
-#include "cli/report_scope.h"
+#include "cli/sides.h"
 #include "mine/proposal.h"
 #include "report/pattern_detail.h"
 #include "report/review_tables.h"
+#include "report/scope.h"
 #include "stats/prices.h"
 
 enum { PATTERNS_ON_A_SCREEN = 10, DETAILS_ON_A_SCREEN = 3, ROWS_FOR_SCRIPTS = 50 };
@@ -57,8 +58,9 @@ static gboolean answer(TmCall *call, const TmParts *parts, guint limit, GError *
     if (!ranking) return FALSE;
     gboolean one_chosen_batch = tm_selection_has(&call->selection, "batch") && parts->run_count &&
                                 tm_periods_count(ranking->batches) == 1;
+    TmRequest request = tm_call_request(call);
     if (!groups && one_chosen_batch &&
-        !((history = tm_scope_history(call, parts->set, error)) &&
+        !((history = tm_scope_history(&request, parts->set, error)) &&
           tm_ranking_look_back(ranking, call->store, history, error)))
         return FALSE;
     if (call->argument_count) return look_closer(call, ranking, limit, error);

@@ -1,7 +1,8 @@
 #include "base/error.h"
-#include "cli/report_scope.h"
+#include "cli/sides.h"
 #include "report/folder.h"
 #include "report/html.h"
+#include "report/scope.h"
 
 #include <stdio.h>
 
@@ -30,7 +31,8 @@ static gboolean write_page(TmCall *call, const TmScope *scope, const TmMorning *
     double megabytes = DEFAULT_MEGABYTES;
     if (!tm_call_real(call, "max-size", 0, MOST_MEGABYTES, &megabytes, error)) return FALSE;
     if (!tm_call_check_output(call, path, error)) return FALSE;
-    g_autoptr(TmRunSet) history = tm_scope_history(call, scope->set, error);
+    TmRequest request = tm_call_request(call);
+    g_autoptr(TmRunSet) history = tm_scope_history(&request, scope->set, error);
     g_autoptr(GString) page = g_string_new(NULL);
     TmTimelineCount timelines = {0};
     if (!history ||
@@ -85,13 +87,24 @@ static gboolean write_folder(TmCall *call, GError **error) {
     return TRUE;
 }
 
+/* If no run is selected, the scope's set is empty and the result says why. */
+static gboolean load_scope(TmCall *call, TmScope *scope, GError **error) {
+    TmRequest request = tm_call_request(call);
+    if (call->argument_count)
+        return tm_scope_of_sides(&request, call->arguments[0], call->arguments[1], scope, error);
+    if (!request.pool && !tm_selection_has(&call->selection, "batch"))
+        tm_selection_add(&call->selection, request.arena, "batch", "latest", NULL);
+    TmRunSet *set = tm_call_select(call, error);
+    return set && tm_scope_of_set(&request, set, scope, error);
+}
+
 static gboolean run(TmCall *call, GError **error) {
     if (tm_call_has(call, "dir") && !write_folder(call, error)) return FALSE;
     if (tm_call_has(call, "dir") && !tm_call_has(call, "out")) return TRUE;
     if (call->argument_count == 1)
         return tm_fail(error, TM_ERROR_USAGE, "give both sides, A and B, or neither");
     g_auto(TmScope) scope = {0};
-    if (!tm_scope_load(call, &scope, error)) return FALSE;
+    if (!load_scope(call, &scope, error)) return FALSE;
     if (!scope.set->runs->len && call->argument_count)
         return tm_fail(error, TM_ERROR_USAGE, "both sides are baseline files; use `compare`");
     if (!scope.set->runs->len) return !tm_call_has(call, "out") || fail_empty(call, error);

@@ -45,7 +45,7 @@ static const char *why_nothing_pairs(TmArena *arena, const TmPairing *pairing) {
            "give it one name with `tracemine relabel`";
 }
 
-const char *tm_comparison_headline(TmArena *arena, const TmComparison *comparison) {
+static const char *headline_of(TmArena *arena, const TmComparison *comparison) {
     static const char *const openings[] = {[TM_CANNOT_TELL] = "Cannot tell yet: B",
                                            [TM_BETTER] = "B is better: it",
                                            [TM_WORSE] = "B is worse: it"};
@@ -135,8 +135,7 @@ void tm_add_comparison(TmResult *result, const TmComparison *comparison, gint64 
     TmNeeded needed = open ? tm_needed(pairing) : (TmNeeded){NAN, NAN, NAN};
     TmDifference strict = any_invalid ? tm_difference_with_invalid(pairing) : pairing->difference;
 
-    tm_result_say(result, TM_PART_HEADLINE, "%s",
-                  tm_comparison_headline(result->arena, comparison));
+    tm_result_say(result, TM_PART_HEADLINE, "%s", headline_of(result->arena, comparison));
     if (pairing->paired) say_certainty(result, &pairing->difference);
     if (pairing->paired && open) say_needed(result, needed);
     if (any_invalid && strict.cases) say_with_invalid(result, &pairing->difference, &strict);

@@ -2,11 +2,8 @@
 #pragma once
 #include "report/coverage.h"
 
-/* The one sentence: better, worse, or cannot tell yet. */
-const char *tm_comparison_headline(TmArena *arena, const TmComparison *comparison);
-
-/* Adds that sentence and the tables `summary`, `slices`, `cases`, `left_out`, `changes`, `scores`
- * and `differences`. Lists hold at most `limit` rows, the most notable first. If `brief`, they also
- * leave out what did not change. */
+/* Adds a headline (better, worse, or cannot tell yet) and the tables `summary`, `slices`, `cases`,
+ * `left_out`, `changes`, `scores` and `differences`. Lists hold at most `limit` rows, the most
+ * notable first. If `brief`, they also leave out what did not change. */
 void tm_add_comparison(TmResult *result, const TmComparison *comparison, gint64 limit,
                        gboolean brief);

@@ -142,7 +142,8 @@ static const char *validity_reason(TmArena *arena, const TmGate *gate, const TmR
         advice);
 }
 
-const char *tm_ruling_reason(TmArena *arena, const TmGate *gate, const TmRuling *ruling) {
+/* What a rule saw, what is missing, or what to rerun. */
+static const char *ruling_reason(TmArena *arena, const TmGate *gate, const TmRuling *ruling) {
     if (ruling->suspended) return "Too many runs are invalid, unjudged or missing.";
     switch (ruling->rule) {
     case TM_RULE_SAFETY:
@@ -191,7 +192,7 @@ static void add_rules(TmResult *result, const TmGate *gate) {
     for (const TmRuling *ruling = gate->rulings; ruling < gate->rulings + gate->ruling_count;
          ruling++) {
         TmRule rule = ruling->rule;
-        const char *reason = tm_ruling_reason(arena, gate, ruling);
+        const char *reason = ruling_reason(arena, gate, ruling);
         tm_table_add_row(table);
         tm_table_put_text(table, "rule", tm_rule_name(rule));
         tm_table_put_text(table, "section", tm_rule_section(rule));

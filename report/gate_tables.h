@@ -6,8 +6,5 @@
 /* One sentence: the verdict, and the rules that decided it. */
 const char *tm_gate_headline(TmArena *arena, const TmGate *gate);
 
-/* What a rule saw, what is missing, or what to rerun. */
-const char *tm_ruling_reason(TmArena *arena, const TmGate *gate, const TmRuling *ruling);
-
 /* Adds that sentence and the tables `rules`, `incidents` and `categories`. */
 void tm_add_gate(TmResult *result, const TmComparison *comparison, const TmGate *gate);

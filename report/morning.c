@@ -15,15 +15,13 @@ int tm_compare_run_keys(const void *left, const void *right) {
 
 static void find_sides(TmMorning *morning) {
     const TmRunSet *set = morning->input.set;
-    g_autoptr(GHashTable) by_key = g_hash_table_new(g_int64_hash, g_int64_equal);
+    morning->sides = tm_arena_new0(morning->arena, const char *, set->runs->len);
     for (int side = 0; morning->input.comparison && side < TM_SIDES; side++) {
         TmRunList runs = morning->input.comparison->pairing->runs[side];
-        for (guint i = 0; i < runs.count; i++)
-            g_hash_table_insert(by_key, (void *)&runs.runs[i]->key, side == TM_A ? "A" : "B");
+        for (guint i = 0, place = 0; i < runs.count; i++)
+            if (g_array_binary_search(set->runs, runs.runs[i], tm_compare_run_keys, &place))
+                morning->sides[place] = side == TM_A ? "A" : "B";
     }
-    morning->sides = tm_arena_new0(morning->arena, const char *, set->runs->len);
-    for (guint i = 0; i < set->runs->len; i++)
-        morning->sides[i] = g_hash_table_lookup(by_key, &tm_run_at(set, i)->key);
 }
 
 /* The runs of B's batches: an earlier night that serves as A is not the one being judged. */

@@ -4,8 +4,6 @@
 #include "stats/percentile.h"
 #include "stats/prices.h"
 
-#define ROUNDING 1e-9
-
 /* Writes the measures of the judged trials from `amounts` on, and returns their moments. */
 static TmMoments gather(TmRunList trials, TmChange *change, double *amounts) {
     TmMoments moments = {0};
@@ -33,8 +31,8 @@ TmChange tm_change(const TmPairing *pairing, TmMeasure measure) {
         count_a += (gsize)a.count;
         count_b += (gsize)b.count;
         double rise = tm_relative_rise((double[]){tm_moments_mean(&a), tm_moments_mean(&b)});
-        rises += rise > ROUNDING;
-        falls += rise < -ROUNDING;
+        rises += rise > TM_ROUNDING;
+        falls += rise < -TM_ROUNDING;
     }
     change.median[TM_A] = tm_median(of_a, count_a);
     change.median[TM_B] = tm_median(of_b, count_b);

@@ -15,5 +15,8 @@ typedef struct {
 
 TmChange tm_change(const TmPairing *pairing, TmMeasure measure);
 
+/* Figures that differ by less are equal but for rounding. */
+#define TM_ROUNDING 1e-9
+
 /* B relative to A: 0.15 is 15% more. From 0 it is 0 or infinite. */
 double tm_relative_rise(const double amounts[TM_SIDES]);

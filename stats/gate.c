@@ -4,15 +4,14 @@
 #include "stats/correction.h"
 #include "stats/distributions.h"
 
-/* A value that equals its limit must not miss it by a rounding error. */
-#define ROUNDING 1e-9
 /* A category this far past its limit is not waved through for want of cases. */
 #define ALARMING_FALL 0.20
 
 const char *const tm_gate_verdict_names[] = {"pass", "undecided", "fail"};
 
+/* A value that equals its limit must not miss it by a rounding error. */
 static gboolean exceeds(double value, double limit) {
-    return value > limit + ROUNDING;
+    return value > limit + TM_ROUNDING;
 }
 
 static void rule_on_incidents(const TmIncidents *incidents, TmRuling *ruling) {

@@ -48,6 +48,29 @@ gboolean tm_selection_has(const TmSelection *selection, const char *key) {
     return FALSE;
 }
 
+const char **tm_selection_values(const TmSelection *selection, TmArena *arena, const char *key) {
+    guint count = 0;
+    for (const Condition *each = selection->last; each; each = each->previous) count++;
+    const char **values = tm_arena_new0(arena, const char *, count + 1) + count;
+    for (const Condition *each = selection->last; each; each = each->previous)
+        if (g_str_equal(each->key, canonical(key))) *--values = each->value;
+    return values;
+}
+
+TmSelection tm_selection_without(const TmSelection *selection, TmArena *arena, const char *key,
+                                 const char *other_key) {
+    TmSelection rest = {0};
+    const Condition **link = &rest.last;
+    for (const Condition *each = selection->last; each; each = each->previous) {
+        if (g_str_equal(each->key, key) || g_str_equal(each->key, other_key)) continue;
+        Condition *copy = tm_arena_alloc(arena, sizeof *copy);
+        *copy = (Condition){NULL, each->key, each->value, each->time_ms};
+        *link = copy;
+        link = &copy->previous;
+    }
+    return rest;
+}
+
 static void append_literal(GString *sql, const char *text) {
     char *quoted = sqlite3_mprintf("%Q", text);
     g_string_append(sql, quoted);
@@ -132,10 +155,7 @@ TmQuery *tm_query_selected(TmStore *store, const char *name, const TmSelection *
     if (asks) {
         /* Which night was the last does not depend on how its runs ended. */
         g_autoptr(TmArena) arena = tm_arena_new();
-        TmSelection rest = {0};
-        for (const Condition *each = selection->last; each; each = each->previous)
-            if (!g_str_equal(each->key, "outcome") && !g_str_equal(each->key, "where"))
-                tm_selection_add(&rest, arena, each->key, each->value, NULL);
+        TmSelection rest = tm_selection_without(selection, arena, "outcome", "where");
         g_autoptr(TmQuery) query =
             prepare(store, "select/cohort_values", &rest, "batch", NULL, FALSE);
         if (tm_query_next(query)) latest = g_strdup(tm_column_string(query, 0));

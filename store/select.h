@@ -14,6 +14,11 @@ typedef struct {
 gboolean tm_selection_add(TmSelection *selection, TmArena *arena, const char *key,
                           const char *value, GError **error);
 gboolean tm_selection_has(const TmSelection *selection, const char *key);
+/* The values that were added for `key`, then NULL. */
+const char **tm_selection_values(const TmSelection *selection, TmArena *arena, const char *key);
+/* A copy that says nothing of these two keys. */
+TmSelection tm_selection_without(const TmSelection *selection, TmArena *arena, const char *key,
+                                 const char *other_key);
 
 static inline gboolean tm_selection_is_everything(const TmSelection *selection) {
     return selection->last == NULL;

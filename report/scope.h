@@ -1,6 +1,6 @@
 /* What `report` covers when it is not told: the latest batch, and the obvious two sides. */
 #pragma once
-#include "cli/sides.h"
+#include "report/sides.h"
 
 typedef struct {
     TmRunSet *set;      /* every run of the store that the report covers, each once */
@@ -8,11 +8,13 @@ typedef struct {
     const char *choice; /* why these sides, or why none; NULL if they were typed */
 } TmScope;
 
-/* If no run is selected, `set` is empty and the call's result says why. */
-gboolean tm_scope_load(TmCall *call, TmScope *scope, GError **error);
+/* Both fill `scope` from zero. The second takes over `set`, which is what the request selects. */
+gboolean tm_scope_of_sides(const TmRequest *request, const char *a, const char *b, TmScope *scope,
+                           GError **error);
+gboolean tm_scope_of_set(const TmRequest *request, TmRunSet *set, TmScope *scope, GError **error);
 void tm_scope_clear(TmScope *scope);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TmScope, tm_scope_clear)
 
 /* The selected runs of the batches of `set`, which has runs, and of a few before them, in its
  * suites. */
-TmRunSet *tm_scope_history(TmCall *call, const TmRunSet *set, GError **error);
+TmRunSet *tm_scope_history(const TmRequest *request, const TmRunSet *set, GError **error);

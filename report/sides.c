@@ -1,4 +1,4 @@
-#include "cli/sides.h"
+#include "report/sides.h"
 
 #include "base/error.h"
 #include "report/baseline.h"
@@ -7,7 +7,7 @@
 static const char *const name_keys[] = {"harness", "model", "batch"};
 
 typedef struct {
-    TmCall *call;
+    const TmRequest *request;
     TmRunSet *set;
     GPtrArray *keys;                      /* those that the sides name */
     GStrv names[G_N_ELEMENTS(name_keys)]; /* what a bare name can be, once it is needed */
@@ -18,30 +18,31 @@ static void loader_clear(Loader *loader) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Loader, loader_clear)
 
-static gboolean select_latest(TmCall *call, TmSelection *selection, TmRunSet *set, GError **error) {
-    if (!tm_call_has(call, "pool") && !tm_selection_has(selection, "batch") &&
-        !tm_selection_add(selection, call->result->arena, "batch", "latest", error))
+static gboolean select_latest(const TmRequest *request, TmSelection *selection, TmRunSet *set,
+                              GError **error) {
+    if (!request->pool && !tm_selection_has(selection, "batch") &&
+        !tm_selection_add(selection, request->arena, "batch", "latest", error))
         return FALSE;
     guint before = set->runs->len;
-    if (!tm_select(call->store, selection, set, error)) return FALSE;
+    if (!tm_select(*request->store, selection, set, error)) return FALSE;
     if (set->runs->len > before) return TRUE;
-    g_autofree char *why = tm_selection_explain_empty(call->store, selection, error);
+    g_autofree char *why = tm_selection_explain_empty(*request->store, selection, error);
     return why && tm_fail(error, TM_ERROR_NOT_FOUND, "%s", why);
 }
 
-gboolean tm_select_side(TmCall *call, TmRunSet *set, GError **error) {
-    TmSelection selection = call->selection;
-    return select_latest(call, &selection, set, error);
+gboolean tm_select_side(const TmRequest *request, TmRunSet *set, GError **error) {
+    TmSelection selection = request->selection;
+    return select_latest(request, &selection, set, error);
 }
 
 static gboolean narrow(Loader *loader, TmSelection *selection, const char *key, const char *value,
                        GError **error) {
-    TmCall *call = loader->call;
-    g_ptr_array_add(loader->keys, tm_arena_strdup(call->result->arena, key));
-    if (!tm_selection_has(&call->selection, key))
-        return tm_selection_add(selection, call->result->arena, key, value, error);
+    const TmRequest *request = loader->request;
+    g_ptr_array_add(loader->keys, tm_arena_strdup(request->arena, key));
+    if (!tm_selection_has(&request->selection, key))
+        return tm_selection_add(selection, request->arena, key, value, error);
     /* Two values of a key select either, which would blur the sides. */
-    const char *const *shared = tm_call_texts(call, g_str_equal(key, "case_id") ? "case" : key);
+    const char *const *shared = tm_selection_values(&request->selection, request->arena, key);
     if (shared[0] && !shared[1] && g_str_equal(shared[0], value)) return TRUE;
     return tm_fail(error, TM_ERROR_USAGE, "both the side and an option choose the %s; keep one",
                    key);
@@ -64,30 +65,32 @@ static gboolean fail_unknown_name(const Loader *loader, const char *name, GError
     g_autoptr(GPtrArray) all = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     for (gsize i = 0; i < G_N_ELEMENTS(name_keys); i++)
         for (char **known = loader->names[i]; *known; known++) g_ptr_array_add(all, *known);
-    TmCall *call = loader->call;
+    const TmRequest *request = loader->request;
     if (!all->len) {
-        g_autofree char *why = tm_selection_explain_empty(call->store, &call->selection, error);
+        g_autofree char *why =
+            tm_selection_explain_empty(*request->store, &request->selection, error);
         return why && tm_fail(error, TM_ERROR_NOT_FOUND, "%s", why);
     }
     const char *meant = tm_text_suggest(name, (const char *const *)all->pdata);
-    const char *advice = meant ? tm_arena_printf(call->result->arena, "did you mean '%s'?", meant)
+    const char *advice = meant ? tm_arena_printf(request->arena, "did you mean '%s'?", meant)
                                : "`tracemine stats --by harness,model,batch` lists them";
     return tm_fail(error, TM_ERROR_NOT_FOUND,
                    "no harness, model, batch or baseline file has this name; %s", advice);
 }
 
-static GArray *runs_named(const TmCall *call, const char *key, const char *name, GError **error) {
-    TmSelection selection = call->selection;
-    if (!tm_selection_add(&selection, call->result->arena, key, name, error)) return NULL;
-    return tm_select_keys(call->store, &selection, FALSE, error);
+static GArray *runs_named(const TmRequest *request, const char *key, const char *name,
+                          GError **error) {
+    TmSelection selection = request->selection;
+    if (!tm_selection_add(&selection, request->arena, key, name, error)) return NULL;
+    return tm_select_keys(*request->store, &selection, FALSE, error);
 }
 
 /* An imported job may give its name to both harness and batch. That is harmless if both select the
  * same runs. */
-static gboolean check_same_runs(const TmCall *call, const char *name, const char *key,
+static gboolean check_same_runs(const TmRequest *request, const char *name, const char *key,
                                 const char *other_key, GError **error) {
-    g_autoptr(GArray) runs = runs_named(call, key, name, error);
-    g_autoptr(GArray) others = runs ? runs_named(call, other_key, name, error) : NULL;
+    g_autoptr(GArray) runs = runs_named(request, key, name, error);
+    g_autoptr(GArray) others = runs ? runs_named(request, other_key, name, error) : NULL;
     if (!others) return FALSE;
     if (runs->len == others->len && !memcmp(runs->data, others->data, runs->len * sizeof(gint64)))
         return TRUE;
@@ -97,14 +100,15 @@ static gboolean check_same_runs(const TmCall *call, const char *name, const char
 
 static gboolean narrow_by_name(Loader *loader, const char *name, TmSelection *selection,
                                GError **error) {
-    TmCall *call = loader->call;
+    const TmRequest *request = loader->request;
     const char *key = NULL;
     for (gsize i = 0; i < G_N_ELEMENTS(name_keys); i++) {
         if (!loader->names[i])
-            loader->names[i] = tm_select_values(call->store, &call->selection, name_keys[i], error);
+            loader->names[i] =
+                tm_select_values(*request->store, &request->selection, name_keys[i], error);
         if (!loader->names[i]) return FALSE;
         if (!g_strv_contains((const char *const *)loader->names[i], name)) continue;
-        if (key && !check_same_runs(call, name, key, name_keys[i], error)) return FALSE;
+        if (key && !check_same_runs(request, name, key, name_keys[i], error)) return FALSE;
         if (!key) key = name_keys[i];
     }
     if (!key && g_str_equal(name, "latest")) key = "batch";
@@ -117,20 +121,31 @@ static gboolean is_among(const char *value, const char *const *chosen) {
 }
 
 /* The options that choose cases apply to a baseline too, or the rest would be missing from B. */
-static gboolean is_selected(const TmCase *eval_case, const void *call) {
-    return is_among(eval_case->suite, tm_call_texts(call, "suite")) &&
-           is_among(eval_case->case_id, tm_call_texts(call, "case")) &&
-           is_among(eval_case->category, tm_call_texts(call, "category"));
+static gboolean is_selected(const TmCase *eval_case, const void *data) {
+    const char *const *const *chosen = data;
+    return is_among(eval_case->suite, chosen[0]) && is_among(eval_case->case_id, chosen[1]) &&
+           is_among(eval_case->category, chosen[2]);
+}
+
+static gboolean read_baseline(const Loader *loader, const char *path, GError **error) {
+    const TmSelection *selection = &loader->request->selection;
+    TmArena *arena = loader->request->arena;
+    const char *const *chosen[] = {tm_selection_values(selection, arena, "suite"),
+                                   tm_selection_values(selection, arena, "case"),
+                                   tm_selection_values(selection, arena, "category")};
+    return tm_baseline_read(path, is_selected, chosen, loader->set, error);
 }
 
 static gboolean load_from_store(Loader *loader, const char *text, TmSide *side, GError **error) {
-    TmCall *call = loader->call;
+    const TmRequest *request = loader->request;
     if (!g_utf8_validate(text, -1, NULL)) return tm_fail(error, TM_ERROR_USAGE, "not UTF-8 text");
-    side->selection = call->selection;
-    return (call->store || tm_call_open_store(call, TM_STORE_READ, error)) &&
+    side->selection = request->selection;
+    if (!*request->store)
+        *request->store = tm_store_open(request->store_path, TM_STORE_READ, error);
+    return *request->store &&
            (strchr(text, '=') ? narrow_by_pairs : narrow_by_name)(loader, text, &side->selection,
                                                                   error) &&
-           select_latest(call, &side->selection, loader->set, error);
+           select_latest(request, &side->selection, loader->set, error);
 }
 
 static gboolean load_runs(Loader *loader, const char *text, TmSide *side, GError **error) {
@@ -138,7 +153,7 @@ static gboolean load_runs(Loader *loader, const char *text, TmSide *side, GError
         return load_from_store(loader, text, side, error) ||
                tm_fail_within(error, "side '%s': ", text);
     g_autoptr(GError) as_file = NULL;
-    side->is_baseline = tm_baseline_read(text, is_selected, loader->call, loader->set, &as_file);
+    side->is_baseline = read_baseline(loader, text, &as_file);
     if (side->is_baseline)
         return loader->set->runs->len > side->first ||
                tm_fail(error, TM_ERROR_NOT_FOUND, "%s: none of its cases is selected", text);
@@ -149,12 +164,12 @@ static gboolean load_runs(Loader *loader, const char *text, TmSide *side, GError
     return FALSE;
 }
 
-TmSides *tm_sides_load(TmCall *call, const char *a, const char *b, GError **error) {
-    TmArena *arena = call->result->arena;
+TmSides *tm_sides_new(const TmRequest *request, const char *a, const char *b, GError **error) {
+    TmArena *arena = request->arena;
     g_autoptr(TmSides) sides = g_new0(TmSides, 1);
     *sides = (TmSides){.set = tm_run_set_new(), .comparison.names = {a, b}};
     g_autoptr(GPtrArray) keys = g_ptr_array_new();
-    g_auto(Loader) loader = {.call = call, .set = sides->set, .keys = keys};
+    g_auto(Loader) loader = {.request = request, .set = sides->set, .keys = keys};
     for (int i = 0; i < TM_SIDES; i++) {
         TmSide *side = &sides->sides[i];
         const char *text = sides->comparison.names[i];
@@ -162,7 +177,7 @@ TmSides *tm_sides_load(TmCall *call, const char *a, const char *b, GError **erro
         if (text && !load_runs(&loader, text, side, error)) return NULL;
         side->count = sides->set->runs->len - side->first;
     }
-    if (!tm_estimate_costs(call->settings, sides->set, error)) return NULL;
+    if (!tm_estimate_costs(request->settings, sides->set, error)) return NULL;
     const char **named = tm_arena_new0(arena, const char *, keys->len + 1);
     for (guint i = 0; i < keys->len; i++) named[i] = keys->pdata[i];
     sides->comparison.keys = named;
@@ -179,11 +194,11 @@ void tm_sides_free(TmSides *sides) {
     g_free(sides);
 }
 
-gboolean tm_sides_check_suites(const TmCall *call, const TmSides *sides, GError **error) {
-    const char **suites = tm_paired_suites(call->result->arena, sides->comparison.pairing);
-    if (!suites[0] || !suites[1] || tm_call_has(call, "pool-suites")) return TRUE;
+gboolean tm_sides_check_suites(const TmRequest *request, const TmSides *sides, GError **error) {
+    const char **suites = tm_paired_suites(request->arena, sides->comparison.pairing);
+    if (!suites[0] || !suites[1] || request->pool_suites) return TRUE;
     return tm_fail(error, TM_ERROR_USAGE,
                    "the sides share the suites %s; choose one with --suite, or count them together "
                    "with --pool-suites",
-                   tm_format_names(call->result->arena, suites));
+                   tm_format_names(request->arena, suites));
 }
