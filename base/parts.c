@@ -76,13 +76,14 @@ static gboolean read_record(Spool *spool, FILE *file, Record *record) {
     return FALSE;
 }
 
-TmParts *tm_parts_new(TmRunSet *set) {
+TmParts *tm_parts_new(TmRunSet *set, guint most_runs) {
     Spool *spool = g_new(Spool, 1);
     *spool = (Spool){.set = set,
                      .case_runs = g_array_new(FALSE, TRUE, sizeof(guint)),
                      .files = g_ptr_array_new_with_free_func(close_file),
                      .detail = g_string_new(NULL)};
-    return g_memdup2(&(TmParts){.set = set, .count = 1, .spool = spool}, sizeof(TmParts));
+    return g_memdup2(&(TmParts){.set = set, .count = 1, .most_runs = most_runs, .spool = spool},
+                     sizeof(TmParts));
 }
 
 void tm_parts_free(TmParts *parts) {
@@ -136,7 +137,7 @@ gboolean tm_parts_close(TmParts *parts, GError **error) {
     if (!spool->files->len) return TRUE;
     FILE *later = g_ptr_array_steal_index(spool->files, 0);
     for (guint i = 0; i < set->runs->len; i++) count_run(parts, tm_run_at(set, i));
-    plan_parts(spool, MAX(set->runs->len, parts->run_count / MOST_FULL_PARTS));
+    plan_parts(spool, MAX(parts->most_runs, parts->run_count / MOST_FULL_PARTS));
     for (guint i = 0; i < set->runs->len; i++) deal(spool, tm_run_at(set, i), tm_text(NULL));
     start_reading(spool, later);
     for (Record record; read_record(spool, later, &record);)

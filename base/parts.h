@@ -11,12 +11,13 @@ typedef struct {
     const TmRunSet *set;   /* all cohorts and cases, and the runs of the part that is loaded */
     guint count;           /* at least one */
     guint run_count;       /* of all parts */
+    guint most_runs;       /* the size that was asked for */
     struct TmSpool *spool; /* private */
 } TmParts;
 
 /* A set that is in memory already. The result needs no freeing. */
 static inline TmParts tm_one_part(const TmRunSet *set) {
-    return (TmParts){.set = set, .count = 1, .run_count = set->runs->len};
+    return (TmParts){.set = set, .count = 1, .run_count = set->runs->len, .most_runs = G_MAXUINT};
 }
 
 /* Makes `set` hold that part. Pointers to another part's runs and their details end with it. */
@@ -30,9 +31,9 @@ typedef gboolean (*TmAmend)(const void *data, TmRunSet *set, GError **error);
 /* Has that done to each part from now on, and at once to the one that is loaded. */
 gboolean tm_parts_amend(TmParts *parts, TmAmend amend, const void *data, GError **error);
 
-/* Takes over `set`, to which the first runs are added, and all cohorts and cases. No part will have
- * many more runs than those, unless one case has. */
-TmParts *tm_parts_new(TmRunSet *set);
+/* Takes over `set`, to which the first `most_runs` are added, and all cohorts and cases. A part has
+ * more only if one case has, or if there would be hundreds of parts. */
+TmParts *tm_parts_new(TmRunSet *set, guint most_runs);
 /* Adds a later run. If `detail` has any text, that is the run's detail, as JSON. */
 void tm_parts_spill(TmParts *parts, const TmRun *run, TmText detail);
 /* Ends the adding of runs, and loads the first part. */

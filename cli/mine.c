@@ -53,14 +53,14 @@ static gboolean look_closer(TmCall *call, TmRanking *ranking, guint limit, GErro
 
 static gboolean answer(TmCall *call, const TmParts *parts, guint limit, GError **error) {
     gboolean groups = tm_call_has(call, "similar");
-    g_autoptr(TmRunSet) history = NULL;
+    g_autoptr(TmParts) history = NULL;
     g_autoptr(TmRanking) ranking = tm_rank_parts(call->store, parts, error);
     if (!ranking) return FALSE;
     gboolean one_chosen_batch = tm_selection_has(&call->selection, "batch") && parts->run_count &&
                                 tm_periods_count(ranking->batches) == 1;
     TmRequest request = tm_call_request(call);
     if (!groups && one_chosen_batch &&
-        !((history = tm_scope_history(&request, parts->set, error)) &&
+        !((history = tm_scope_history(&request, parts, error)) &&
           tm_ranking_look_back(ranking, call->store, history, error)))
         return FALSE;
     if (call->argument_count) return look_closer(call, ranking, limit, error);
@@ -78,11 +78,6 @@ static gboolean run(TmCall *call, GError **error) {
                                            : PATTERNS_ON_A_SCREEN;
     if (!tm_call_limit(call, &limit, error)) return FALSE;
     if (reviews) return review(call, limit, error);
-    /* A chosen batch is held against those before it, and that takes whole sets. */
-    if (tm_selection_has(&call->selection, "batch")) {
-        g_autoptr(TmRunSet) set = tm_call_select(call, error);
-        return set && answer(call, (TmParts[]){tm_one_part(set)}, limit, error);
-    }
     g_autoptr(TmParts) parts = tm_call_select_parts(call, error);
     return parts && answer(call, parts, limit, error);
 }

@@ -32,11 +32,13 @@ static gboolean write_page(TmCall *call, const TmScope *scope, const TmMorning *
     if (!tm_call_real(call, "max-size", 0, MOST_MEGABYTES, &megabytes, error)) return FALSE;
     if (!tm_call_check_output(call, path, error)) return FALSE;
     TmRequest request = tm_call_request(call);
-    g_autoptr(TmRunSet) history = tm_scope_history(&request, scope->set, error);
+    TmParts covered = tm_one_part(scope->set);
+    g_autoptr(TmParts) history = tm_scope_history(&request, &covered, error);
     g_autoptr(GString) page = g_string_new(NULL);
     TmTimelineCount timelines = {0};
     if (!history ||
-        !tm_html_write(page, morning, history, (gsize)(megabytes * MEGABYTE), &timelines, error) ||
+        !tm_html_write(page, morning, history->set, (gsize)(megabytes * MEGABYTE), &timelines,
+                       error) ||
         !write_file(path, page, error))
         return FALSE;
     TmArena *arena = call->result->arena;

@@ -199,10 +199,10 @@ static void take_trends(GPtrArray *list, const GPtrArray *past) {
             GPOINTER_TO_INT(g_hash_table_lookup(trends, identity_of(list->pdata[i])));
 }
 
-gboolean tm_ranking_look_back(TmRanking *ranking, TmStore *store, const TmRunSet *history,
+gboolean tm_ranking_look_back(TmRanking *ranking, TmStore *store, const TmParts *history,
                               GError **error) {
-    if (history->runs->len == ranking->catalog->parts.run_count) return TRUE;
-    if (!(ranking->past = tm_rank(store, history, error))) return FALSE;
+    if (history->run_count == ranking->catalog->parts.run_count) return TRUE;
+    if (!(ranking->past = tm_rank_parts(store, history, error))) return FALSE;
     take_trends(ranking->catalog->patterns, ranking->past->catalog->patterns);
     take_trends(ranking->catalog->families, ranking->past->catalog->families);
     return TRUE;

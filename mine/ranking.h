@@ -25,7 +25,7 @@ void tm_ranking_free(TmRanking *ranking);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmRanking, tm_ranking_free)
 
 /* Takes the trends from `history`, which ends with the ranking's runs and must outlive it. */
-gboolean tm_ranking_look_back(TmRanking *ranking, TmStore *store, const TmRunSet *history,
+gboolean tm_ranking_look_back(TmRanking *ranking, TmStore *store, const TmParts *history,
                               GError **error);
 
 /* As tm_catalog_join(), for members whose links are strong, with the failures that they cost

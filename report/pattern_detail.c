@@ -152,7 +152,10 @@ gboolean tm_add_pattern_detail(TmResult *result, TmStore *store, TmRanking *rank
     g_autofree TmPeriodCount *history = g_new0(TmPeriodCount, batches);
     g_autofree CaseTally *cases = g_new0(CaseTally, set->case_count);
     g_autoptr(TmShortlist) shortlist = tm_shortlist_new(mined, MIN(limit, MOST_EXAMPLES));
-    if (past) tally_history(history, ranking->past->batches, past, result->arena);
+    for (guint part = 0; past && part < ranking->past->catalog->parts.count; part++) {
+        if (!tm_ranking_turn(ranking->past, part, error)) return FALSE;
+        tally_history(history, ranking->past->batches, past, result->arena);
+    }
     for (guint part = 0; part < ranking->catalog->parts.count; part++) {
         if (!tm_ranking_turn(ranking, part, error)) return FALSE;
         tally_cases(cases, set, mined);

@@ -198,14 +198,33 @@ void tm_scope_clear(TmScope *scope) {
     tm_sides_free(scope->sides);
 }
 
-TmRunSet *tm_scope_history(const TmRequest *request, const TmRunSet *set, GError **error) {
+/* Fills `newest` with the newest run of each cohort, in the order of their keys. */
+static gboolean find_newest_runs(const TmParts *parts, GArray *newest, GError **error) {
+    g_array_set_size(newest, parts->set->cohorts->len);
+    for (guint part = 0; part < parts->count; part++) {
+        if (!tm_parts_load(parts, part, error)) return FALSE;
+        for (guint i = 0; i < parts->set->runs->len; i++) {
+            const TmRun *run = tm_run_at(parts->set, i);
+            TmRun *known = &g_array_index(newest, TmRun, run->cohort->number);
+            if (!known->cohort || run->date_ms >= known->date_ms) *known = *run;
+        }
+    }
+    for (guint i = newest->len; i--;)
+        if (!g_array_index(newest, TmRun, i).cohort) g_array_remove_index_fast(newest, i);
+    g_array_sort(newest, tm_compare_run_keys);
+    return TRUE;
+}
+
+TmParts *tm_scope_history(const TmRequest *request, const TmParts *parts, GError **error) {
     TmArena *arena = request->arena;
-    g_auto(GStrv) earlier = earlier_batches(*request->store, set, error);
+    g_autoptr(GArray) newest = g_array_new(FALSE, TRUE, sizeof(TmRun));
+    if (!find_newest_runs(parts, newest, error)) return NULL;
+    TmRunSet sample = *parts->set;
+    sample.runs = newest;
+    g_auto(GStrv) earlier = earlier_batches(*request->store, &sample, error);
     if (!earlier) return NULL;
-    TmSelection selection = within_suites(request, set);
+    TmSelection selection = within_suites(request, &sample);
     select_any_of(&selection, arena, "batch", (const char *const *)earlier);
-    select_any_of(&selection, arena, "batch", values_of(arena, set, "batch"));
-    g_autoptr(TmRunSet) history = tm_run_set_new();
-    return tm_select(*request->store, &selection, history, error) ? g_steal_pointer(&history)
-                                                                  : NULL;
+    select_any_of(&selection, arena, "batch", values_of(arena, &sample, "batch"));
+    return tm_select_parts(*request->store, &selection, parts->most_runs, error);
 }

@@ -15,6 +15,6 @@ gboolean tm_scope_of_set(const TmRequest *request, TmRunSet *set, TmScope *scope
 void tm_scope_clear(TmScope *scope);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TmScope, tm_scope_clear)
 
-/* The selected runs of the batches of `set`, which has runs, and of a few before them, in its
- * suites. */
-TmRunSet *tm_scope_history(const TmRequest *request, const TmRunSet *set, GError **error);
+/* The selected runs of the batches of `parts`, which have runs, and of a few before them, in their
+ * suites. The parts are of the same size. */
+TmParts *tm_scope_history(const TmRequest *request, const TmParts *parts, GError **error);

@@ -148,7 +148,7 @@ gboolean tm_select(TmStore *store, const TmSelection *selection, TmRunSet *set, 
 TmParts *tm_select_parts(TmStore *store, const TmSelection *selection, guint most_runs,
                          GError **error) {
     TmRunSet *set = tm_run_set_new();
-    g_autoptr(TmParts) parts = tm_parts_new(set);
+    g_autoptr(TmParts) parts = tm_parts_new(set, most_runs);
     Loader loader = {.set = set, .most_runs = most_runs, .parts = parts};
     return load(store, selection, loader, error) && tm_parts_close(parts, error)
                ? g_steal_pointer(&parts)

@@ -79,7 +79,8 @@ class Parts(CommandTest):
         pattern = self.value("SELECT pattern_id FROM patterns WHERE title LIKE '%cause'")
         keys = ("harness", "batch", "case", "date,trial", "outcome")
         for words in [*(("stats", "--by", key) for key in keys), ("mine",), ("mine", "--similar"),
-                      ("mine", pattern, "--limit", "4"), ("mine", "Missing Python module")]:
+                      ("mine", pattern, "--limit", "4"), ("mine", "Missing Python module"),
+                      ("mine", "--batch", "latest"), ("mine", pattern, "--batch", "latest")]:
             whole = self.tables(*words)
             for size in ("1", "50", "500"):
                 self.assert_alike(self.tables(*words, env={"TRACEMINE_RUNS_IN_MEMORY": size}),
