@@ -113,6 +113,7 @@ static void add_history(TmResult *result, const TmPeriodCount *counts, guint cou
     TmTable *table = tm_result_add_table(result, "history", NULL, columns);
     if (count == 1) table->flags = TM_FOR_SCRIPTS;
     for (guint i = count - MIN(count, limit); i < count; i++) {
+        if (!counts[i].first) continue;
         tm_table_add_row(table);
         tm_table_put_text(table, "batch", counts[i].first->cohort->batch);
         tm_table_put_integer(table, "date_ms", counts[i].first->date_ms);
@@ -143,6 +144,15 @@ static void add_examples(TmResult *result, const GArray *examples) {
     }
 }
 
+static gboolean tally_past(TmPeriodCount *history, TmRanking *past, const TmMined *mined,
+                           TmArena *arena, GError **error) {
+    for (guint part = 0; part < past->catalog->parts.count; part++) {
+        if (!tm_ranking_turn(past, part, error)) return FALSE;
+        tally_history(history, past->batches, mined, arena);
+    }
+    return TRUE;
+}
+
 gboolean tm_add_pattern_detail(TmResult *result, TmStore *store, TmRanking *ranking,
                                const TmMined *mined, guint limit, GError **error) {
     const TmRunSet *set = ranking->catalog->set;
@@ -152,10 +162,7 @@ gboolean tm_add_pattern_detail(TmResult *result, TmStore *store, TmRanking *rank
     g_autofree TmPeriodCount *history = g_new0(TmPeriodCount, batches);
     g_autofree CaseTally *cases = g_new0(CaseTally, set->case_count);
     g_autoptr(TmShortlist) shortlist = tm_shortlist_new(mined, MIN(limit, MOST_EXAMPLES));
-    for (guint part = 0; past && part < ranking->past->catalog->parts.count; part++) {
-        if (!tm_ranking_turn(ranking->past, part, error)) return FALSE;
-        tally_history(history, ranking->past->batches, past, result->arena);
-    }
+    if (past && !tally_past(history, ranking->past, past, result->arena, error)) return FALSE;
     for (guint part = 0; part < ranking->catalog->parts.count; part++) {
         if (!tm_ranking_turn(ranking, part, error)) return FALSE;
         tally_cases(cases, set, mined);

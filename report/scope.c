@@ -206,7 +206,9 @@ static gboolean find_newest_runs(const TmParts *parts, GArray *newest, GError **
         for (guint i = 0; i < parts->set->runs->len; i++) {
             const TmRun *run = tm_run_at(parts->set, i);
             TmRun *known = &g_array_index(newest, TmRun, run->cohort->number);
-            if (!known->cohort || run->date_ms >= known->date_ms) *known = *run;
+            if (!known->cohort || run->date_ms > known->date_ms ||
+                (run->date_ms == known->date_ms && run->key > known->key))
+                *known = *run;
         }
     }
     for (guint i = newest->len; i--;)
