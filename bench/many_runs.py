@@ -24,7 +24,8 @@ COMMANDS = (
 )
 
 
-def run_lines(draw: random.Random, night: int, case: int, harness: str, trial: int) -> Iterator[str]:
+def run_lines(draw: random.Random, night: int, case: int, harness: str,
+              trial: int) -> Iterator[str]:
     """A run has one or two calls. Half of them fail, and the first module costs passes."""
     labels = {"case_id": f"E{case}", "harness": harness, "trial": trial, "batch": f"night-{night}"}
     events: list[tuple[str, object]] = [("run_started", labels)]
