@@ -3,6 +3,7 @@
 #include "ingest/join.h"
 #include "ingest/pipeline.h"
 #include "ingest/rules_version.h"
+#include "store/streaming.h"
 
 enum { MOST_PROBLEMS_SHOWN_FOR_A_FILE = 20, MOST_NOTES = 10, PROGRESS_STEPS = 1000 };
 
@@ -151,6 +152,8 @@ static gboolean read_paths(TmStore *store, const TmSecretRules *secrets, const T
     ingest->writer = writer;
     g_autoptr(TmPipeline) pipeline =
         tm_pipeline_new(walker, &read, secrets, rules, options->keep, options->jobs);
+    g_autoptr(TmStreaming) streaming G_GNUC_UNUSED =
+        tm_streaming_new(store, tm_pipeline_writer_waits, pipeline);
     return drain(ingest, pipeline, error);
 }
 

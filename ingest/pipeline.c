@@ -1,5 +1,7 @@
 #include "ingest/pipeline.h"
 
+#include <sched.h>
+
 enum {
     /* Enough for the workers to go on while the writer commits. */
     MOST_QUEUED_BYTES = 24 << 20,
@@ -8,7 +10,6 @@ enum {
     MOST_SPARE_BATCHES = 64,
     IDLE_AFTER_US = 200 * 1000,
     BACKLOG_BYTES = 1 << 20,
-    COMMITTING_AFTER_US = 1500, /* longer than any batch takes the writer */
 };
 
 /* One task's place in the order. */
@@ -28,13 +29,13 @@ struct TmPipeline {
     TmDelivery *taken;
 
     GMutex lock; /* for all below */
-    GCond has_delivery, has_room, has_caught_up;
+    GCond has_delivery, has_room, has_free_core;
     GQueue slots;
     GPtrArray *spare_batches;
     gsize queued_bytes;
     guint working;
-    gint64 taken_at_us;
-    gboolean stopped, one_stands_aside;
+    int writers_core; /* where it last ran */
+    gboolean stopped, writer_waits, one_stands_aside;
 };
 
 typedef struct {
@@ -102,20 +103,41 @@ static void hand_over(TmPreparer *preparer) {
     deliver((Worker *)preparer, FALSE);
 }
 
+static gboolean writer_needs_a_core(const TmPipeline *pipeline) {
+    return !pipeline->writer_waits && !pipeline->stopped &&
+           pipeline->queued_bytes >= BACKLOG_BYTES / 2;
+}
+
 /* There is a worker for every core, so the writer would get only a part of one and fall behind. The
  * queue would then be full just when it commits, and the cores idle while it waits for the disk. So
- * while it has a backlog and is not committing, one worker leaves its core to it. */
+ * while it has a backlog, the worker that shares its core works only when it waits. */
 static void stand_aside(TmPipeline *pipeline) {
+    g_mutex_lock(&pipeline->lock);
+    gboolean in_the_way = pipeline->working > 1 && sched_getcpu() == pipeline->writers_core &&
+                          pipeline->queued_bytes >= BACKLOG_BYTES;
+    gboolean may_have_woken = in_the_way && pipeline->writer_waits;
+    if (in_the_way && !pipeline->one_stands_aside) {
+        pipeline->one_stands_aside = TRUE;
+        while (writer_needs_a_core(pipeline))
+            g_cond_wait(&pipeline->has_free_core, &pipeline->lock);
+        pipeline->one_stands_aside = FALSE;
+    }
+    g_mutex_unlock(&pipeline->lock);
+    /* It cannot say that its wait is over until it has the core. */
+    if (may_have_woken) g_thread_yield();
+}
+
+static void note_writer(TmPipeline *pipeline, gboolean waits) {
+    pipeline->writer_waits = waits;
+    pipeline->writers_core = sched_getcpu();
+    if (pipeline->one_stands_aside && !writer_needs_a_core(pipeline))
+        g_cond_signal(&pipeline->has_free_core);
+}
+
+void tm_pipeline_writer_waits(gboolean waits, void *data) {
+    TmPipeline *pipeline = data;
     g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&pipeline->lock);
-    if (pipeline->one_stands_aside || pipeline->working < 2 ||
-        pipeline->queued_bytes < BACKLOG_BYTES)
-        return;
-    pipeline->one_stands_aside = TRUE;
-    while (pipeline->queued_bytes >= BACKLOG_BYTES / 2 && !pipeline->stopped &&
-           g_get_monotonic_time() < pipeline->taken_at_us + COMMITTING_AFTER_US)
-        g_cond_wait_until(&pipeline->has_caught_up, &pipeline->lock,
-                          pipeline->taken_at_us + COMMITTING_AFTER_US);
-    pipeline->one_stands_aside = FALSE;
+    note_writer(pipeline, waits);
 }
 
 static gboolean take_task(Worker *worker, TmInput *piece) {
@@ -182,6 +204,7 @@ void tm_pipeline_free(TmPipeline *pipeline) {
     g_mutex_lock(&pipeline->lock);
     g_atomic_int_set(&pipeline->stopped, TRUE);
     g_cond_broadcast(&pipeline->has_room);
+    note_writer(pipeline, TRUE);
     g_mutex_unlock(&pipeline->lock);
     for (guint i = 0; i < pipeline->threads->len; i++) g_thread_join(pipeline->threads->pdata[i]);
     g_ptr_array_unref(pipeline->threads);
@@ -210,13 +233,10 @@ TmPipelineState tm_pipeline_next(TmPipeline *pipeline, const TmDelivery **delive
         *delivery = pipeline->taken = slot ? g_queue_pop_head(&slot->deliveries) : NULL;
         if (slot && slot->done && !slot->deliveries.length)
             slot_free(g_queue_pop_head(&pipeline->slots));
-        /* Waking the workers for every batch would have three threads trade two cores all the time.
-         */
+        /* Waking the workers for every batch would have three threads keep trading two cores. */
         if (!*delivery || pipeline->queued_bytes < MOST_QUEUED_BYTES / 2)
             g_cond_broadcast(&pipeline->has_room);
-        if (pipeline->one_stands_aside && pipeline->queued_bytes < BACKLOG_BYTES / 2)
-            g_cond_signal(&pipeline->has_caught_up);
-        pipeline->taken_at_us = *delivery ? g_get_monotonic_time() : 0;
+        note_writer(pipeline, !*delivery);
         if (*delivery) return TM_PIPELINE_DELIVERS;
         if (!g_cond_wait_until(&pipeline->has_delivery, &pipeline->lock, deadline_us))
             return TM_PIPELINE_IS_IDLE;

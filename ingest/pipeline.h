@@ -30,3 +30,5 @@ typedef enum { TM_PIPELINE_DELIVERS, TM_PIPELINE_IS_IDLE, TM_PIPELINE_IS_DONE } 
 
 /* Waits a short while for the next delivery, which lasts until the next call. */
 TmPipelineState tm_pipeline_next(TmPipeline *pipeline, const TmDelivery **delivery);
+/* A TmDiskWait, for the thread that takes the deliveries. */
+void tm_pipeline_writer_waits(gboolean waits, void *pipeline);

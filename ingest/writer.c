@@ -5,9 +5,9 @@
 #include "store/event_rows.h"
 #include "store/events.h"
 
-/* The log of a step this size is still in the processor's cache when it is copied to the file, and
- * its runs are settled before the workers have filled the queue. */
-enum { COMMIT_AFTER_BYTES = 24 << 20, COMMIT_AFTER_RUNS = 2000, COMMIT_AFTER_US = G_USEC_PER_SEC };
+/* A step this size fits SQLite's cache (see sql/store/write_mode.sql), and its runs are settled
+ * before the workers have filled the queue. */
+enum { COMMIT_AFTER_BYTES = 12 << 20, COMMIT_AFTER_RUNS = 2000, COMMIT_AFTER_US = G_USEC_PER_SEC };
 
 enum { EVENTS_AHEAD = 8 };
 

@@ -651,7 +651,7 @@ rules:
     loose: true
   - id: located-message
     trigger: '\d[:)] '
-    pattern: '^(?:[\w./+-]+: ?)?\S*[A-Za-z>]\S*?(?::\d+(?:[:.-]\d+)*|\(\d+(?:,\d+)?\)): (?!In |in |required from|Warning|warning)(?<message>\S.* .*)'
+    pattern: '^(?=(?:\S++ )??\S*?[\d)]: )(?:[\w./+-]+: ?)?\S*[A-Za-z>]\S*?(?::\d+(?:[:.-]\d+)*|\(\d+(?:,\d+)?\)): (?!In |in |required from|Warning|warning)(?<message>\S.* .*)'
     rank: hint
     loose: true
   - id: trouble

@@ -10,7 +10,8 @@ struct TmStore {
     char *path;
     char *uri;
     struct stat file;
-    GHashTable *queries;     /* by name */
+    int descriptor;      /* -1, or one of our own; closing it before `db` would drop its locks */
+    GHashTable *queries; /* by name */
     struct TmLoader *loader; /* while tm_select() runs */
 };
 

@@ -129,6 +129,7 @@ TmStore *tm_store_connect(const char *path, const char *uri, GError **error) {
     g_autoptr(TmStore) store = g_new0(TmStore, 1);
     store->path = g_strdup(path);
     store->uri = g_strdup(uri);
+    store->descriptor = -1;
     store->queries =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)tm_query_destroy);
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
@@ -215,6 +216,7 @@ void tm_store_free(TmStore *store) {
     if (!store) return;
     g_hash_table_unref(store->queries);
     sqlite3_close(store->db);
+    if (store->descriptor >= 0) close(store->descriptor);
     g_free(store->path);
     g_free(store->uri);
     g_free(store);
