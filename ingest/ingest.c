@@ -119,11 +119,15 @@ static GArray *load_known_tables(TmStore *store, TmArena *arena, GError **error)
     return tm_query_finish(query, error) ? g_steal_pointer(&tables) : NULL;
 }
 
+/* Changing it has every file read again, and each run that now reads otherwise reported as a
+ * contradiction. So it does not follow the program's version. */
+#define READING_EDITION "0.1.0"
+
 /* All that can make an unchanged file give other runs. */
 static guint64 hash_options(const TmIngestOptions *options) {
     const TmReadOptions *read = &options->read;
     g_autofree char *words = g_strdup_printf(
-        "%s %s %.17g %s %s %d %d %d", TM_VERSION, options->format ? options->format->name : "",
+        "%s %s %.17g %s %s %d %d %d", READING_EDITION, options->format ? options->format->name : "",
         read->pass_at, read->scorer ? read->scorer : "", read->batch ? read->batch : "",
         options->keep, read->decimal_mark, read->date_order);
     return tm_hash(tm_text(words), tm_json_hash(read->map));
