@@ -63,6 +63,8 @@ void tm_manual_roff(GString *out) {
     g_string_append(out, ".SH ENVIRONMENT\n");
     append_roff_entry(out, "TRACEMINE_DB", "The store, unless `--db` is given");
     append_roff_entry(out, "TRACEMINE_CONFIG", "The settings, unless `--config` is given");
+    append_roff_entry(out, "TRACEMINE_RUNS_IN_MEMORY",
+                      "How many runs `stats` and `mine` hold at a time");
     append_roff_entry(out, "COLUMNS", "The width that tables fit, in place of the terminal's");
     append_roff_entry(out, "NO_COLOR", "If it is not empty, nothing is coloured");
     g_string_append(out, ".SH EXIT STATUS\n" TM_EXIT_STATUS_WORDS "\n");
