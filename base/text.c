@@ -26,16 +26,12 @@ gboolean tm_text_next_line(TmText *rest, TmText *line) {
     return TRUE;
 }
 
-static gboolean continues_character(char byte) {
-    return (byte & 0xC0) == 0x80;
-}
-
 /* Every long text of a night passes through here, and most are ASCII. */
 static gsize count_characters(const char *data, gsize length) {
     guchar all = 0;
     for (gsize at = 0; at < length; at++) all |= data[at];
     gsize count = length;
-    for (gsize at = 0; all >= 0x80 && at < length; at++) count -= continues_character(data[at]);
+    for (gsize at = 0; all >= 0x80 && at < length; at++) count -= tm_continues_character(data[at]);
     return count;
 }
 
@@ -47,7 +43,7 @@ TmText tm_text_head(TmText text, gsize characters) {
         characters -= count_characters(text.data + end, step);
         end += step;
     }
-    while (end < text.length && continues_character(text.data[end])) end++;
+    while (end < text.length && tm_continues_character(text.data[end])) end++;
     return tm_text_of(text.data, end);
 }
 

@@ -15,6 +15,10 @@ static inline TmText tm_text_of(const char *data, gsize length) {
     return text;
 }
 
+static inline TmText tm_text_between(const char *start, const char *end) {
+    return tm_text_of(start, (gsize)(end - start));
+}
+
 static inline TmText tm_text(const char *string) {
     return tm_text_of(string, string ? strlen(string) : 0);
 }
@@ -40,6 +44,11 @@ gboolean tm_text_is_utf8(TmText text);
 
 /* Moves the first line of `rest`, without its LF or CRLF, to `line`. FALSE when none is left. */
 gboolean tm_text_next_line(TmText *rest, TmText *line);
+
+/* Whether this is a byte of UTF-8 that no character begins with. */
+static inline gboolean tm_continues_character(char byte) {
+    return (byte & 0xC0) == 0x80;
+}
 
 /* The first or the last `characters` of valid UTF-8. */
 TmText tm_text_head(TmText text, gsize characters);

@@ -30,11 +30,6 @@ static char byte_at(const Site *site, const char *at) {
     return at < site->limit ? *at : '\n';
 }
 
-/* 1 for a character that stood for itself, and more the deeper it was escaped. */
-static gsize escape_depth(const Site *site, const char *at) {
-    return tm_secret_view_origin(&site->search->view, at - site->first).length;
-}
-
 /* In prose the word before belongs to the name, if it is one that matters: "API key". */
 static TmText name_with_qualifier(const Site *site) {
     const char *start = site->name.data;
@@ -73,10 +68,12 @@ static gboolean is_long_word_near(const Site *site, const char *at) {
 /* The text within the quotes that open at `quote`. A line end closes them too, as text may have
  * been cut, unless it is escaped more deeply than they are. */
 static TmText quoted_value(const Site *site, const char *quote, gboolean *closed) {
-    gsize depth = escape_depth(site, quote);
+    gsize depth = tm_secret_view_depth(&site->search->view, quote);
     const char *at = quote + 1;
     for (; at < site->limit; at++)
-        if ((*at == *quote || *at == '\n') && escape_depth(site, at) <= depth) break;
+        if ((*at == *quote || *at == '\n') &&
+            tm_secret_view_depth(&site->search->view, at) <= depth)
+            break;
     *closed = byte_at(site, at) == *quote;
     return tm_text_of(quote + 1, at - quote - 1);
 }

@@ -73,8 +73,8 @@ static TmText mark_around(TmText text, gsize offset) {
     return tm_text_of(start, at + 1 - start);
 }
 
-static gboolean continues_character(TmText text, gsize offset) {
-    return offset < text.length && (text.data[offset] & 0xC0) == 0x80;
+static gboolean is_within_character(TmText text, gsize offset) {
+    return offset < text.length && tm_continues_character(text.data[offset]);
 }
 
 /* A span holds whole characters and whole marks, and more than one mark alone. */
@@ -84,9 +84,9 @@ static void add_span(TmSecretSearch *search, gsize start, gsize end, const char 
     if (first.data && first.data == last.data) return;
     if (first.data) start = first.data - source.data;
     if (last.data) end = end_of(last) - source.data;
-    for (int i = 0; i < 3 && start && continues_character(source, start); i++)
+    for (int i = 0; i < 3 && start && is_within_character(source, start); i++)
         start -= source.data[start - 1] & 0x80 ? 1 : 0;
-    for (int i = 0; i < 3 && source.data[end - 1] & 0x80 && continues_character(source, end); i++)
+    for (int i = 0; i < 3 && source.data[end - 1] & 0x80 && is_within_character(source, end); i++)
         end++;
     TmSpan span = {start, end, kind, search->rank};
     g_array_append_val(search->spans, span);

@@ -22,3 +22,8 @@ void tm_secret_view_set_verbatim(TmSecretView *view, TmText source);
 
 /* The bytes of the source that the character at `offset` of `text` stands for. */
 TmText tm_secret_view_origin(const TmSecretView *view, gsize offset);
+
+/* 1 for a character of `text` that stood for itself, and more the deeper it was escaped. */
+static inline gsize tm_secret_view_depth(const TmSecretView *view, const char *at) {
+    return tm_secret_view_origin(view, at - view->text.data).length;
+}

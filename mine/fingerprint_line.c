@@ -3,19 +3,15 @@
 #define GAP " … "
 enum { ESCAPE = 0x1b, DELETE = 0x7f, CURLY_QUOTE_BYTES = 3 };
 
-static gboolean continues_character(char byte) {
-    return (byte & 0xc0) == 0x80;
-}
-
 static TmText first_bytes(TmText text, gsize bytes) {
     if (text.length <= bytes) return text;
-    while (bytes && continues_character(text.data[bytes])) bytes--;
+    while (bytes && tm_continues_character(text.data[bytes])) bytes--;
     return tm_text_of(text.data, bytes);
 }
 
 static TmText last_bytes(TmText text, gsize bytes) {
     const char *end = text.data + text.length;
-    while (bytes && continues_character(*(end - bytes))) bytes--;
+    while (bytes && tm_continues_character(*(end - bytes))) bytes--;
     return tm_text_of(end - bytes, bytes);
 }
 
