@@ -1,22 +1,26 @@
 #include "ingest/member_names.h"
 
-#include <fnmatch.h>
-
 TmText tm_name_if_suspected(TmRedactor *redactor, TmText name) {
     return name.data && tm_redactor_suspects_name(redactor, name) ? name : tm_text(NULL);
 }
 
-static gboolean ends_in(TmText key, const char *word) {
+/* Every key of a night is asked this, and its last letter mostly settles it. */
+static inline gboolean ends_in(TmText key, const char *word) {
     gsize length = strlen(word);
-    return key.length >= length &&
+    return key.length >= length && (key.data[key.length - 1] | 0x20) == word[length - 1] &&
            !g_ascii_strncasecmp(key.data + key.length - length, word, length);
 }
 
-gboolean tm_key_names_environment(TmText key) {
-    static const char *const names[] = {"env", "environ", "environment", "env_vars", "envVars"};
-    for (gsize i = 0; i < G_N_ELEMENTS(names); i++)
-        if (key.length == strlen(names[i]) && ends_in(key, names[i])) return TRUE;
+static gboolean is_one_of(TmText key, const char *const *names) {
+    for (; *names; names++)
+        if (key.length == strlen(*names) && ends_in(key, *names)) return TRUE;
     return FALSE;
+}
+
+gboolean tm_key_names_environment(TmText key) {
+    static const char *const names[] = {"env",      "environ", "environment",
+                                        "env_vars", "envVars", NULL};
+    return is_one_of(key, names);
 }
 
 /* Members that are secret in a Kubernetes Secret, or in a JSON Web Key. */
@@ -31,25 +35,25 @@ gboolean tm_key_may_matter(TmText key) {
 }
 
 TmSiblings tm_siblings_in(const TmJson *object, TmText name) {
+    static const char *const titles[] = {"columns", "column_names", "columnNames", "fields",
+                                         "header",  "headers",      NULL};
     TmSiblings siblings = {.object = object, .name = name};
     TM_JSON_EACH (member, object) {
         TmText key = tm_json_key(member);
-        if (tm_text_is(key, "selector") || tm_text_is(key, "element") || tm_text_is(key, "locator"))
+        if (ends_in(key, "selector") || ends_in(key, "element") || ends_in(key, "locator"))
             siblings.field = member;
-        if (member->type == TM_JSON_ARRAY &&
-            (tm_text_is(key, "columns") || tm_text_is(key, "headers")))
-            siblings.titles = member;
+        if (member->type == TM_JSON_ARRAY && is_one_of(key, titles)) siblings.titles = member;
     }
     return siblings;
 }
 
 static gboolean is_typed_password(const TmSiblings *siblings, TmText key) {
-    static const char *const words[] = {"*passw*", "*pwd*", "*passcode*", "*passphrase*"};
+    static const char *const typed[] = {"text", "keys", "value", NULL};
+    static const char *const words[] = {"passw", "pwd", "passcode", "passphrase"};
     const char *field = tm_json_string(siblings->field, NULL);
-    if (!field || !(tm_text_is(key, "text") || tm_text_is(key, "keys") || tm_text_is(key, "value")))
-        return FALSE;
+    if (!field || !is_one_of(key, typed) || strcasestr(field, "passwordless")) return FALSE;
     for (gsize i = 0; i < G_N_ELEMENTS(words); i++)
-        if (fnmatch(words[i], field, FNM_CASEFOLD) == 0) return TRUE;
+        if (strcasestr(field, words[i])) return TRUE;
     return FALSE;
 }
 

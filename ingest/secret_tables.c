@@ -1,6 +1,6 @@
-/* Secrets whose name stands above them: CSV, the tables that databases and tools print, SQL's
- * INSERT, JSON's rows and YAML's lists. A row counts if it has as many cells as the header, so a
- * prefix that every line has, such as grep's or a log's, does no harm. */
+/* Secrets whose name stands on a line above them: CSV, the tables that databases and tools print,
+ * and YAML's lists. A row counts if it has as many cells as the header, so a prefix that every line
+ * has, such as grep's or a log's, does no harm. */
 #include "ingest/secret_values.h"
 
 enum {
@@ -25,17 +25,9 @@ typedef struct {
     guint count;
 } Table;
 
-static TmText between(const char *start, const char *end) {
-    return tm_text_of(start, end - start);
-}
-
-static gboolean is_quote(char byte) {
-    return tm_is_among(byte, "\"'`");
-}
-
 static TmText unquoted(TmText cell) {
     cell = tm_text_trim(cell);
-    if (cell.length < 2 || !is_quote(*cell.data) || cell.data[cell.length - 1] != *cell.data)
+    if (cell.length < 2 || !tm_is_quote(*cell.data) || cell.data[cell.length - 1] != *cell.data)
         return cell;
     return tm_text_of(cell.data + 1, cell.length - 2);
 }
@@ -45,7 +37,8 @@ static const char *cell_end(const char *at, const char *limit, const char *separ
     char quote = *at == '\'' ? *at : '"'; /* further on it would be an apostrophe */
     for (gboolean inside = FALSE; at < limit; at++) {
         inside ^= *at == quote;
-        if (!inside && *at == *separator && tm_text_starts(between(at, limit), separator)) break;
+        if (!inside && *at == *separator && tm_text_starts(tm_text_between(at, limit), separator))
+            break;
     }
     return at;
 }
@@ -56,7 +49,7 @@ static void split(TmText line, const char *separator, Row *row) {
     for (row->count = 0; row->count < MAX_CELLS;) {
         while (at < limit && *at == ' ') at++;
         const char *end = at < limit ? cell_end(at, limit, separator) : limit;
-        row->cells[row->count++] = between(at, end);
+        row->cells[row->count++] = tm_text_between(at, end);
         if (end == limit) return;
         at = end + strlen(separator);
     }
@@ -65,12 +58,13 @@ static void split(TmText line, const char *separator, Row *row) {
 static TmText without_line_prefix(TmText cell) {
     cell = tm_text_trim(cell);
     const char *end = cell.data + cell.length, *start = end;
+    if (cell.length && end[-1] == '"') start = memchr(cell.data, '"', cell.length);
     while (start > cell.data && !tm_is_among(start[-1], " \t:")) start--;
-    return between(start + (start < end && tm_is_among(*start, "+-")), end);
+    return tm_text_between(start + (start < end && tm_is_among(*start, "+-")), end);
 }
 
-static TmText cell_of(const Row *row, guint column) {
-    return unquoted(column ? row->cells[column] : without_line_prefix(row->cells[0]));
+static TmText written_cell(const Row *row, guint column) {
+    return column ? row->cells[column] : without_line_prefix(row->cells[0]);
 }
 
 static gboolean is_title(TmText cell) {
@@ -85,7 +79,7 @@ static gboolean read_header(Table *table, TmText line) {
     split(line, table->separator, &row);
     gboolean has_secrets = FALSE;
     for (guint i = 0; i < row.count; i++) {
-        TmText title = cell_of(&row, i);
+        TmText title = unquoted(written_cell(&row, i));
         if (i && !is_title(title)) return FALSE;
         table->columns[i] = tm_secret_name(table->search->rules, title);
         has_secrets |= table->columns[i].sign >= TM_SIGN_TOKEN;
@@ -99,9 +93,10 @@ static gboolean take_row(const Table *table, TmText line) {
     split(line, table->separator, &row);
     if (row.count != table->count) return FALSE;
     for (guint i = 0; i < row.count; i++) {
-        gboolean quoted = row.cells[i].length && is_quote(*row.cells[i].data);
+        TmText cell = written_cell(&row, i);
+        gboolean quoted = cell.length && tm_is_quote(*cell.data);
         if (table->columns[i].sign >= TM_SIGN_TOKEN)
-            tm_secret_take_value(table->search, table->columns[i], cell_of(&row, i),
+            tm_secret_take_value(table->search, table->columns[i], unquoted(cell),
                                  quoted ? TM_VALUE_LITERAL : TM_VALUE_BARE);
     }
     return TRUE;
@@ -127,22 +122,23 @@ static const char *separator_at(TmText text, gboolean at_end) {
 static const char *separator_beside(TmText line, TmText name) {
     const char *start = name.data, *end = start + name.length, *limit = line.data + line.length;
     if (end < limit && *end == '"') end++;
-    if (tm_text_trim(between(end, limit)).length) return separator_at(between(end, limit), FALSE);
+    if (tm_text_trim(tm_text_between(end, limit)).length)
+        return separator_at(tm_text_between(end, limit), FALSE);
     if (start > line.data && start[-1] == '"') start--;
-    const char *separator = separator_at(between(line.data, start), TRUE);
+    const char *separator = separator_at(tm_text_between(line.data, start), TRUE);
     if (separator) return separator;
     if (start - line.data < 2 || start[-1] != ' ' || !g_ascii_isalpha(start[-2])) return NULL;
     start--; /* a title of two words: API key */
     while (start > line.data && g_ascii_isalpha(start[-1])) start--;
-    return separator_at(between(line.data, start), TRUE);
+    return separator_at(tm_text_between(line.data, start), TRUE);
 }
 
 /* A table inside a string of JSON or Python ends at a quote that is escaped less deeply than the
  * table's line ends are. */
 static gboolean is_outer_quote(const Table *table, const char *at, const char *line_end) {
     const TmSecretView *view = &table->search->view;
-    return is_quote(*at) && tm_secret_view_origin(view, at - view->text.data).length <
-                                tm_secret_view_origin(view, line_end - view->text.data).length;
+    return tm_is_quote(*at) &&
+           tm_secret_view_depth(view, at) < tm_secret_view_depth(view, line_end);
 }
 
 static TmText row_within_string(const Table *table, TmText line, const char *header_end) {
@@ -176,7 +172,7 @@ gsize tm_secret_find_column(TmSecretSearch *search, TmText name) {
     while (start > text.data && end - start < MAX_HEADER_BYTES && start[-1] != '\n' &&
            !is_outer_quote(&table, start - 1, end))
         start--;
-    TmText header = between(start, end), rest = between(end + 1, limit), line;
+    TmText header = tm_text_between(start, end), rest = tm_text_between(end + 1, limit), line;
     table.separator = separator_beside(header, name);
     if (!table.separator || !stands_out(&table, header, name, rest) || !read_header(&table, header))
         return end - text.data;
@@ -195,11 +191,11 @@ static TmText nested_value(const TmSecretRules *rules, TmText line, gboolean nam
     line = tm_text_trim(line);
     const char *end = line.data + line.length, *space = memchr(line.data, ' ', line.length);
     if (!space) return line;
-    TmText first = between(line.data, space);
+    TmText first = tm_text_between(line.data, space);
     gboolean is_item = tm_text_is(first, "-");
     if (!is_item && (!named || space[-1] != ':' || tm_secret_name_describes(rules, first)))
         return (TmText){0};
-    return between(space + 1, end);
+    return tm_text_between(space + 1, end);
 }
 
 void tm_secret_find_nested(TmSecretSearch *search, TmText name) {
@@ -220,55 +216,4 @@ void tm_secret_find_nested(TmSecretSearch *search, TmText name) {
         if (tm_secret_judge(search, value, TM_SIGN_FAINT, TM_VALUE_SETTING))
             tm_secret_found(search, value, "secret");
     }
-}
-
-/* The bracket that closes the one at `opening`, or where the search for it gave up. */
-static const char *closing_bracket(const char *opening, const char *limit) {
-    char quote = 0, closing = *opening == '(' ? ')' : ']';
-    const char *at = opening + 1;
-    for (int depth = 1; at < limit && at - opening < MAX_HEADER_BYTES; at++) {
-        if (is_quote(*at) && (!quote || quote == *at)) quote = quote ? '\0' : *at;
-        if (!quote) depth += (*at == *opening) - (*at == closing);
-        if (!depth) break;
-    }
-    return at;
-}
-
-/* Takes rows in brackets, with commas between them, from offset `from` on. Returns their end. */
-static gsize take_bracketed_rows(const Table *table, gsize from, char opening) {
-    TmText text = table->search->view.text;
-    for (const char *at = text.data + from, *limit = text.data + text.length;;) {
-        const char *gap = at; /* a line's prefix may stand between two rows */
-        while (at < limit && at - gap < MAX_TITLE_BYTES && *at != opening && *at != ';') at++;
-        if (at == limit || *at != opening) return gap - text.data;
-        const char *end = closing_bracket(at, limit);
-        take_row(table, between(at + 1, end));
-        if (limit - end < 2 || end[1] != ',') return end - text.data;
-        at = end;
-    }
-}
-
-gsize tm_secret_find_inserted(TmSecretSearch *search, gsize looked, gsize hit) {
-    TmText text = search->view.text;
-    gsize from = MAX(looked, hit - MIN(hit, MAX_HEADER_BYTES));
-    const char *closing = memrchr(text.data + from, ')', hit - from);
-    const char *opening =
-        closing ? memrchr(text.data + from, '(', closing - text.data - from) : NULL;
-    Table table = {.search = search, .separator = ","};
-    if (!opening || !read_header(&table, between(opening + 1, closing))) return hit;
-    return take_bracketed_rows(&table, hit, '(');
-}
-
-gsize tm_secret_find_in_grid(TmSecretSearch *search, gsize hit) {
-    TmText text = search->view.text;
-    const char *limit = text.data + text.length, *at = closing_bracket(text.data + hit - 1, limit);
-    Table table = {.search = search, .separator = ","};
-    if (!read_header(&table, between(text.data + hit, at))) return at - text.data;
-    /* The rows are the next list whose first element is a list or a tuple. */
-    const char *last = at + MIN(limit - at, MAX_NESTED_BYTES);
-    for (const char *list = NULL; at < last; at++) {
-        if (list && tm_is_among(*at, "[(")) return take_bracketed_rows(&table, at - text.data, *at);
-        if (!g_ascii_isspace(*at)) list = *at == '[' ? at : NULL;
-    }
-    return hit;
 }

@@ -308,7 +308,7 @@ rules:
     sign: password
   - {id: password, find: line, trigger: 'PASSWORD |(?i:(?:with|encrypted|login) password )', pattern: '(?:\bPASSWORD(?: FOR \S{1,80} =)?|(?i:(?:with|encrypted|login) password)) [EN]?''(?<secret>[^'']{1,200}+)''', sign: password}
   - {id: secret, find: insert, trigger: 'VALUES|\) ?values'}
-  - {id: secret, find: grid, trigger: '(?:columns|headers)["'']: ?\['}
+  - {id: secret, find: grid, trigger: '(?:[cC]olumns["'']?|(?:[hH]eaders?|column_names|columnNames)["'']|"fields") ?[:=] ?\['}
   - {id: password, find: line, trigger: 'AUTH PLAIN ', pattern: 'AUTH PLAIN (?<secret>[A-Za-z0-9+/]{12,}+=*+)'}
 
   # Files and calls where only its place marks a password
@@ -326,15 +326,36 @@ rules:
   - {id: password, find: line, trigger: '(?i)(?:seed|recovery)[ _]?phrase', pattern: '(?i)phrase["'']?(?: is:?| ?[:=]) ["'']?(?<secret>(?:[a-z]{3,8}+ ){11,23}[a-z]{3,8}+)'}
   - {id: password, find: line, trigger: 'PIN|pin["'':= ]', pattern: '(?:\bpin|(?<![A-Z])PIN|(?:card|user|sim)_pin)["'']?(?:: | ?= ?)["'']?(?<secret>\d{4,8}+)(?![\w.-])'}
   - {id: secret, find: line, trigger: 'jwt\.(?:sign|verify|encode|decode)\(|createHmac\(', pattern: '(?:jwt\.[a-z]{4,6}+|createHmac)\((?:\{[^{}]{0,200}+\}|[^,{]{1,80}+), ?b?["''](?<secret>[^"'']{1,200}+)', sign: password}
-  - id: password  # typed into a browser: by Playwright, Selenium or Cypress, or by a tool's call
-    find: line
-    trigger: '\)\.(?:fill|type|send_keys|[sS]endKeys|pressSequentially|setValue)\('
-    pattern: '(?i:passw|pwd|passcode|passphrase)[^()]{0,80}+\){1,2}+(?:\.clear\(\))?\.(?:fill|type|send_keys|[sS]endKeys|pressSequentially|setValue)\(["''`](?<secret>[^"''`]{1,200}+)'
-    sign: password
-  - id: password
+  - id: password  # typed into a browser by a script: Playwright, Selenium, Cypress and their like
     find: text
-    trigger: '(?:selector|element|locator)["'']: ?["'']'
-    pattern: '(?:selector|element|locator)["'']: ?["''][^\n,{}]{0,80}?(?i:passw|pwd|passcode|passphrase)[^{}]{0,160}?["''](?:text|keys)["'']: ?["''](?<secret>[^"''\n]{1,200}+)'
+    trigger: '\.(?:fill|FillAsync|type|send_keys|[sS]endKeys|press_?[sS]equentially|setValue|val)\(["''`\r\n]|\)\.value ?= ?["'']|\.type\(screen\.|fill_in ["'']'
+    pattern: |-
+      (?x) (?i:passw(?!ordless)|pwd|passcode|passphrase) (?:
+          # The field is found first: by a variable's name, or by a call and more calls after it.
+          (?: \w{0,30}+(?=\.) | (?:[^()\n]|\([^()\n]{0,40}+\)){0,80}+ \) (?:\]["']\))? \)? )
+          (?: (?&dot) (?:[fF]irst|last|nth|eq|clear|click|focus|should)\b (?:\([^()\n]{0,40}+\))? ){0,4}+
+          (?&dot) (?: (?:fill|FillAsync|type|send_keys|[sS]endKeys|press_?[sS]equentially|setValue|val) \( (?:\r?\n[^\n"'`(]{0,60}+(?<!\w))?
+                    | value\ ?=\ ? )
+          # The field is the argument before.
+        | [\w\ ]{0,40}+ (?: ["'],\ with: | /i?\), | ["']?\]["'], ) \ ? )
+      (?| "(?<secret>[^"\n]{1,200}+) | ['`](?<secret>[^'`\n]{1,200}+)(?=['`]) )
+      (?(DEFINE) (?<dot> (?:\r?\n[^\n.()]{0,60}+(?<!\w))? \. ) )
+    sign: password
+  - id: password  # the same by a tool's call, whichever of the two arguments comes first
+    find: text
+    trigger: '(?:[sS]elector|element|locator)["'']?(?::|: |=)["'']|"type": ?"textbox"'
+    pattern: |-
+      (?x) (?| (?: (?:elector|element|locator) (?&is) (?&field) | "name":\ ?" (?&field) [^{}]{0,60}?"textbox" )
+               (?:(?!elector|element|locator)[^{}]){0,160}? \b(?:[tT]ext|keys|[vV]alue) (?&is) (?<secret>[^"'\n]{1,200}+)
+             | \b(?:text|keys|value)["']?(?::\ ?|=)["'] (?<secret>[^"'\n]{1,200}+)
+               (?=["'],\s{0,40}+["']?(?:selector|element|locator) (?&is) (?&field)) )
+      (?(DEFINE) (?<is> ["']?(?::\ ?|=)["'] )
+                 (?<field> (?:(?!["'],)[^\n{}]){0,80}? (?i:passw(?!ordless)|pwd|passcode|passphrase) ) )
+    sign: password
+  - id: password  # and as Playwright's snapshot of the page then shows it
+    find: line
+    trigger: 'textbox "'
+    pattern: 'textbox "[^"]{0,40}?(?i:passw(?!ordless)|pwd|passcode|passphrase)[^"]{0,40}+"(?: \[[^\]]{1,30}+\]){0,4}+: "?(?<secret>[^"\r]{1,200}+)'
     sign: password
   - id: secret  # every value under the data of a Kubernetes Secret
     find: text
@@ -491,6 +512,7 @@ syntax:
       | [a-z][a-z0-9+]{1,12}+:// | arn: | (?:vault|env|file|ssm|secretsmanager|sha\d++|md5): | projects/ | os\.environ
       | [A-Z][A-Z0-9]{0,15}+(?:_[A-Z]{1,15}+\d{0,3}+)++$ | (?:process\.env|secrets|var|env)\.\w
       | v?\d++(?:\.\d++){2}(?:$|[+-]) | [\^~<>=]{1,2}\d++\.\d | \d{4}-\d\d-\d\d(?:$|T) | ssh-(?:rsa|ed25519) | AWS4-HMAC
+      | (?:Control|Meta|ControlOrMeta)\+[A-Za-z]$
       | (?:RFC|SHA|sha)-?\d{1,4}+$ | [\w.]{0,30}PrivateKey[A-Za-z]{0,20}+$
       | [\w./-]+\.(?:pem|key|crt|json|txt|ya?ml|py|js|ts|go|rs|java|html|p12|jks|csv|png|gz)(?::\d++)*+$
       | (?i: (?:your|insert|enter|replace|put)[_\ -] | [\w-]{0,40}[_-]here$ | [\w-]{0,12}?x{5,}+$ )

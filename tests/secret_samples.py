@@ -28,7 +28,30 @@ v2.local.<a100>  gAA~AAAB<u100>=  st.<h24>.<h32>.<h32>  1000.<h32>.<h32>  1/<~d1
 tr_prod_<a24>  sk_org_<a48>  signkey-prod-<h64>  0.<h8>-<h4>-<h4>-<h4>-<h12>.<a30>:<b22>==
 """.split()
 
-SECRETS = [
+BY_FIELD_OR_COLUMN = [
+    'page.type("input[name=password]", "<w>")', "fill_in 'Password', with: '<w>'",
+    "page.get_by_label('Password').first.press_sequentially('<w>')",
+    "page.getByLabel('Password (again)').nth(1).fill(\n  '<w>'\n)",
+    "password_field.send_keys('<w>')", 'await Page.GetByLabel("Password").FillAsync("<w>");',
+    "cy.get('#password')\n  .should('be.visible')\n  .type('<w>')",
+    "userEvent.type(screen.getByLabelText(/password/i), '<w>')",
+    "document.querySelector('#password').value = '<w>'", "$('#pwd').val('<w>')",
+    "find_element(By.XPATH, \"//input[contains(@id,'password')]\").send_keys('<w>')",
+    '{"text":"<w>","selector":"#password"}', "{selector: '#password', text: '<w>'}",
+    r'{"selector":"input[name=\"password\"]","value":"<w>"}',
+    'browser_type(element="Name, then password", ref="e5", text="<w>")',
+    '{"name":"Password","type":"textbox","ref":"e3","value":"<w>"}',
+    '- textbox "Password" [active] [ref=e5]: <w>',
+    '{"columns":["password"],"rows":[["<w>"]]}', '{"Columns" : ["password","n"],"Rows":[["<w>:",1]]}',
+    '{"fields":[{"name":"n","type":"int"},{"name":"token"}],"data":[[1,"<a32>"]]}',
+    "DataFrame(columns=['n', 'password'], data=[[1, '<w>'], [2, '<w>']])",
+    r'{"header":["max(a)","b","c","password"],"rows":[["a\"b",[1,2],{"d":1,"e":2},"<w>"]]}',
+    '{"columns":["bio","password"],"rows":[["' + "a, " * 500 + '","<w>"],["b","<w>"]]}',
+    json.dumps({"columns": ["n", "password"], "rows": [[1, "<w>"], [2, "<w>"]]}, indent=24),
+    "INSERT INTO u (password, name) VALUES (E'<w>:'::text, 'O''Neil, J');", 'password,n\n"<w>:",1',
+]
+
+SECRETS = BY_FIELD_OR_COLUMN + [
     "user,password,role\nbob,<a14>,admin\neve,<a14>,dev", "id;login;passwd\n1;bob;<w>",
     '"name","token"\n"ci, eu","<h32>"', "user\tAPI key\nbob\t<a32>",
     "| name | api_key |\n|---|---|\n| ci | <a32> |", " id | token\n----+------\n  1 | <h32>",
@@ -306,6 +329,11 @@ SECRETS = [
 ]
 
 LOOK_ALIKES = [
+    '{"selector":"#password","keys":"Control+A"}', '{"selector":"#passwordless","text":"ann_l1"}',
+    "page.getByLabel('Password').click(); page.getByLabel('User').fill('admin1')",
+    "cy.get('#password').clear()\nsearch.type('h264')",
+    'click(element="Forgot password")\ntype(element="Name", text="admin1")',
+    "fields = ['name', 'password']\nchoices = [('a1', 'first1')]",
     '{"columns":["commit","tokens"],"rows":[["<~h40>",4096]]}',
     "await page.getByLabel('Search').fill('password1');", '{"selector":"#name","text":"<~a14>"}',
     '{"selector":"#forgot-password","text":"Forgot your password?"}',

@@ -198,6 +198,8 @@ class Reading(CommandTest):
             '{"kind": "Secret", "data": {"db": "%s"}}',
             '[["Authorization", "Bearer %s"]]',
             '{"text": "%s", "selector": "input[type=Password]"}',
+            '{"CssSelector": "#password", "Text": "%s"}',
+            '{"Header": ["id", "token"], "Rows": [[1, "%s"]]}',
             '{"rows": [[1, "ann", "%s"]], "columns": ["id", "user", "password"]}',
             '{"columns": [{"name": "api_key"}, {"name": "id"}], "data": [["%s", 1]]}',
         ]

@@ -5,7 +5,8 @@ import re
 import subprocess
 
 import yaml
-from secret_samples import ALNUM, KEY, LOOK_ALIKES, SECRETS, SURROUNDINGS, fill, leaks, shapes
+from secret_samples import (ALNUM, BY_FIELD_OR_COLUMN, KEY, LOOK_ALIKES, SECRETS, SURROUNDINGS,
+                            fill, leaks, shapes)
 from support import ROOT, CommandTest, call, program, run_events
 
 APART = "\n" + "#\n" * 8 + "# " * 150 + "\n"  # so that no sample is another's context
@@ -41,6 +42,12 @@ class BuiltInRules(RedactTest):
         missed = [result for (_, secrets), result in zip(cases, results)
                   if any(leaks(secret, result) for secret in secrets)]
         self.assertLessEqual(len(missed), len(cases) // 200, missed)
+
+    def test_none_stays_that_is_marked_by_its_field_or_its_column(self):
+        cases = drawn(BY_FIELD_OR_COLUMN, seed=7)
+        results = self.redact_each([text for text, _ in cases])
+        self.assertEqual([result for (_, secrets), result in zip(cases, results)
+                          if any(leaks(secret, result) for secret in secrets)], [])
 
     def test_look_alikes_stay_in_every_surrounding(self):
         texts = [text for text, _ in drawn(LOOK_ALIKES, seed=2)]
@@ -92,7 +99,8 @@ class BuiltInRules(RedactTest):
         units = [re.sub(r"\(\?[:i]\)?|\\b|[\\()?]|\[(.)[^]]*\]", lambda found: found[1] or "", part)
                  for rule in rules for part in rule["trigger"].split("|")]
         units += ["token>", "token=", 'key="', "cookie: a=", "a@a.", "://a:", "\\", "\x1b["]
-        units += ["a,token\n", "keys:\n ", "(token) VALUES (", 'token=["a1b2c3d4",']
+        units += ["a,token\n", "keys:\n ", "(token) VALUES (", '"columns":["token"],"rows":[["',
+                  "password.fill('", '"selector":"passw', 'token=["a1b2c3d4",']
         text, (secret,) = one("\npassword=<a16>\n")
         result = self.redact("".join(unit * (8000 // len(unit)) + text for unit in units if unit))
         self.assertNotIn(secret, result)
