@@ -1,10 +1,9 @@
 #include "base/error.h"
+#include "base/output_file.h"
 #include "cli/sides.h"
 #include "cli/terminal.h"
 #include "ingest/portable.h"
 #include "report/baseline.h"
-
-#include <gio/gio.h>
 
 /* `file` is NULL for standard output. `runs` is only for the progress bar. */
 static gboolean write_runs(const TmCall *call, gint64 runs, GOutputStream *file, GError **error) {
@@ -29,17 +28,8 @@ static gboolean write_runs(const TmCall *call, gint64 runs, GOutputStream *file,
 }
 
 static gboolean write_file(const TmCall *call, gint64 runs, const char *path, GError **error) {
-    g_autoptr(GFile) place = g_vfs_get_file_for_path(g_vfs_get_local(), path);
-    g_autoptr(GFileOutputStream) file =
-        g_file_replace(place, NULL, FALSE, G_FILE_CREATE_PRIVATE, NULL, error);
-    if (!file) return FALSE;
-    /* Closing it as cancelled leaves an earlier file of this name as it was. */
-    g_autoptr(GCancellable) failed = g_cancellable_new();
-    gboolean written = write_runs(call, runs, G_OUTPUT_STREAM(file), error);
-    if (!written) g_cancellable_cancel(failed);
-    return (g_output_stream_close(G_OUTPUT_STREAM(file), failed, written ? error : NULL) &&
-            written) ||
-           tm_fail_within(error, "%s: ", path);
+    g_autoptr(GOutputStream) file = tm_output_file_open(path, G_FILE_CREATE_PRIVATE, error);
+    return file && tm_output_file_close(file, path, write_runs(call, runs, file, error), error);
 }
 
 static void describe(TmCall *call, gint64 runs, const char *path) {

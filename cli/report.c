@@ -1,10 +1,9 @@
 #include "base/error.h"
+#include "base/output_file.h"
 #include "cli/sides.h"
 #include "report/folder.h"
 #include "report/html.h"
 #include "report/scope.h"
-
-#include <stdio.h>
 
 enum { MEGABYTE = 1000 * 1000, DEFAULT_MEGABYTES = 8, MOST_MEGABYTES = 500 };
 
@@ -19,10 +18,8 @@ static const TmOption options[] = {
 
 static gboolean write_file(const char *path, const GString *content, GError **error) {
     g_autofree char *folder = g_path_get_dirname(path);
-    FILE *file = g_mkdir_with_parents(folder, 0777) == 0 ? fopen(path, "we") : NULL;
-    if (!file) return tm_fail_errno(error, path);
-    gboolean whole = fwrite(content->str, 1, content->len, file) == content->len;
-    return (fclose(file) == 0 && whole) || tm_fail_errno(error, path);
+    if (g_mkdir_with_parents(folder, 0777) != 0) return tm_fail_errno(error, path);
+    return tm_output_file_write(path, tm_text_in(content), error);
 }
 
 static gboolean write_page(TmCall *call, const TmScope *scope, const TmMorning *morning,

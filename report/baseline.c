@@ -3,6 +3,7 @@
 #include "base/config.h"
 #include "base/error.h"
 #include "base/json_parse.h"
+#include "base/output_file.h"
 #include "report/coverage.h"
 #include "stats/groups.h"
 
@@ -112,7 +113,7 @@ gboolean tm_baseline_write(const TmRunSet *set, const char *path, GError **error
     if (out->len > (gsize)MAX_FILE_MB << 20)
         return tm_fail(error, TM_ERROR_LIMIT, "%s: a baseline is at most %d MB; select fewer runs",
                        path, MAX_FILE_MB);
-    return g_file_set_contents(path, out->str, (gssize)out->len, error);
+    return tm_output_file_write(path, tm_text_in(out), error);
 }
 
 static void read_texts(TmArena *arena, const TmJson *object, void *owner, const Field *field) {

@@ -40,6 +40,29 @@ class Faults(CommandTest):
             with self.subTest(name):
                 self.assertEqual(kills.try_kills(program(), self.folder, name, 3, seed=1)[1], [])
 
+    def test_a_file_that_cannot_be_written_whole_leaves_the_earlier_one(self):
+        self.ingest(night(1500))
+        limit = (33_000, 33_000)  # room for the index of SQLite's log
+        for words in (["report", "--out"], ["export", "--out"], ["export", "--baseline"]):
+            with self.subTest(words):
+                path = self.write("out/earlier", "earlier")
+                child = self.start(
+                    *words, path,
+                    preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit),
+                )
+                self.assertRegex(self.finish(child, 2), "earlier: .*too large")
+                self.assertEqual([file.read_text() for file in path.parent.iterdir()], ["earlier"])
+
+    def test_a_pipe_that_is_named_as_the_file_is_written_to(self):
+        self.ingest(night())
+        for words in (["report", "--out"], ["export", "--out"], ["export", "--baseline"]):
+            with self.subTest(words):
+                self.tracemine(*words, "file")
+                link = self.folder / f"link-{words[0]}{words[1]}"
+                link.symlink_to("/proc/self/fd/1")
+                printed = self.tracemine(*words, link).stdout
+                self.assertIn((self.folder / "file").read_text(), printed)
+
     def test_a_disk_that_takes_no_more_is_an_error_and_loses_nothing(self):
         self.ingest(night())
         before = self.views()
