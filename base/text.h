@@ -27,9 +27,18 @@ static inline TmText tm_text_in(const GString *string) {
     return tm_text_of(string->str, string->len);
 }
 
+static inline const char *tm_text_end(TmText text) {
+    return text.data + text.length;
+}
+
 static inline gboolean tm_text_starts(TmText text, const char *prefix) {
     gsize length = strlen(prefix);
     return text.data && text.length >= length && memcmp(text.data, prefix, length) == 0;
+}
+
+static inline gboolean tm_text_ends(TmText text, const char *suffix) {
+    gsize length = strlen(suffix);
+    return text.length >= length && memcmp(tm_text_end(text) - length, suffix, length) == 0;
 }
 
 static inline gboolean tm_text_is(TmText text, const char *string) {
@@ -44,6 +53,10 @@ gboolean tm_text_is_utf8(TmText text);
 
 /* Moves the first line of `rest`, without its LF or CRLF, to `line`. FALSE when none is left. */
 gboolean tm_text_next_line(TmText *rest, TmText *line);
+
+static inline gboolean tm_is_quote(char byte) {
+    return byte == '"' || byte == '\'' || byte == '`';
+}
 
 /* Whether this is a byte of UTF-8 that no character begins with. */
 static inline gboolean tm_continues_character(char byte) {

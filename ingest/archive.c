@@ -17,7 +17,7 @@ typedef struct {
     TmArchive *archive;
 } Member;
 
-static gboolean is_zip(TmText head) {
+gboolean tm_is_zip(TmText head) {
     return tm_text_starts(head, "PK\3\4");
 }
 
@@ -28,7 +28,7 @@ gboolean tm_is_tar(TmText head) {
 }
 
 gboolean tm_is_archive(TmText head) {
-    return is_zip(head) || tm_is_tar(head);
+    return tm_is_zip(head) || tm_is_tar(head);
 }
 
 static gboolean fail(TmArchive *archive, GError **error) {
@@ -56,7 +56,7 @@ TmArchive *tm_archive_open(const TmEntry *entry, TmInput *input, GError **error)
     tm_libarchive.archive_read_support_format_tar(handle);
     tm_libarchive.archive_read_support_format_zip(handle);
     /* A zip file's directory is at its end, and says more than its members do. */
-    gboolean seekable = is_zip(tm_input_held(input)) && entry->size > 0 && !input->decoded;
+    gboolean seekable = tm_is_zip(tm_input_held(input)) && entry->size > 0 && !input->decoded;
     int status = ARCHIVE_OK;
     if (seekable && entry->bytes)
         status = tm_libarchive.archive_read_open_memory(

@@ -5,6 +5,7 @@
 typedef struct TmArchive TmArchive;
 
 gboolean tm_is_tar(TmText head);
+gboolean tm_is_zip(TmText head);
 gboolean tm_is_archive(TmText head);
 
 /* `input` has the bytes of `entry`, none of them taken, and must outlive the archive. */

@@ -34,10 +34,6 @@ gboolean tm_secret_match(TmSecretSearch *search, TmRegex *regex, TmText text, gs
     return result == TM_REGEX_MATCH;
 }
 
-static const char *end_of(TmText text) {
-    return text.data + text.length;
-}
-
 static gboolean match_covers(TmRegex *regex, TmText text, TmText secret) {
     gsize start = secret.data - text.data, from = start - MIN(start, ALLOW_CONTEXT_BYTES);
     text.length = MIN(text.length, start + secret.length + ALLOW_CONTEXT_BYTES);
@@ -45,8 +41,8 @@ static gboolean match_covers(TmRegex *regex, TmText text, TmText secret) {
     while (from <= start && tm_regex_search(regex, text, from, &match) == TM_REGEX_MATCH) {
         TmText whole = match.group[0];
         if (!whole.data || whole.data > secret.data) break;
-        if (end_of(whole) >= end_of(secret)) return TRUE;
-        from = MAX((gsize)(end_of(whole) - text.data), from + 1);
+        if (tm_text_end(whole) >= tm_text_end(secret)) return TRUE;
+        from = MAX((gsize)(tm_text_end(whole) - text.data), from + 1);
     }
     return FALSE;
 }
@@ -65,11 +61,11 @@ static TmText mark_around(TmText text, gsize offset) {
     const char *start = memrchr(text.data + from, '[', offset + 1 - from);
     TmText none = {0};
     if (!start) return none;
-    TmText rest = tm_text_of(start, MIN((gsize)(end_of(text) - start), MAX_MARK_BYTES));
+    TmText rest = tm_text_of(start, MIN((gsize)(tm_text_end(text) - start), MAX_MARK_BYTES));
     if (!tm_text_starts(rest, TM_MARK_OPENING)) return none;
     const char *at = start + strlen(TM_MARK_OPENING);
-    while (at < end_of(rest) && (tm_is_word_byte(*at) || *at == '.')) at++;
-    if (at == end_of(rest) || *at != ']' || at < text.data + offset) return none;
+    while (at < tm_text_end(rest) && (tm_is_word_byte(*at) || *at == '.')) at++;
+    if (at == tm_text_end(rest) || *at != ']' || at < text.data + offset) return none;
     return tm_text_of(start, at + 1 - start);
 }
 
@@ -83,7 +79,7 @@ static void add_span(TmSecretSearch *search, gsize start, gsize end, const char 
     TmText first = mark_around(source, start), last = mark_around(source, end - 1);
     if (first.data && first.data == last.data) return;
     if (first.data) start = first.data - source.data;
-    if (last.data) end = end_of(last) - source.data;
+    if (last.data) end = tm_text_end(last) - source.data;
     for (int i = 0; i < 3 && start && is_within_character(source, start); i++)
         start -= source.data[start - 1] & 0x80 ? 1 : 0;
     for (int i = 0; i < 3 && source.data[end - 1] & 0x80 && is_within_character(source, end); i++)
@@ -97,7 +93,7 @@ static void add_secret(TmSecretSearch *search, TmText secret, const char *kind) 
     gsize offset = secret.data - view->text.data;
     TmText first = tm_secret_view_origin(view, offset);
     TmText last = tm_secret_view_origin(view, offset + secret.length - 1);
-    add_span(search, first.data - view->source.data, end_of(last) - view->source.data, kind);
+    add_span(search, first.data - view->source.data, tm_text_end(last) - view->source.data, kind);
 }
 
 void tm_secret_found(TmSecretSearch *search, TmText secret, const char *kind) {
@@ -117,7 +113,7 @@ static gboolean try_pattern(TmSecretSearch *search, const TmSecretRule *rule, gs
         TmText whole = match.group[0], secret = match.group[MAX(group, 0)];
         if (secret.data && tm_secret_judge(search, secret, rule->sign, TM_VALUE_LITERAL))
             tm_secret_found(search, secret, rule->kind);
-        from = MAX(whole.data ? (gsize)(end_of(whole) - text.data) : 0, from + 1);
+        from = MAX(whole.data ? (gsize)(tm_text_end(whole) - text.data) : 0, from + 1);
     }
     return TRUE;
 }
@@ -164,11 +160,11 @@ static void note_encoded(TmSecretSearch *search, gsize hit) {
     GArray *parts = search->encoded;
     TmText *last = parts->len ? &g_array_index(parts, TmText, parts->len - 1) : NULL;
     const char *at = tm_secret_view_origin(&search->view, hit - 1).data;
-    const char *noted = last ? end_of(*last) : source.data;
+    const char *noted = last ? tm_text_end(*last) : source.data;
     const char *start = at - MIN(at - source.data, ENCODED_CONTEXT_BYTES);
-    const char *end = MAX(noted, at + MIN(end_of(source) - at, ENCODED_CONTEXT_BYTES));
+    const char *end = MAX(noted, at + MIN(tm_text_end(source) - at, ENCODED_CONTEXT_BYTES));
     while (start > noted && !g_ascii_isspace(start[-1])) start--;
-    while (end < end_of(source) && !g_ascii_isspace(*end)) end++;
+    while (end < tm_text_end(source) && !g_ascii_isspace(*end)) end++;
     TmText part = tm_text_of(start, end - start);
     if (last && start <= noted)
         last->length = end - last->data;
@@ -202,7 +198,7 @@ static void find_value(TmSecretSearch *search, const TmSecretValue *value) {
     gsize length = strlen(value->text);
     for (const char *at; (at = tm_text_find(rest, value->text));) {
         add_secret(search, tm_text_of(at, length), value->kind);
-        rest = tm_text_of(at + length, end_of(rest) - at - length);
+        rest = tm_text_of(at + length, tm_text_end(rest) - at - length);
     }
 }
 
@@ -219,7 +215,7 @@ static void find_teams_own(TmSecretSearch *search) {
 static void find_unmarked(TmSecretSearch *search) {
     TmText text = search->view.text, word;
     for (gsize end = 0; (word = tm_secret_next_odd_word(text, end)).data;) {
-        end = end_of(word) - text.data;
+        end = tm_text_end(word) - text.data;
         gsize start = word.data - text.data, from = start - MIN(start, PREFIX_BYTES);
         gsize to = end, last = end + MIN(text.length - end, TAIL_BYTES);
         while (to < last && (tm_is_word_byte(text.data[to]) || tm_is_among(text.data[to], ".:+/=")))

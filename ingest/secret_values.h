@@ -34,7 +34,3 @@ static inline gboolean tm_is_among(char byte, const char *set) {
         if (*set == byte) return TRUE;
     return FALSE;
 }
-
-static inline gboolean tm_is_quote(char byte) {
-    return tm_is_among(byte, "\"'`");
-}

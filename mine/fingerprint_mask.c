@@ -15,14 +15,8 @@ static const TmToken nothing = {.core = {"", 0}};
 
 /* Shapes */
 
-static gboolean ends_with(TmText text, const char *suffix) {
-    gsize length = strlen(suffix);
-    return text.length >= length && memcmp(text.data + text.length - length, suffix, length) == 0;
-}
-
 /* "word", "Word", "WORD", "can't", "type(s)", "I/O", and "CMake" or "non-zero" if it starts as
- * wording.
- */
+ * wording. */
 static gboolean is_plain(const TmToken *token) {
     TmText word = token->core;
     gsize at = tm_word_span(word, 0, G_ASCII_UPPER);
@@ -167,7 +161,7 @@ static gboolean is_spoken_of(const Place *at) {
     if (!(at->next->roles & TM_WORD_AFTER_NAME)) return FALSE;
     if (!(token->roles & (TM_WORD_BEFORE_NAME | TM_WORD_MAYBE_NAME))) return TRUE;
     if (!breaks_clause(previous, token)) return FALSE;
-    return ends_with(at->next->core, "declared") ||
+    return tm_text_ends(at->next->core, "declared") ||
            (token->roles & TM_WORD_MAYBE_NAME && token->after.length) ||
            (previous != &nothing && !(previous->roles & TM_WORD_LEVEL));
 }
@@ -205,10 +199,10 @@ static TmText type_of(const Place *at) {
     TmText type = unqualified(at->token->core);
     gboolean heads =
         at->previous == &nothing && (at->next == &nothing || tm_word_holds(at->token->after, ':'));
-    if (heads && ends_with(type, "error")) return type;
+    if (heads && tm_text_ends(type, "error")) return type;
     if (tm_text_is(type, "Error")) return at->token->core;
     if (!type.length || !g_ascii_isupper(type.data[0])) return tm_text("");
-    gboolean is_type = ends_with(type, "Error") || ends_with(type, "Exception") ||
+    gboolean is_type = tm_text_ends(type, "Error") || tm_text_ends(type, "Exception") ||
                        (heads && !tm_word_holds(type, '_')) ||
                        tm_text_starts(at->token->core, "Signals.");
     return is_type ? type : tm_text("");

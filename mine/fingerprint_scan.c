@@ -12,15 +12,11 @@ void tm_line_scan_start(TmLineScan *scan, const TmFingerprintRules *rules, const
     scan->next = scan->count = 0;
 }
 
-static const char *end_of(TmText text) {
-    return text.data + text.length;
-}
-
 static gboolean note_trigger(guint rule, gsize end, void *context) {
     TmLineScan *scan = context;
     if (!tm_rule_set_has(scan->wanted, rule) && rule != scan->rules->colour) return TRUE;
     const char *place = scan->scanned + end - 1;
-    if (!scan->count || place > end_of(scan->batch[scan->count - 1].line)) {
+    if (!scan->count || place > tm_text_end(scan->batch[scan->count - 1].line)) {
         if (scan->count == TM_SCAN_BATCH_LINES) return FALSE;
         scan->batch[scan->count++] = (TmSuspectLine){.line = tm_line_around(scan->text, place)};
     }
@@ -31,13 +27,13 @@ static gboolean note_trigger(guint rule, gsize end, void *context) {
 static void fill_batch(TmLineScan *scan) {
     scan->next = scan->count = 0;
     scan->scanned = MAX(scan->scanned, scan->unread);
-    const char *stop = end_of(scan->text);
+    const char *stop = tm_text_end(scan->text);
     if (stop - scan->scanned > WINDOW_BYTES)
-        stop = end_of(tm_line_around(scan->text, scan->scanned + WINDOW_BYTES));
+        stop = tm_text_end(tm_line_around(scan->text, scan->scanned + WINDOW_BYTES));
     tm_prefilter_scan(scan->rules->prefilter, tm_text_of(scan->scanned, stop - scan->scanned),
                       note_trigger, scan);
     scan->scanned =
-        scan->count == TM_SCAN_BATCH_LINES ? end_of(scan->batch[scan->count - 1].line) : stop;
+        scan->count == TM_SCAN_BATCH_LINES ? tm_text_end(scan->batch[scan->count - 1].line) : stop;
 }
 
 /* The next unread line with a trigger. */
@@ -45,9 +41,9 @@ static const TmSuspectLine *next_suspect(TmLineScan *scan) {
     for (;;) {
         while (scan->next < scan->count) {
             const TmSuspectLine *suspect = &scan->batch[scan->next++];
-            if (end_of(suspect->line) > scan->unread) return suspect;
+            if (tm_text_end(suspect->line) > scan->unread) return suspect;
         }
-        if (scan->scanned == end_of(scan->text)) return NULL;
+        if (scan->scanned == tm_text_end(scan->text)) return NULL;
         fill_batch(scan);
     }
 }
@@ -92,8 +88,8 @@ gboolean tm_line_scan_next(TmLineScan *scan, TmFoundLine *found) {
 }
 
 gboolean tm_line_scan_read_after(const TmLineScan *scan, TmText line, TmFoundLine *next) {
-    if (end_of(scan->text) - end_of(line) < 2) return FALSE;
-    next->raw = tm_line_around(scan->text, end_of(line) + 1);
+    if (tm_text_end(scan->text) - tm_text_end(line) < 2) return FALSE;
+    next->raw = tm_line_around(scan->text, tm_text_end(line) + 1);
     next->clean = tm_line_clean(next->raw, scan->rules->prefix, &next->buffer);
     return TRUE;
 }

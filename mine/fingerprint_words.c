@@ -60,10 +60,6 @@ static guint roles_of(const TmVocabulary *vocabulary, TmText word) {
     return length < word.length ? roles & (TM_WORD_WORDING | TM_WORD_NEAR_HTTP_STATUS) : roles;
 }
 
-static gboolean is_quote(char c) {
-    return c == '\'' || c == '"' || c == '`';
-}
-
 static gboolean is_opener(char c) {
     return c == '(' || c == '[' || c == '{' || c == '<';
 }
@@ -71,10 +67,6 @@ static gboolean is_opener(char c) {
 static gboolean is_closer(char c) {
     return c == ')' || c == ']' || c == '}' || c == '>' || c == ':' || c == ',' || c == ';' ||
            c == '.' || c == '!' || c == '?';
-}
-
-static TmText between(const char *start, const char *end) {
-    return tm_text_of(start, end - start);
 }
 
 /* Just past the quote that closes the one at `open`, or NULL. It ends a word, and is outside any
@@ -97,9 +89,9 @@ static const char *read_token(const char *at, const char *end, TmToken *token) {
     const char *start = at;
     while (at < end && is_opener(*at)) at++;
     const char *core = at, *least = at;
-    *token = (TmToken){.before = between(start, core)};
+    *token = (TmToken){.before = tm_text_between(start, core)};
     while (at < end && !g_ascii_isspace(*at)) {
-        gboolean opens = is_quote(*at) && (at == core || !g_ascii_isalnum(at[-1]));
+        gboolean opens = tm_is_quote(*at) && (at == core || !g_ascii_isalnum(at[-1]));
         const char *closed = opens ? quotation_end(at, end) : NULL;
         if (closed) least = closed;
         token->quoted |= closed != NULL;
@@ -108,13 +100,13 @@ static const char *read_token(const char *at, const char *end, TmToken *token) {
     const char *core_end = at;
     while (core_end > least && is_closer(core_end[-1])) core_end--;
     /* The brackets of a call or an index belong to the name. */
-    TmText word = between(core, core_end);
+    TmText word = tm_text_between(core, core_end);
     while (core_end < at && ((*core_end == ')' && tm_word_holds(word, '(')) ||
                              (*core_end == ']' && tm_word_holds(word, '[')) ||
                              (*core_end == '>' && tm_word_holds(word, '<'))))
         core_end++;
-    token->core = between(core, core_end);
-    token->after = between(core_end, at);
+    token->core = tm_text_between(core, core_end);
+    token->after = tm_text_between(core_end, at);
     return at;
 }
 
@@ -146,7 +138,7 @@ void tm_sentence_split(const TmVocabulary *vocabulary, TmText message, TmText su
             subject.length && subject.data < at && start < subject.data + subject.length;
         if (!token->quoted) token->roles = roles_of(vocabulary, token->core);
         if (token->roles & TM_WORD_AFTER_NAME &&
-            !starts_phrase(vocabulary, between(token->core.data, end)))
+            !starts_phrase(vocabulary, tm_text_between(token->core.data, end)))
             token->roles &= ~TM_WORD_AFTER_NAME;
     }
 }

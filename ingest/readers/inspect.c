@@ -6,10 +6,6 @@
 #include "ingest/archive.h"
 #include "ingest/readers/look_ahead.h"
 
-static gboolean is_zip(TmText head) {
-    return tm_text_starts(head, "PK\3\4");
-}
-
 static gboolean is_header(const char *member) {
     return g_str_equal(member, "_journal/start.json") || g_str_equal(member, "header.json");
 }
@@ -17,7 +13,7 @@ static gboolean is_header(const char *member) {
 static gboolean recognises(const TmProbe *probe) {
     enum { FIRST_NAME_AT = 30 };
     TmText head = probe->head;
-    if (is_zip(head) && head.length > FIRST_NAME_AT)
+    if (tm_is_zip(head) && head.length > FIRST_NAME_AT)
         return g_str_has_suffix(probe->entry->name, ".eval") ||
                tm_text_starts(tm_text_of(head.data + FIRST_NAME_AT, head.length - FIRST_NAME_AT),
                               "_journal/start.json");
@@ -90,7 +86,7 @@ static gboolean read_document(TmReader *reader, TmInspectLog *log, GError **erro
 
 static gboolean read_log(TmReader *reader, GError **error) {
     TmInspectLog log = {0};
-    gboolean zipped = is_zip(tm_input_peek(reader->records.input, strlen("PK\3\4")));
+    gboolean zipped = tm_is_zip(tm_input_peek(reader->records.input, strlen("PK\3\4")));
     if (!(zipped ? read_zip : read_document)(reader, &log, error)) return FALSE;
     reader->records.line = 0;
     if (!log.has_samples)
