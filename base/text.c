@@ -62,7 +62,8 @@ TmText tm_text_tail(TmText text, gsize characters) {
 
 void tm_append_cut_mark(GString *out, gsize bytes) {
     char mark[2 * TM_CUT_MARK_MAX_CHARACTERS];
-    g_string_append_len(out, mark, g_snprintf(mark, sizeof mark, "\n[… %zu" CUT_MARK_END, bytes));
+    g_string_append_len(
+        out, mark, g_snprintf(mark, sizeof mark, TM_CUT_MARK_OPENING "%zu" CUT_MARK_END, bytes));
 }
 
 gboolean tm_text_was_cut(TmText text) {

@@ -67,6 +67,10 @@ static inline gboolean tm_continues_character(char byte) {
 TmText tm_text_head(TmText text, gsize characters);
 TmText tm_text_tail(TmText text, gsize characters);
 
+/* What stands in place of a secret begins so, and what the next function appends. */
+#define TM_MARK_OPENING "[REDACTED:"
+#define TM_CUT_MARK_OPENING "\n[… "
+
 /* Marks, on a line of its own, that `bytes` of a text were left out here. */
 void tm_append_cut_mark(GString *out, gsize bytes);
 gboolean tm_text_was_cut(TmText text);

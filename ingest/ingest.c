@@ -15,6 +15,7 @@ typedef struct {
     GHashTable *notes; /* that were told */
     gint64 runs;
     gint64 lines_before, file_problems; /* of the current file */
+    gint64 last_run_of_other_rules;
 } Ingest;
 
 void tm_ingested_clear(TmIngested *ingested) {
@@ -138,6 +139,7 @@ static gboolean read_paths(TmStore *store, const TmSecretRules *secrets, const T
     const TmIngestOptions *options = ingest->options;
     g_autoptr(TmCleaner) cleaner = tm_cleaner_new(secrets, rules);
     TmWriteOptions write = options->write;
+    write.last_run_of_other_rules = ingest->last_run_of_other_rules;
     write.advice = "--replace overwrites it";
     write.overrides = tm_clean_json(cleaner, write.overrides);
     write.defaults = tm_clean_json(cleaner, write.defaults);
@@ -174,13 +176,16 @@ gboolean tm_ingest(TmStore *store, const TmConfig *settings, const TmIngestOptio
                              .batches = g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(TmSecretRules) secrets = tm_secret_rules_new(settings, error);
     g_autoptr(TmRules) rules = secrets ? tm_rules_new(settings, error) : NULL;
-    gboolean other_rules = FALSE;
-    if (!rules || !tm_note_rules(store, secrets, rules, &other_rules, error)) return FALSE;
-    if (other_rules)
+    TmOtherRules others;
+    if (!rules || !tm_note_rules(store, secrets, rules, &others, error)) return FALSE;
+    if (others.in_force)
         options->warn("warning: the store was redacted and mined by other rules than today's; "
                       "`tracemine reindex` brings it up to date");
     g_autoptr(GHashTable) notes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Ingest ingest = {.options = options, .ingested = ingested, .notes = notes};
+    Ingest ingest = {.options = options,
+                     .ingested = ingested,
+                     .notes = notes,
+                     .last_run_of_other_rules = others.last_run};
     g_autoptr(TmQuery) last = tm_query(store, "ingest/last_run");
     gint64 last_key = 0;
     if (!tm_query_integer(last, &last_key, error)) return FALSE;

@@ -78,7 +78,6 @@ static gboolean copy_decisions(Merge *merge, GError **error) {
 
 gboolean tm_merge(const TmUpkeep *upkeep, const char *path, TmTally *tally, gint64 *conflicts,
                   GError **unreadable, GError **error) {
-    static const TmWriteOptions plain = {0};
     TmStore *store = upkeep->store;
     if (tm_store_is_at(store, path)) return TRUE;
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
@@ -87,8 +86,10 @@ gboolean tm_merge(const TmUpkeep *upkeep, const char *path, TmTally *tally, gint
     if (!other) return TRUE;
     g_autoptr(TmSecretRules) secrets = tm_secret_rules_new(upkeep->settings, error);
     g_autoptr(TmRules) rules = secrets ? tm_rules_new(upkeep->settings, error) : NULL;
-    if (!rules || !tm_note_rules(store, secrets, rules, NULL, error)) return FALSE;
-    g_autoptr(TmWriter) writer = tm_writer_new(store, rules, &plain);
+    TmOtherRules others;
+    if (!rules || !tm_note_rules(store, secrets, rules, &others, error)) return FALSE;
+    TmWriteOptions write = {.last_run_of_other_rules = others.last_run};
+    g_autoptr(TmWriter) writer = tm_writer_new(store, rules, &write);
     Merge merge = {.upkeep = upkeep, .other = other, .writer = writer, .tally = tally};
     tm_preparer_init(&merge.preparer, secrets, rules);
     gboolean copied = copy_runs(&merge, error) && copy_decisions(&merge, error);

@@ -22,7 +22,7 @@ TmRecorder *tm_recorder_new(TmStore *store, const TmConfig *settings,
     g_autoptr(TmRecorder) recorder = g_new0(TmRecorder, 1);
     if (!(recorder->secrets = tm_secret_rules_new(settings, error)) ||
         !(recorder->rules = tm_rules_new(settings, error)) ||
-        !tm_note_rules(store, recorder->secrets, recorder->rules, NULL, error))
+        !tm_note_rules(store, recorder->secrets, recorder->rules, &(TmOtherRules){0}, error))
         return NULL;
     for (; secret_values && *secret_values; secret_values++)
         tm_secret_rules_add_value(recorder->secrets, "env", *secret_values);

@@ -6,8 +6,6 @@
 #include "ingest/secret_rules.h"
 #include "ingest/secret_view.h"
 
-#define TM_MARK_OPENING "[REDACTED:"
-
 /* A secret's place in the source. */
 typedef struct {
     gsize start, end;

@@ -2,7 +2,7 @@
 
 #include "ingest/open_runs.h"
 #include "ingest/portable.h"
-#include "store/event_rows.h"
+#include "ingest/same_event.h"
 #include "store/events.h"
 
 /* A step this size fits SQLite's cache (see sql/store/write_mode.sql), and its runs are settled
@@ -17,6 +17,7 @@ struct TmWriter {
     TmOrigins *origins;
     TmOpenRuns *runs;
     TmEventRows *rows;
+    TmArena *scratch;
     gint64 began_us; /* 0 outside a transaction */
     gsize bytes, pieces;
 };
@@ -39,6 +40,7 @@ TmWriter *tm_writer_new(TmStore *store, const TmRules *rules, const TmWriteOptio
     writer->origins = tm_origins_new(store);
     writer->runs = tm_open_runs_new(store, rules, writer->origins);
     writer->rows = tm_event_rows_new(store);
+    writer->scratch = tm_arena_new();
     return writer;
 }
 
@@ -47,6 +49,7 @@ void tm_writer_free(TmWriter *writer) {
     tm_event_rows_free(writer->rows);
     tm_open_runs_free(writer->runs);
     tm_origins_free(writer->origins);
+    tm_arena_free(writer->scratch);
     g_free(writer);
 }
 
@@ -94,13 +97,20 @@ static gint64 id_at(const TmOpenRun *run, guint at) {
     return tm_event_id(run->key, g_array_index(run->known, TmKnownEvent, at).place);
 }
 
-/* An exported event has the stored bytes, but not the digest of the uncut original. */
+/* An exported event has the stored bytes, but not the digest of the uncut original. One that other
+ * rules redacted has neither, and that is a difference only where it is to be overwritten. */
 static gboolean is_stored_at(TmWriter *writer, const TmOpenRun *run, guint at,
-                             const TmReadyEvent *event, gboolean *same, GError **error) {
+                             const TmReadyEvent *event, Policy policy, gboolean *same,
+                             GError **error) {
     guint32 digest = g_array_index(run->known, TmKnownEvent, at).digest;
     if ((*same = digest == event->digest || !digest)) return TRUE;
-    TmEventRow row = row_of(event, id_at(run, at));
-    return tm_event_rows_equal(writer->rows, &row, same, error);
+    TmEventRow ours = row_of(event, 0), stored = {.id = id_at(run, at)};
+    tm_arena_reset(writer->scratch);
+    if (!tm_event_rows_load(writer->rows, writer->scratch, &stored, error)) return FALSE;
+    *same = tm_same_event(&ours, &stored) ||
+            (policy != OVERWRITE && run->key <= writer->options->last_run_of_other_rules &&
+             tm_same_event_but_for_marks(writer->scratch, &ours, &stored));
+    return TRUE;
 }
 
 static gboolean remove_at(TmWriter *writer, TmOpenRun *run, guint at, GError **error) {
@@ -125,7 +135,7 @@ static gboolean put_event(TmWriter *writer, const Arrival *arrival, const TmRead
     gboolean found = FALSE, same = FALSE;
     guint at = tm_open_run_find(run, event->fact.sequence, &found);
     if (found) {
-        if (!is_stored_at(writer, run, at, event, &same, error)) return FALSE;
+        if (!is_stored_at(writer, run, at, event, policy, &same, error)) return FALSE;
         if (!same && policy != OVERWRITE) report_contradiction(writer, arrival, event);
         if (same || policy != OVERWRITE) return TRUE;
         if (!remove_at(writer, run, at, error)) return FALSE;
@@ -181,7 +191,7 @@ static gboolean compare_accounts(TmWriter *writer, const Arrival *arrival, Polic
     gboolean all_same = arrival->count == run->known->len;
     for (guint i = 0; i < shared && first_other == shared; i++) {
         gboolean same = FALSE;
-        if (!is_stored_at(writer, run, i, &arrival->events[i], &same, error)) return FALSE;
+        if (!is_stored_at(writer, run, i, &arrival->events[i], *policy, &same, error)) return FALSE;
         all_same &= same;
         if (!same && i > 0) first_other = i;
     }

@@ -10,6 +10,7 @@ typedef struct {
     gboolean replace;         /* an event that contradicts the store replaces what is there */
     const char *advice;       /* what to say of such an event otherwise; may be NULL */
     const char *verdicts_for; /* the batch that verdicts without a run_id are to be joined to */
+    gint64 last_run_of_other_rules; /* see rules_version.h */
 } TmWriteOptions;
 
 typedef struct {

@@ -105,16 +105,21 @@ gboolean tm_event_rows_flush(TmEventRows *rows, GError **error) {
     return flushed;
 }
 
-gboolean tm_event_rows_equal(TmEventRows *rows, const TmEventRow *row, gboolean *equal,
-                             GError **error) {
+static TmText copy_of(TmArena *arena, TmText text) {
+    return text.data ? tm_text_of(tm_arena_copy(arena, text.data, text.length), text.length) : text;
+}
+
+gboolean tm_event_rows_load(TmEventRows *rows, TmArena *arena, TmEventRow *row, GError **error) {
     if (!tm_event_rows_flush(rows, error)) return FALSE;
     g_autoptr(TmQuery) query = tm_query(rows->store, "store/event");
     tm_bind_integer(query, ":id", row->id);
-    *equal = tm_query_next(query) && tm_column_integer(query, 0) == row->type &&
-             tm_column_integer(query, 1) == row->timestamp_ms &&
-             g_strcmp0(tm_column_string(query, 2), row->other_type) == 0 &&
-             g_strcmp0(tm_column_string(query, 3), row->payload.data) == 0 &&
-             g_strcmp0(tm_column_string(query, 4), row->text.data) == 0;
+    if (tm_query_next(query)) {
+        row->type = tm_column_integer(query, 0);
+        row->timestamp_ms = tm_column_integer(query, 1);
+        row->other_type = tm_arena_strdup(arena, tm_column_string(query, 2));
+        row->payload = copy_of(arena, tm_column_text(query, 3));
+        row->text = copy_of(arena, tm_column_text(query, 4));
+    }
     return tm_query_finish(query, error);
 }
 

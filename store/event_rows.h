@@ -29,9 +29,8 @@ void tm_event_rows_add(TmEventRows *rows, const TmEventRow *row);
 gboolean tm_event_rows_release(TmEventRows *rows, gboolean *written, GError **error);
 gboolean tm_event_rows_flush(TmEventRows *rows, GError **error);
 
-/* Whether the stored event with this id has the content of `row`. */
-gboolean tm_event_rows_equal(TmEventRows *rows, const TmEventRow *row, gboolean *equal,
-                             GError **error);
+/* Gives `row` the type, time and content of the stored event with its id. */
+gboolean tm_event_rows_load(TmEventRows *rows, TmArena *arena, TmEventRow *row, GError **error);
 gboolean tm_event_rows_remove(TmEventRows *rows, gint64 id, GError **error);
 /* Removes the texts that only removed events had. */
 gboolean tm_event_rows_sweep(TmEventRows *rows, GError **error);

@@ -135,6 +135,34 @@ class Upkeep(CommandTest):
             self.tables("ingest", "-", stdin="\n".join(map(json.dumps,
                                                            events)))["ingested"][0]["events"], 0)
 
+    def test_events_that_a_new_rule_redacts_are_no_conflict_but_changed_ones_are(self):
+        def events(run_id="r", opening="use", exit_code=0):
+            texts = [f"{opening} acme12345678", "acme12345678 " + "word " * 900,
+                     "word " * 450 + "acme12345678 " + "word " * 450, "x" * 81 + " acme12345678"]
+            return run_events(run_id, steps=[step for text in texts
+                                             for step in call("ls", text, exit_code)])
+
+        def assert_known():
+            self.assertIn("Nothing new", self.ingest(events()).stdout)
+            self.tracemine("merge", "other.db")
+            self.ingest(events(exit_code=1), status=2)
+
+        self.ingest(events())
+        self.write("tracemine.yaml", "redaction:\n  rules: ['acme\\d{8}']\n")
+        self.ingest(events(), "--db", "other.db")
+        assert_known()
+        self.ingest(events(opening="try"), status=2)
+        self.ingest(events(), "--db", "replaced.db", "--config", self.write("none.yaml", "{}"))
+        self.ingest(events(), "--db", "replaced.db", "--replace")
+        self.assertEqual(self.views(self.folder / "replaced.db"),
+                         self.views(self.folder / "other.db"))
+        self.tracemine("reindex")
+        assert_known()
+        later = events("later")
+        self.ingest(later)
+        later[2]["payload"]["output"] += " and more"
+        self.ingest(later, status=2)
+
     def test_reindex_gives_what_a_fresh_ingest_would_and_old_ids_still_lead_somewhere(self):
         events = night(batch="b") + [event for side in ("left", "right") for event in run_events(
             side, "fail", call("./make-widget", f"Error: widget {side} jammed", 1), batch="b")]
