@@ -2,8 +2,8 @@
 
 #include "base/config.h"
 
-#include <malloc.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 const char *const tm_outcome_names[] = {"pass", "fail", "invalid", "unjudged", NULL};
 
@@ -73,18 +73,13 @@ void tm_run_set_free(TmRunSet *set) {
 }
 
 void tm_run_set_expect(TmRunSet *set, guint count) {
-    enum { HUGE_PAGE_BYTES = 2 << 20 };
-    gsize bytes = count * sizeof(TmRun);
-    if (bytes < HUGE_PAGE_BYTES || set->runs->len) return;
+    enum { LEAST_BYTES = 1 << 20 };
+    gsize bytes = count * sizeof(TmRun), page = sysconf(_SC_PAGESIZE);
+    if (bytes < LEAST_BYTES || set->runs->len) return;
     g_array_set_size(g_array_set_size(set->runs, count), 0);
-    /* Faulting the memory in by small pages would take a fifth of all the time of `stats`. Huge
-     * ones need an aligned start, which GArray cannot be asked for. */
-    gsize room = malloc_usable_size(set->runs->data);
-    void *aligned = NULL;
-    if (posix_memalign(&aligned, HUGE_PAGE_BYTES, room)) return;
-    madvise(aligned, room, MADV_HUGEPAGE);
-    free(set->runs->data);
-    set->runs->data = aligned;
+    /* Faulting the memory in page by page would take a tenth of all the time of `stats`. */
+    char *start = set->runs->data;
+    madvise(start + -(guintptr)start % page, bytes - page, MADV_POPULATE_WRITE);
 }
 
 const TmCohort *tm_run_set_add_cohort(TmRunSet *set, const TmCohort *cohort) {
