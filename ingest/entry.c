@@ -3,8 +3,10 @@
 #include "base/error.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 struct TmMembers {
     GHashTable *files;   /* absolute path to GBytes */
@@ -34,9 +36,11 @@ static guint64 signature_of(const struct stat *status) {
     return tm_hash(tm_text_of((const char *)facts, sizeof facts), 0);
 }
 
-static TmEntry *on_disk(const char *path, const char *absolute, gboolean any_kind) {
+/* `folder` is a descriptor of the entry's folder, which saves walking the whole path; or -1. */
+static TmEntry *on_disk(int folder, const char *path, const char *absolute, gboolean any_kind) {
     struct stat status;
-    if (stat(path, &status) != 0) return NULL;
+    if (folder < 0 ? stat(path, &status) : fstatat(folder, strrchr(path, '/') + 1, &status, 0))
+        return NULL;
     if (!any_kind && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) return NULL;
     TmEntry *entry = entry_new(path, absolute);
     entry->is_folder = S_ISDIR(status.st_mode);
@@ -49,7 +53,7 @@ static TmEntry *on_disk(const char *path, const char *absolute, gboolean any_kin
 
 TmEntry *tm_entry_new(const char *path, GError **error) {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    TmEntry *entry = on_disk(path, absolute, TRUE);
+    TmEntry *entry = on_disk(-1, path, absolute, TRUE);
     if (!entry) tm_fail_errno(error, path);
     return entry;
 }
@@ -100,24 +104,24 @@ static char *joined(const char *folder, const char *name) {
     return g_strconcat(folder, g_str_has_suffix(folder, "/") ? "" : "/", name, NULL);
 }
 
-static TmEntry *find_exactly(const TmEntry *entry, const char *relative) {
+static TmEntry *find_exactly(const TmEntry *entry, int descriptor, const char *relative) {
     gboolean is_name = *relative && *relative != '.' && !strchr(relative, '/');
     g_autofree char *absolute = is_name ? joined(entry->absolute, relative)
                                         : g_canonicalize_filename(relative, entry->absolute);
     g_autofree char *path =
         strstr(relative, "..") ? g_strdup(absolute) : joined(entry->path, relative);
     return entry->members ? in_archive(entry->members, path, absolute)
-                          : on_disk(path, absolute, FALSE);
+                          : on_disk(descriptor, path, absolute, FALSE);
 }
 
 TmEntry *tm_entry_find(const TmEntry *entry, const char *relative) {
     static const char *const endings[] = {".gz", ".zst"};
     if (!entry->absolute || (!entry->members && !entry->inode)) return NULL;
     if (!entry->members && is_known_to_lack(entry, relative)) return NULL;
-    TmEntry *found = find_exactly(entry, relative);
+    TmEntry *found = find_exactly(entry, -1, relative);
     for (gsize i = 0; !found && i < G_N_ELEMENTS(endings); i++) {
         g_autofree char *packed = g_strconcat(relative, endings[i], NULL);
-        found = find_exactly(entry, packed);
+        found = find_exactly(entry, -1, packed);
     }
     return found;
 }
@@ -144,13 +148,15 @@ GStrv tm_entry_names(const TmEntry *folder, GError **error) {
 
 static void collect_files(const TmEntry *folder, GPtrArray *files) {
     g_auto(GStrv) names = tm_entry_names(folder, NULL);
+    int descriptor = folder->members ? -1 : open(folder->path, O_PATH | O_DIRECTORY | O_CLOEXEC);
     for (char **name = names; name && *name; name++) {
-        g_autoptr(TmEntry) entry = tm_entry_find(folder, *name);
+        g_autoptr(TmEntry) entry = find_exactly(folder, descriptor, *name);
         if (entry && !entry->is_folder)
             g_ptr_array_add(files, g_steal_pointer(&entry));
         else if (entry && (entry->members || !g_file_test(entry->path, G_FILE_TEST_IS_SYMLINK)))
             collect_files(entry, files);
     }
+    if (descriptor >= 0) close(descriptor);
 }
 
 GPtrArray *tm_entry_files(const TmEntry *folder) {

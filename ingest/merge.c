@@ -8,6 +8,7 @@
 #include "ingest/rules_version.h"
 #include "ingest/upkeep.h"
 #include "store/events.h"
+#include "store/streaming.h"
 #include "store/upkeep.h"
 
 enum { BATCH_BYTES = 1 << 20, MOST_CONFLICTS_SHOWN = 20 };
@@ -54,6 +55,8 @@ static gboolean copy_run(Merge *merge, gint64 key, TmArena *arena, GError **erro
 }
 
 static gboolean copy_runs(Merge *merge, GError **error) {
+    g_autoptr(TmStreaming) streaming G_GNUC_UNUSED =
+        tm_streaming_new(merge->upkeep->store, NULL, NULL);
     g_autoptr(TmArena) arena = tm_arena_new();
     g_autoptr(TmQuery) last = tm_query(merge->other, "ingest/last_run");
     gint64 total = 0;

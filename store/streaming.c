@@ -51,9 +51,9 @@ static void drop_new_pages(TmStreaming *streaming) {
 static int sync_file(sqlite3_file *file, int flags) {
     const Watched *watched = (const Watched *)file->pMethods;
     TmStreaming *streaming = watched->streaming;
-    streaming->on_wait(TRUE, streaming->context);
+    if (streaming->on_wait) streaming->on_wait(TRUE, streaming->context);
     int status = watched->own_methods->xSync(file, flags);
-    streaming->on_wait(FALSE, streaming->context);
+    if (streaming->on_wait) streaming->on_wait(FALSE, streaming->context);
     if (watched == &streaming->database) drop_new_pages(streaming);
     return status;
 }

@@ -2,7 +2,7 @@
 #pragma once
 #include "store/store.h"
 
-/* Called on the store's thread as it starts and stops waiting for the disk. */
+/* Called on the store's thread as it starts and stops waiting for the disk. It may be NULL. */
 typedef void (*TmDiskWait)(gboolean waits, void *context);
 
 typedef struct TmStreaming TmStreaming;
