@@ -60,7 +60,8 @@ static FileLabels labels_of_file(TmReader *reader) {
 static const TmJson *emit_written_call(TmReader *reader, const TmJson *reply) {
     TmText written = tm_text_after(tm_json_text(reply, "content"), "Action:");
     TmJson *call = written.length ? tm_json_read(reader->arena, tm_text_trim(written)) : NULL;
-    if (!tm_json_string(call, "name") || tm_json_equals(call, "name", "respond")) return NULL;
+    if (!call || !tm_json_string(call, "name") || tm_json_equals(call, "name", "respond"))
+        return NULL;
     tm_chat_emit_call(reader, TM_UNKNOWN, call);
     TmJson *calls = tm_json_new(reader->arena, TM_JSON_ARRAY);
     tm_json_link(calls, call);
