@@ -68,24 +68,17 @@ static char *write_escaped(char *to, const char *from, const char *end) {
     return to;
 }
 
-/* `before` and `after` are punctuation, or 0. */
-static inline void write_text_between(GString *out, char before, TmText text, char after) {
-    enum { PIECE_BYTES = 4096, LONGEST_ESCAPE = 6, PUNCTUATION_BYTES = 4 };
+void tm_json_write_text(GString *out, TmText text) {
+    enum { PIECE_BYTES = 4096, LONGEST_ESCAPE = 6 };
     gsize at = 0;
     do {
         gsize length = MIN(text.length - at, PIECE_BYTES);
-        char *to = reserve(out, length * LONGEST_ESCAPE + PUNCTUATION_BYTES);
-        if (!at && before) *to++ = before;
+        char *to = reserve(out, length * LONGEST_ESCAPE + 2);
         if (!at) *to++ = '"';
         if (length) to = write_escaped(to, text.data + at, text.data + at + length);
         if ((at += length) == text.length) *to++ = '"';
-        if (at == text.length && after) *to++ = after;
         advance(out, to);
     } while (at < text.length);
-}
-
-void tm_json_write_text(GString *out, TmText text) {
-    write_text_between(out, 0, text, 0);
 }
 
 void tm_json_write_real(GString *out, double real) {
@@ -141,7 +134,9 @@ void tm_json_write_object(GString *out, const TmJson *object, const TmJson *left
     char before = '{';
     TM_JSON_EACH (member, object) {
         if (member == left_out) continue;
-        write_text_between(out, before, tm_json_key(member), ':');
+        g_string_append_c(out, before);
+        tm_json_write_text(out, tm_json_key(member));
+        g_string_append_c(out, ':');
         tm_json_write(out, member);
         before = ',';
     }

@@ -77,7 +77,7 @@ void tm_run_set_expect(TmRunSet *set, guint count) {
     gsize bytes = count * sizeof(TmRun), page = sysconf(_SC_PAGESIZE);
     if (bytes < LEAST_BYTES || set->runs->len) return;
     g_array_set_size(g_array_set_size(set->runs, count), 0);
-    /* Faulting the memory in page by page would take a tenth of all the time of `stats`. */
+    /* One call is faster than a fault for each page. */
     char *start = set->runs->data;
     madvise(start + -(guintptr)start % page, bytes - page, MADV_POPULATE_WRITE);
 }
