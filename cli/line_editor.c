@@ -107,6 +107,8 @@ const char *tm_line_editor_read(TmLineEditor *editor, const char *prompt, gboole
     int count = 0;
     editor->prompt = prompt;
     editor->cancelled = FALSE;
+    /* libedit would prompt first: a Ctrl-C or Ctrl-D typed before it is ready would be lost. */
+    edit.el_set(editor->line, EL_PREP_TERM, 1);
     const char *line = edit.el_gets(editor->line, &count);
     *cancelled = editor->cancelled;
     return line;

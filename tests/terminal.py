@@ -33,13 +33,9 @@ class Terminal:
     def type(self, text):
         os.write(self.side, text.encode())
 
-    def until_editing(self):
-        """Wait for the line editor: a Ctrl-D typed before it takes the terminal over is lost."""
-        deadline = time.monotonic() + 60
-        while termios.tcgetattr(self.side)[3] & termios.ICANON:
-            if time.monotonic() > deadline:
-                raise AssertionError("no line editor took the terminal over")
-            time.sleep(0.01)
+    def is_editing(self):
+        """Whether a line editor has the terminal, and so gets Ctrl-C and Ctrl-D as keys."""
+        return not termios.tcgetattr(self.side)[3] & termios.ICANON
 
     def _read_more(self, deadline):
         if not select.select([self.side], [], [], max(0, deadline - time.monotonic()))[0]:

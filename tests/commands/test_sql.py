@@ -212,6 +212,7 @@ class Shell(SqlTest):
 
     def ask(self, shell, keys, answer):
         shell.until("tracemine> ")
+        self.assertTrue(shell.is_editing())
         shell.type(keys)
         shell.until(answer)
 
@@ -222,7 +223,6 @@ class Shell(SqlTest):
             self.ask(shell, "\x1b[A\n", "770")
             self.ask(shell, ".run never_p\t\n", "shop,8,1,1")
             self.ask(shell, "SELECT nope;\n", "no such column")
-            shell.until_editing()
             self.ask(shell, "\x04", "\n")
             shell.rest()
             self.assertEqual(shell.process.returncode, 0)
