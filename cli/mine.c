@@ -8,12 +8,12 @@
 
 enum { PATTERNS_ON_A_SCREEN = 10, DETAILS_ON_A_SCREEN = 3, ROWS_FOR_SCRIPTS = 50 };
 
-static gboolean review(TmCall *call, guint limit, GError **error) {
-    g_autoptr(TmRunSet) set = tm_call_select(call, error);
-    if (!set || !tm_estimate_costs(call->settings, set, error)) return FALSE;
+static gboolean review(TmCall *call, TmParts *parts, guint limit, GError **error) {
     g_auto(TmHarnessReview) found = {0};
-    if (!tm_review_harness(call->store, set, call->result->arena, &found, error)) return FALSE;
-    tm_add_harness_review(call->result, set, &found, limit);
+    if (!tm_estimate_costs_of_parts(call->settings, parts, error) ||
+        !tm_review_harness(call->store, parts, call->result->arena, &found, error))
+        return FALSE;
+    tm_add_harness_review(call->result, &found, limit);
     return TRUE;
 }
 
@@ -77,9 +77,9 @@ static gboolean run(TmCall *call, GError **error) {
                    : modes                 ? DETAILS_ON_A_SCREEN
                                            : PATTERNS_ON_A_SCREEN;
     if (!tm_call_limit(call, &limit, error)) return FALSE;
-    if (reviews) return review(call, limit, error);
     g_autoptr(TmParts) parts = tm_call_select_parts(call, error);
-    return parts && answer(call, parts, limit, error);
+    if (!parts) return FALSE;
+    return reviews ? review(call, parts, limit, error) : answer(call, parts, limit, error);
 }
 
 const TmCommand tm_command_mine = {

@@ -35,17 +35,13 @@ static gboolean read_ks(const TmCall *call, guint ks[MOST_KS + 1], GError **erro
     return TRUE;
 }
 
-static gboolean estimate_costs(const void *settings, TmRunSet *set, GError **error) {
-    return tm_estimate_costs(settings, set, error);
-}
-
 static gboolean run(TmCall *call, GError **error) {
     guint ks[MOST_KS + 1] = {0};
     TmStatsView view = {.all_ks = tm_call_has(call, "k"),
                         .limit = tm_call_is_brief(call) ? GROUPS_ON_A_SCREEN : G_MAXINT};
     if (!read_ks(call, ks, error) || !tm_call_limit(call, &view.limit, error)) return FALSE;
     g_autoptr(TmParts) parts = tm_call_select_parts(call, error);
-    if (!parts || !tm_parts_amend(parts, estimate_costs, call->settings, error)) return FALSE;
+    if (!parts || !tm_estimate_costs_of_parts(call->settings, parts, error)) return FALSE;
 
     gboolean pool_suites = tm_call_has(call, "pool-suites");
     g_auto(GStrv) keys =

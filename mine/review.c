@@ -31,11 +31,10 @@ static int by_cost(const void *left, const void *right) {
     return order ? order : descending(a->runs, b->runs);
 }
 
-static void add_class_costs(const TmRunSet *set, const TmClass *classes, GArray *list) {
-    TmClassCost costs[TM_CLASSES + 1];
-    for (TmClass class = 0; class <= TM_CLASSES; class ++)
-        costs[class] = (TmClassCost){class, 0, NAN, NAN, NAN};
-    for (guint i = 0; i < set->runs->len; i++) {
+static gboolean add_class_costs(TmStore *store, const TmRunSet *set, TmClassCost *costs,
+                                GError **error) {
+    g_autofree TmClass *classes = tm_load_classes(store, set, error);
+    for (guint i = 0; classes && i < set->runs->len; i++) {
         const TmRun *run = tm_run_at(set, i);
         TmClassCost *cost = &costs[classes[i]];
         cost->runs++;
@@ -44,9 +43,7 @@ static void add_class_costs(const TmRunSet *set, const TmClass *classes, GArray 
         add_if_known(&cost->tokens, (double)run->output_tokens);
         add_if_known(&cost->duration_ms, (double)run->duration_ms);
     }
-    for (TmClass class = 0; class < TM_CLASSES; class ++)
-        if (costs[class].runs) g_array_append_val(list, costs[class]);
-    g_array_sort(list, by_cost);
+    return classes != NULL;
 }
 
 typedef struct {
@@ -135,24 +132,10 @@ static int by_kind_and_name(const void *left, const void *right) {
     return a->kind != b->kind ? strcmp(a->kind, b->kind) : tm_compare_names(a->name, b->name);
 }
 
-static gboolean read_events(TmStore *store, const TmRunSet *set, TmArena *arena,
-                            TmHarnessReview *review, GError **error) {
-    g_autoptr(TmArena) scratch = tm_arena_new();
-    g_autoptr(GHashTable) checks = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) declared = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) durations = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    Reader reader = {review, arena, scratch, checks, declared, durations, {0, 0, TM_UNKNOWN}};
-    if (!tm_read_run_rows(store, "review/own_events", set, read_event, &reader, error) ||
-        !tm_read_run_rows(store, "review/borrowed_events", set, read_event, &reader, error))
-        return FALSE;
-    for (guint i = 0; i < durations->len; i++) {
-        GArray *times = durations->pdata[i];
-        g_array_index(review->checks, TmCheckUse, i).median_ms =
-            tm_median((double *)(void *)times->data, times->len);
-    }
-    g_array_sort(review->checks, by_time);
-    g_array_sort(review->declared, by_kind_and_name);
-    return TRUE;
+static gboolean read_events(TmStore *store, const TmRunSet *set, Reader *reader, GError **error) {
+    reader->started.time_ms = TM_UNKNOWN;
+    return tm_read_run_rows(store, "review/own_events", set, read_event, reader, error) &&
+           tm_read_run_rows(store, "review/borrowed_events", set, read_event, reader, error);
 }
 
 static int by_failures(const void *left, const void *right) {
@@ -165,7 +148,6 @@ static void add_cases(const TmRunSet *set, GArray *cases) {
     enum { PASSED = 1 << TM_OUTCOME_PASS, FAILED = 1 << TM_OUTCOME_FAIL };
     g_autofree guint *groups = tm_group_trials(set);
     g_autofree guint8 *seen = g_new0(guint8, set->runs->len + 1);
-    g_array_set_size(cases, set->case_count);
     for (guint i = 0; i < set->runs->len; i++) {
         const TmRun *run = tm_run_at(set, i);
         TmCaseRecord *record = &g_array_index(cases, TmCaseRecord, run->eval_case->number);
@@ -176,18 +158,57 @@ static void add_cases(const TmRunSet *set, GArray *cases) {
         record->setups += !before;
         record->mixed_setups += after != before && after == (PASSED | FAILED);
     }
-    g_array_sort(cases, by_failures);
 }
 
-gboolean tm_review_harness(TmStore *store, const TmRunSet *set, TmArena *arena,
+static void add_samples(const TmRunSet *set, TmArena *arena, TmRunList *samples, gboolean *met) {
+    for (guint i = 0; i < set->runs->len; i++) {
+        const TmRun *run = tm_run_at(set, i);
+        if (!met[run->cohort->number]) samples->runs[samples->count++] = tm_copy_run(arena, run);
+        met[run->cohort->number] = TRUE;
+    }
+}
+
+static void put_in_order(TmHarnessReview *review, const TmClassCost *costs,
+                         const GPtrArray *durations) {
+    for (TmClass class = 0; class < TM_CLASSES; class ++)
+        if (costs[class].runs) g_array_append_val(review->classes, costs[class]);
+    for (guint i = 0; i < durations->len; i++) {
+        GArray *times = durations->pdata[i];
+        g_array_index(review->checks, TmCheckUse, i).median_ms =
+            tm_median((double *)(void *)times->data, times->len);
+    }
+    g_array_sort(review->classes, by_cost);
+    g_array_sort(review->checks, by_time);
+    g_array_sort(review->declared, by_kind_and_name);
+    g_array_sort(review->cases, by_failures);
+}
+
+gboolean tm_review_harness(TmStore *store, const TmParts *parts, TmArena *arena,
                            TmHarnessReview *review, GError **error) {
+    const TmRunSet *set = parts->set;
     *review = (TmHarnessReview){g_array_new(FALSE, FALSE, sizeof(TmClassCost)),
                                 g_array_new(FALSE, FALSE, sizeof(TmCheckUse)),
                                 g_array_new(FALSE, FALSE, sizeof(TmDeclared)),
-                                g_array_new(FALSE, TRUE, sizeof(TmCaseRecord))};
-    g_autofree TmClass *classes = tm_load_classes(store, set, error);
-    if (!classes) return FALSE;
-    add_class_costs(set, classes, review->classes);
-    add_cases(set, review->cases);
-    return read_events(store, set, arena, review, error);
+                                g_array_new(FALSE, TRUE, sizeof(TmCaseRecord)),
+                                {tm_arena_new0(arena, const TmRun *, set->cohorts->len), 0},
+                                parts->run_count};
+    g_array_set_size(review->cases, set->case_count);
+    TmClassCost costs[TM_CLASSES + 1];
+    for (TmClass class = 0; class <= TM_CLASSES; class ++)
+        costs[class] = (TmClassCost){class, 0, NAN, NAN, NAN};
+    g_autofree gboolean *sampled = g_new0(gboolean, set->cohorts->len + 1);
+    g_autoptr(TmArena) scratch = tm_arena_new();
+    g_autoptr(GHashTable) checks = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) declared = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) durations = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    Reader reader = {review, arena, scratch, checks, declared, durations, {0}};
+    for (guint part = 0; part < parts->count; part++) {
+        if (!tm_parts_load(parts, part, error) || !add_class_costs(store, set, costs, error) ||
+            !read_events(store, set, &reader, error))
+            return FALSE;
+        add_cases(set, review->cases);
+        add_samples(set, arena, &review->samples, sampled);
+    }
+    put_in_order(review, costs, durations);
+    return TRUE;
 }

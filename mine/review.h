@@ -1,5 +1,6 @@
 /* What the monthly clean-up needs: where the money goes, and what no longer earns its keep. */
 #pragma once
+#include "base/parts.h"
 #include "stats/cases.h"
 #include "store/store.h"
 
@@ -29,15 +30,17 @@ typedef struct {
 } TmCaseRecord;
 
 typedef struct {
-    GArray *classes;  /* of TmClassCost, the dearest first */
-    GArray *checks;   /* of TmCheckUse, the slowest first */
-    GArray *declared; /* of TmDeclared, by kind and name */
-    GArray *cases;    /* of TmCaseRecord, the most often failed first */
+    GArray *classes;   /* of TmClassCost, the dearest first */
+    GArray *checks;    /* of TmCheckUse, the slowest first */
+    GArray *declared;  /* of TmDeclared, by kind and name */
+    GArray *cases;     /* of TmCaseRecord, the most often failed first */
+    TmRunList samples; /* a run of each cohort */
+    guint run_count;
 } TmHarnessReview;
 
 void tm_harness_review_clear(TmHarnessReview *review);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TmHarnessReview, tm_harness_review_clear)
 
-/* Names are kept in `arena`. */
-gboolean tm_review_harness(TmStore *store, const TmRunSet *set, TmArena *arena,
+/* Names are kept in `arena`. `parts` must outlive the review. */
+gboolean tm_review_harness(TmStore *store, const TmParts *parts, TmArena *arena,
                            TmHarnessReview *review, GError **error);

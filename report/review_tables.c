@@ -128,8 +128,7 @@ static void note_found(TmArena *arena, const char ***next, guint count, const ch
     if (count) *(*next)++ = tm_format_count(arena, count, noun);
 }
 
-void tm_add_harness_review(TmResult *result, const TmRunSet *set, const TmHarnessReview *review,
-                           guint limit) {
+void tm_add_harness_review(TmResult *result, const TmHarnessReview *review, guint limit) {
     TmArena *arena = result->arena;
     guint headline = result->parts->len;
     add_classes(result, review->classes, limit);
@@ -139,13 +138,13 @@ void tm_add_harness_review(TmResult *result, const TmRunSet *set, const TmHarnes
     note_found(arena, &next, add_idle_rules(result, review->declared, limit), "idle rule");
     note_found(arena, &next, add_cases(result, review->cases, TRUE, limit), "flaky case");
     note_found(arena, &next, add_cases(result, review->cases, FALSE, limit), "unpassed case");
-    if (!set->runs->len) return;
+    if (!review->run_count) return;
     g_autofree char *list = g_strjoinv(", ", (char **)found);
     const char *words = *list ? tm_arena_printf(arena, "To look at: %s.", list)
                               : "No check or rule is idle, and no case is flaky or never passed.";
     g_array_insert_vals(result->parts, headline, &(TmPart){TM_PART_HEADLINE, words, NULL}, 1);
-    tm_result_say(result, TM_PART_HINT, "%s: %s.", tm_format_count(arena, set->runs->len, "run"),
-                  tm_describe_runs(arena, tm_run_list(arena, set, 0, set->runs->len)));
+    tm_result_say(result, TM_PART_HINT, "%s: %s.", tm_format_count(arena, review->run_count, "run"),
+                  tm_describe_runs(arena, review->samples));
 }
 
 static void add_similar_row(TmTable *table, guint number, const TmSimilar *group,

@@ -6,8 +6,7 @@
 
 /* The tables `classes`, `slow_checks`, `idle_checks`, `idle_rules`, `flaky_cases` and
  * `unpassed_cases`. */
-void tm_add_harness_review(TmResult *result, const TmRunSet *set, const TmHarnessReview *review,
-                           guint limit);
+void tm_add_harness_review(TmResult *result, const TmHarnessReview *review, guint limit);
 
 /* The table `similar`, of those of `groups` (TmSimilar) that have several members. `limit`
  * counts groups and their members, and `patterns` is how many there were to group. */

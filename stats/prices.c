@@ -21,3 +21,11 @@ gboolean tm_estimate_costs(const TmConfig *settings, TmRunSet *set, GError **err
     }
     return TRUE;
 }
+
+static gboolean amend_costs(const void *settings, TmRunSet *set, GError **error) {
+    return tm_estimate_costs(settings, set, error);
+}
+
+gboolean tm_estimate_costs_of_parts(const TmConfig *settings, TmParts *parts, GError **error) {
+    return tm_parts_amend(parts, amend_costs, settings, error);
+}

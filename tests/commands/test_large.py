@@ -23,6 +23,7 @@ def trial(draw, night, case, harness, number):
     steps = call("ls") * draw.randrange(3) + missing("cause") * caused + missing("hard") * hard
     steps += missing("old") * (night < 2 and draw.random() < 0.5)
     steps += [("semantic_reviewed", {"scores": {f"s{case % 3}": draw.random()}})]
+    steps += [("verification_passed", {"check": f"lint-{case % 2}", "duration_ms": case + number})]
     passed = not hard and not caused and draw.random() < (0.3 if night < 2 else 0.9)
     labels = {} if case % 8 == 5 else {"case_id": f"c{case}"}
     events = run_events(
@@ -80,7 +81,8 @@ class Parts(CommandTest):
         keys = ("harness", "batch", "case", "date,trial", "outcome")
         for words in [*(("stats", "--by", key) for key in keys), ("mine",), ("mine", "--similar"),
                       ("mine", pattern, "--limit", "4"), ("mine", "Missing Python module"),
-                      ("mine", "--batch", "latest"), ("mine", pattern, "--batch", "latest")]:
+                      ("mine", "--batch", "latest"), ("mine", pattern, "--batch", "latest"),
+                      ("mine", "--review", "--limit", "0")]:
             whole = self.tables(*words)
             for size in ("1", "50", "500"):
                 self.assert_alike(self.tables(*words, env={"TRACEMINE_RUNS_IN_MEMORY": size}),
