@@ -48,7 +48,7 @@ const TmCommand tm_command_compare = {
     .options =
         (const TmOption[]){TM_POOL_OPTION,
                            TM_POOL_SUITES_OPTION,
-                           {"limit", "N", "Show every table, with this many rows; 0 for all", 0},
+                           {"limit", "N", "Show every table, with this many rows; 0 for all", 'n'},
                            {0}},
     .run = run,
 };

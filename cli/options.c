@@ -138,10 +138,31 @@ gboolean tm_call_limit(const TmCall *call, gint64 *limit, GError **error) {
     return TRUE;
 }
 
+static const TmOption *option_of_letter(const GPtrArray *options, char letter) {
+    for (guint i = 0; i < options->len; i++)
+        if (((const TmOption *)options->pdata[i])->letter == letter) return options->pdata[i];
+    return NULL;
+}
+
+/* GOption reads -j4 as two options, and does not say which one it did not know. */
+static gboolean check_letter(const TmCommand *command, const char *word, GError **error) {
+    g_autoptr(GPtrArray) options = tm_command_options(command);
+    const TmOption *option = option_of_letter(options, word[1]);
+    if (option && !word[2]) return TRUE;
+    if (option && option->value && g_ascii_isdigit(word[2]))
+        return tm_fail(error, TM_ERROR_USAGE, "%s: put a space between -%c and its value", word,
+                       word[1]);
+    return tm_fail(error, TM_ERROR_USAGE, "%s has no option %s; see `tracemine %s --help`",
+                   command->name, word, command->name);
+}
+
 static gboolean fail_unknown_option(const TmCall *call, char **words, GError **error) {
     g_autofree const char **names =
         (const char **)g_hash_table_get_keys_as_array(call->options, NULL);
     for (; *words; words++) {
+        if (**words == '-' && g_ascii_isalpha((*words)[1]) &&
+            !check_letter(call->command, *words, error))
+            return FALSE;
         if (!g_str_has_prefix(*words, "--")) continue;
         g_autofree char *typed = g_strndup(*words + 2, strcspn(*words + 2, "="));
         if (g_strv_contains(names, typed)) continue;

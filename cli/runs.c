@@ -5,7 +5,7 @@
 enum { RUNS_ON_A_SCREEN = 15 };
 
 static const TmOption options[] = {
-    {"limit", "N", "List at most N (default: 15 for people, all in JSON and CSV; 0 for all)", 0},
+    {"limit", "N", "List at most N (default: 15 for people, all in JSON and CSV; 0 for all)", 'n'},
     {"sort", "date|duration|cost|calls|errors", "What to list the greatest of first", 0},
     {"needs-review", NULL, "Only runs that wait for a person's verdict", 0},
     {0}};

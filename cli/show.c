@@ -9,7 +9,7 @@ static const TmOption options[] = {
     {"full", NULL, "Show every step whole, with all the text that is stored", 0},
     {"diff", NULL, "Print the run's final diff", 0},
     {"limit", "N", "Fold a long run to N steps, failures first (default: a screenful; 0 for all)",
-     0},
+     'n'},
     {0}};
 
 static gboolean show_diff(TmCall *call, gint64 key, GError **error) {

@@ -81,7 +81,7 @@ const TmCommand tm_command_stats = {
                            TM_POOL_SUITES_OPTION,
                            {"limit", "N",
                             "Show this many groups; 0 for all (default: 15, in JSON and CSV all)",
-                            0},
+                            'n'},
                            {0}},
     .run = run,
 };

@@ -85,3 +85,5 @@ class Output(CommandTest):
     def test_slips_get_a_suggestion(self):
         self.assertIn("did you mean 'runs'", self.tracemine("rnus", status=2).stderr)
         self.assertIn("did you mean --limit", self.tracemine("runs", "--limt=1", status=2).stderr)
+        self.assertIn("space between -n and", self.tracemine("runs", "-n5", status=2).stderr)
+        self.assertIn("no option -z;", self.tracemine("runs", "-n", "5", "-z", status=2).stderr)
