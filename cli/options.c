@@ -144,7 +144,7 @@ static const TmOption *option_of_letter(const GPtrArray *options, char letter) {
     return NULL;
 }
 
-/* GOption reads -j4 as two options, and does not say which one it did not know. */
+/* GOption reads -j4 as two options. */
 static gboolean check_letter(const TmCommand *command, const char *word, GError **error) {
     g_autoptr(GPtrArray) options = tm_command_options(command);
     const TmOption *option = option_of_letter(options, word[1]);
@@ -156,10 +156,12 @@ static gboolean check_letter(const TmCommand *command, const char *word, GError 
                    command->name, word, command->name);
 }
 
-static gboolean fail_unknown_option(const TmCall *call, char **words, GError **error) {
+/* Says more than GOption's `fault` where it can. */
+static gboolean explain_fault(const TmCall *call, char **words, const GError *fault,
+                              GError **error) {
     g_autofree const char **names =
         (const char **)g_hash_table_get_keys_as_array(call->options, NULL);
-    for (; *words; words++) {
+    for (; *words && !g_str_equal(*words, "--"); words++) {
         if (**words == '-' && g_ascii_isalpha((*words)[1]) &&
             !check_letter(call->command, *words, error))
             return FALSE;
@@ -173,8 +175,7 @@ static gboolean fail_unknown_option(const TmCall *call, char **words, GError **e
         return tm_fail(error, TM_ERROR_USAGE, "%s has no option --%s; see `tracemine %s --help`",
                        call->command->name, typed, call->command->name);
     }
-    return tm_fail(error, TM_ERROR_USAGE, "unknown option; see `tracemine %s --help`",
-                   call->command->name);
+    return tm_fail(error, TM_ERROR_USAGE, "%s", fault->message);
 }
 
 static gboolean parse_words(TmCall *call, char **words, GError **error) {
@@ -200,9 +201,7 @@ static gboolean parse_words(TmCall *call, char **words, GError **error) {
     g_auto(GStrv) copy = g_strdupv(words);
     g_autoptr(GError) fault = NULL;
     if (!g_option_context_parse_strv(parser, &copy, &fault))
-        return fault->code == G_OPTION_ERROR_UNKNOWN_OPTION
-                   ? fail_unknown_option(call, words, error)
-                   : tm_fail(error, TM_ERROR_USAGE, "%s", fault->message);
+        return explain_fault(call, words, fault, error);
     if (!call->arguments) call->arguments = g_new0(char *, 1);
     call->argument_count = g_strv_length(call->arguments);
     return TRUE;
