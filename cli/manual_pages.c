@@ -48,7 +48,7 @@ static void append_roff_command(GString *out, const TmCommand *command) {
 
 void tm_manual_roff(GString *out) {
     g_string_append(out, ".TH TRACEMINE 1 \"\" \"tracemine " TM_VERSION "\" \"User Commands\"\n"
-                         ".nh\n.ad l\n"
+                         ".nh\n.ad l\n.ds AD l\n" /* groff 1.23 goes back to AD at each heading */
                          ".SH NAME\ntracemine \\- mine the runs of coding agents\n"
                          ".SH SYNOPSIS\n\\fBtracemine\\fR [\\fB\\-\\-db\\fR \\fIFILE\\fR] "
                          "\\fICOMMAND\\fR [\\fIOPTION\\fR...]\n"
