@@ -59,7 +59,8 @@ static gboolean run_command(TmCall *call, GError **error) {
     if (flags & (TM_READS_STORE | TM_WRITES_STORE | TM_CREATES_STORE) &&
         !tm_call_open_store(call, mode, error))
         return FALSE;
-    if (!call->command->run(call, error)) return FALSE;
+    gboolean done = call->command->run(call, error);
+    if (!tm_store_check_unchanged(call->store, error) || !done) return FALSE;
     tm_progress_end();
     if (flags & TM_PRINTS_ITSELF && !call->result->parts->len) return TRUE;
     if (call->output.format == TM_OUTPUT_CSV) warn_of_words(call->result);

@@ -22,28 +22,31 @@ static gboolean merge(TmCall *call, GError **error) {
                                        {"events", "new events", TM_STYLE_NUMBER, 0},
                                        {"known_runs", "known runs", TM_STYLE_NUMBER, 0},
                                        {"conflicts", NULL, TM_STYLE_NUMBER, 0},
+                                       {"decisions", NULL, TM_STYLE_NUMBER, 0},
                                        {0}};
     TmUpkeep upkeep = tm_call_upkeep(call);
     tm_result_say(call->result, TM_PART_HEADLINE, "Merged into %s:", call->store_path);
     TmTable *table = tm_result_add_table(call->result, "merged", NULL, columns);
     for (char **path = call->arguments; *path; path++) {
-        TmTally tally = {0};
-        gint64 conflicts = 0;
+        TmMerged merged = {0};
         g_autoptr(GError) unreadable = NULL;
-        if (!tm_merge(&upkeep, *path, &tally, &conflicts, &unreadable, error)) return FALSE;
-        if (unreadable || conflicts) call->status = TM_EXIT_ERROR;
+        if (!tm_merge(&upkeep, *path, &merged, &unreadable, error)) return FALSE;
+        if (unreadable || merged.conflicts) call->status = TM_EXIT_ERROR;
         if (unreadable) {
             tm_warn("%s", unreadable->message);
             continue;
         }
         tm_table_add_row(table);
         tm_table_put_text(table, "store", *path);
-        tm_table_put_integer(table, "runs", tally.runs - tally.verdicts);
-        tm_table_put_integer(table, "verdicts", tally.verdicts);
-        tm_table_put_integer(table, "events", tally.events);
-        tm_table_put_integer(table, "known_runs", tally.known_runs);
-        tm_table_put_integer(table, "conflicts", conflicts);
+        tm_table_put_integer(table, "runs", merged.tally.runs - merged.tally.verdicts);
+        tm_table_put_integer(table, "verdicts", merged.tally.verdicts);
+        tm_table_put_integer(table, "events", merged.tally.events);
+        tm_table_put_integer(table, "known_runs", merged.tally.known_runs);
+        tm_table_put_integer(table, "conflicts", merged.conflicts);
+        tm_table_put_integer(table, "decisions", merged.decisions);
     }
+    if (!table->rows->len)
+        tm_result_say(call->result, TM_PART_SENTENCE, "Nothing: no store could be read.");
     return check_nights(call, error);
 }
 

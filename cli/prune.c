@@ -2,9 +2,25 @@
 #include "cli/upkeep.h"
 #include "report/upkeep_tables.h"
 
+static TmPruneKind kind_of(const TmCall *call) {
+    if (!tm_call_has(call, "runs")) return TM_PRUNE_TEXTS;
+    return g_strv_contains(tm_call_texts(call, "batch"), "latest") ? TM_PRUNE_LATEST_RUNS
+                                                                   : TM_PRUNE_RUNS;
+}
+
+static GArray *select_keys(TmCall *call, TmPruneKind kind, GError **error) {
+    gboolean cut_short = FALSE;
+    if (!tm_prune_was_cut_short(call->store, kind, &cut_short, error)) return NULL;
+    if (!cut_short) return tm_call_select_keys(call, error);
+    tm_result_say(
+        call->result, TM_PART_HEADLINE,
+        "The last removal of the latest batch was cut short once its runs had gone. With --yes this only finishes it, and removes no more.");
+    return g_array_new(FALSE, FALSE, sizeof(gint64));
+}
+
 static gboolean prune(TmCall *call, GError **error) {
     TmArena *arena = call->result->arena;
-    TmPruneKind kind = tm_call_has(call, "runs") ? TM_PRUNE_RUNS : TM_PRUNE_TEXTS;
+    TmPruneKind kind = kind_of(call);
     gint64 before_ms = TM_UNKNOWN;
     if (!tm_call_time(call, "before", &before_ms, error)) return FALSE;
     if (before_ms != TM_UNKNOWN)
@@ -16,11 +32,11 @@ static gboolean prune(TmCall *call, GError **error) {
             "say what is to go: --before DATE for old texts, or --runs with a selection such as --batch NAME");
     gboolean confirmed = tm_call_has(call, "yes");
     if (!tm_call_open_store(call, confirmed ? TM_STORE_WRITE : TM_STORE_READ, error)) return FALSE;
-    g_autoptr(GArray) keys = tm_call_select_keys(call, error);
+    g_autoptr(GArray) keys = select_keys(call, kind, error);
     TmUpkeep upkeep = tm_call_upkeep(call);
     return keys &&
            tm_add_pruning(call->result, call->store,
-                          (TmPruning){keys, kind == TM_PRUNE_RUNS, confirmed}, error) &&
+                          (TmPruning){keys, kind != TM_PRUNE_TEXTS, confirmed}, error) &&
            (!confirmed || tm_prune(&upkeep, keys, kind, error));
 }
 

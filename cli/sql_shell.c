@@ -61,7 +61,8 @@ static void run_entry(TmCall *call, const char *entry, const TmJson *parameters)
     gboolean done = *entry == '.' ? run_dot_command(call, entry, &error)
                                   : tm_rows_stream(call->store, entry, parameters, &call->output,
                                                    tm_print, &error);
-    if (!tm_print_flush(done ? &error : NULL) || !done)
+    done = tm_print_flush(done ? &error : NULL) && done;
+    if (!tm_store_check_unchanged(call->store, &error) || !done)
         tm_warn("%s", interrupted ? "Interrupted." : error->message);
 }
 

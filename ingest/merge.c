@@ -18,15 +18,14 @@ typedef struct {
     TmStore *other;
     TmPreparer preparer;
     TmWriter *writer;
-    TmTally *tally;
-    gint64 conflicts;
+    TmMerged *merged;
 } Merge;
 
 static gboolean write_batch(Merge *merge, GError **error) {
     TmBatch *batch = merge->preparer.batch;
-    if (!tm_writer_add(merge->writer, batch, merge->tally, error)) return FALSE;
+    if (!tm_writer_add(merge->writer, batch, &merge->merged->tally, error)) return FALSE;
     for (guint i = 0; i < batch->problems->len; i++)
-        if (++merge->conflicts <= MOST_CONFLICTS_SHOWN)
+        if (++merge->merged->conflicts <= MOST_CONFLICTS_SHOWN)
             merge->upkeep->warn("%s: %s", tm_store_path(merge->other),
                                 g_array_index(batch->problems, TmProblem, i).cause);
     tm_batch_clear(batch);
@@ -37,15 +36,6 @@ static gboolean copy_run(Merge *merge, gint64 key, TmArena *arena, GError **erro
     TmPortableRun run = {0};
     if (!tm_portable_load(merge->other, key, arena, &run, error)) return FALSE;
     g_autoptr(GArray) events = run.events;
-    /* What pruning left of its events would contradict the whole ones. */
-    if (tm_json_get(run.portable, "pruned")) {
-        g_autoptr(TmQuery) ours = tm_query(merge->upkeep->store, "ingest/run");
-        tm_bind_string(ours, ":run_id", run.run_id);
-        gint64 our_key = TM_UNKNOWN;
-        if (!tm_query_integer(ours, &our_key, error)) return FALSE;
-        merge->tally->known_runs += our_key != TM_UNKNOWN;
-        if (our_key != TM_UNKNOWN) return TRUE;
-    }
     TmSink *sink = &merge->preparer.sink;
     for (guint i = 0; i < events->len; i++)
         sink->event(sink, &g_array_index(events, TmStoredEvent, i).event, 0);
@@ -76,29 +66,38 @@ static gboolean copy_decisions(Merge *merge, GError **error) {
     TmStore *store = merge->upkeep->store;
     g_autoptr(TmColumnCleaner) columns G_GNUC_UNUSED =
         tm_column_cleaner_new(store, merge->preparer.cleaner);
-    return tm_store_script_with(store, merge->other, "merge/decisions", error);
+    if (!tm_store_script_with(store, merge->other, "merge/decisions", error)) return FALSE;
+    g_autoptr(TmQuery) outcome = tm_query(store, "merge/outcome");
+    while (tm_query_next(outcome)) {
+        merge->merged->decisions += tm_column_integer(outcome, 0);
+        if (tm_column_string(outcome, 1))
+            merge->upkeep->warn("%s: %s", tm_store_path(merge->other),
+                                tm_column_string(outcome, 1));
+    }
+    return tm_query_finish(outcome, error);
 }
 
-gboolean tm_merge(const TmUpkeep *upkeep, const char *path, TmTally *tally, gint64 *conflicts,
-                  GError **unreadable, GError **error) {
+gboolean tm_merge(const TmUpkeep *upkeep, const char *path, TmMerged *merged, GError **unreadable,
+                  GError **error) {
     TmStore *store = upkeep->store;
-    if (tm_store_is_at(store, path)) return TRUE;
+    if (tm_store_is_at(store, path))
+        return upkeep->warn("%s: note: this is the store itself", path), TRUE;
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return !tm_fail(unreadable, TM_ERROR_NOT_FOUND, "%s: no such file", path);
     g_autoptr(TmStore) other = tm_store_open(path, TM_STORE_READ, unreadable);
-    if (!other) return TRUE;
+    if (!other || !tm_store_check_whole(other, unreadable)) return TRUE;
     g_autoptr(TmSecretRules) secrets = tm_secret_rules_new(upkeep->settings, error);
     g_autoptr(TmRules) rules = secrets ? tm_rules_new(upkeep->settings, error) : NULL;
     TmOtherRules others;
     if (!rules || !tm_note_rules(store, secrets, rules, &others, error)) return FALSE;
     TmWriteOptions write = {.last_run_of_other_rules = others.last_run};
     g_autoptr(TmWriter) writer = tm_writer_new(store, rules, &write);
-    Merge merge = {.upkeep = upkeep, .other = other, .writer = writer, .tally = tally};
+    Merge merge = {.upkeep = upkeep, .other = other, .writer = writer, .merged = merged};
     tm_preparer_init(&merge.preparer, secrets, rules);
     gboolean copied = copy_runs(&merge, error) && copy_decisions(&merge, error);
     tm_preparer_clear(&merge.preparer);
-    *conflicts = merge.conflicts;
     return copied && tm_store_script_with(store, other, "merge/tables", error) &&
            tm_join_verdicts(store, rules, &(TmJoinOptions){upkeep->warn, upkeep->progress},
-                            &(TmJoined){0}, error);
+                            &(TmJoined){0}, error) &&
+           tm_store_check_unchanged(other, error);
 }

@@ -76,7 +76,7 @@ static gboolean load(TmOpenRuns *runs, TmOpenRun *run, GError **error) {
     if (!(run->has_row = tm_query_next(row))) return tm_query_finish(row, error);
     run->key = tm_column_integer(row, 0);
     run->rank = (int)tm_column_integer(row, 1);
-    run->is_pruned = tm_column_integer(row, 2) != 0;
+    run->is_pruned |= tm_column_integer(row, 2) != 0;
     run->stored_batch = tm_arena_strdup(runs->arena, tm_column_string(row, 3));
 
     g_autoptr(TmQuery) events = tm_query(runs->store, "ingest/known_events");

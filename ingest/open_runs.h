@@ -27,7 +27,8 @@ typedef struct {
     guint kept_facts; /* those after these still point into the batch */
     guint32 next_place;
     gint64 checked_in; /* the last transaction in which this was seen to agree with the store */
-    gboolean has_row, is_pruned;
+    gboolean has_row;
+    gboolean is_pruned;                 /* in the store, or in the export that is arriving */
     gboolean changed;                   /* in this transaction */
     gboolean counted, counted_as_known; /* in the tally */
     gboolean finished;                  /* its run_finished has come */

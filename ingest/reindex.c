@@ -118,7 +118,7 @@ gboolean tm_reindex(const TmUpkeep *upkeep, TmReindexed *reindexed, GError **err
     TmStore *store = upkeep->store;
     g_autoptr(TmSecretRules) secrets = tm_secret_rules_new(upkeep->settings, error);
     g_autoptr(TmRules) rules = secrets ? tm_rules_new(upkeep->settings, error) : NULL;
-    if (!rules) return FALSE;
+    if (!rules || !tm_store_check_whole(store, error)) return FALSE;
     g_autoptr(TmCleaner) cleaner = tm_cleaner_new(secrets, rules);
     g_autoptr(TmEventRows) rows = tm_event_rows_new(store);
     g_autoptr(TmDeriver) deriver = tm_deriver_new(store, rules);

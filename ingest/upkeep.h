@@ -22,12 +22,22 @@ typedef struct {
 /* Redacts all that is stored by today's rules, and derives everything again. */
 gboolean tm_reindex(const TmUpkeep *upkeep, TmReindexed *reindexed, GError **error);
 
-/* Adds the runs, verdicts, labels and proposals of the store at `path`, which is only read.
- * `conflicts` counts the events that contradict ours; ours are kept. If it cannot be opened,
- * only `unreadable` is set. */
-gboolean tm_merge(const TmUpkeep *upkeep, const char *path, TmTally *tally, gint64 *conflicts,
-                  GError **unreadable, GError **error);
+typedef struct {
+    TmTally tally;
+    gint64 decisions; /* labels, corrections by `relabel` and proposals that are new or newer */
+    gint64 conflicts; /* events that contradict ours; ours are kept */
+} TmMerged;
 
-typedef enum { TM_PRUNE_TEXTS, TM_PRUNE_RUNS } TmPruneKind;
+/* Adds the runs, verdicts, labels and proposals of the store at `path`, which is only read. If it
+ * cannot be opened or is damaged, only `unreadable` is set. */
+gboolean tm_merge(const TmUpkeep *upkeep, const char *path, TmMerged *merged, GError **unreadable,
+                  GError **error);
+
+/* Once the latest batch has gone another is the latest, so that kind is not simply done again. */
+typedef enum { TM_PRUNE_TEXTS, TM_PRUNE_RUNS, TM_PRUNE_LATEST_RUNS } TmPruneKind;
 
 gboolean tm_prune(const TmUpkeep *upkeep, const GArray *keys, TmPruneKind kind, GError **error);
+
+/* Whether pruning of this kind was cut short once its runs had gone. To finish it, give tm_prune()
+ * no keys. */
+gboolean tm_prune_was_cut_short(TmStore *store, TmPruneKind kind, gboolean *was, GError **error);

@@ -282,6 +282,8 @@ static gboolean describe_new_run(TmWriter *writer, TmOpenRun *run, const TmRunHe
                                  GError **error) {
     TmArena *arena = tm_open_runs_arena(writer->runs);
     const TmWriteOptions *options = writer->options;
+    /* What pruning left of a run's events would contradict the whole ones. */
+    run->is_pruned |= run->has_row && tm_json_member(head->exported, "pruned");
     if (run->has_row || (run->known->len && !head->exported)) return TRUE;
     if (head->exported) {
         tm_portable_read(tm_json_copy(arena, head->exported), arena, &run->record, &run->rank,

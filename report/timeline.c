@@ -250,11 +250,14 @@ static gboolean add_heading(TmResult *result, TmStore *store, gint64 key, const 
     g_autoptr(TmQuery) query = tm_query(store, "report/run_labels");
     tm_bind_integer(query, ":run", key);
     const TmJson *run = tm_query_next(query) ? tm_column_json(query, 0, result->arena) : NULL;
+    gboolean pruned = run && tm_column_integer(query, 1);
     if (!tm_query_finish(query, error)) return FALSE;
     tm_result_say(result, TM_PART_HEADLINE, "Run %s: %s", steps->cause.run_id,
                   tm_json_string(run, "outcome"));
     say_facts(result, run);
     say_cause(result, steps);
+    if (pruned)
+        tm_result_say(result, TM_PART_SENTENCE, "Its messages, calls and outputs were pruned.");
     add_run_table(result, run);
     return TRUE;
 }

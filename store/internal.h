@@ -10,6 +10,7 @@ struct TmStore {
     char *path;
     char *uri;
     struct stat file;
+    gboolean is_frozen;  /* it is read without locks */
     int descriptor;      /* -1, or one of our own; closing it before `db` would drop its locks */
     GHashTable *queries; /* by name */
     struct TmLoader *loader; /* while tm_select() runs */
@@ -32,6 +33,7 @@ TmStore *tm_store_connect(const char *path, const char *uri, GError **error);
 
 /* Sets `error` from the connection's last fault, in words that say what to do. Returns FALSE. */
 gboolean tm_store_fail(TmStore *store, const char *doing, GError **error);
+gboolean tm_store_check_writable(const char *path, GError **error);
 gboolean tm_store_execute(TmStore *store, const char *sql, const char *doing, GError **error);
 
 /* A query for one use, from a single statement that was put together at run time. */

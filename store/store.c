@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,32 +14,6 @@
 #define APPLICATION_BYTES "TrMn"
 
 enum { HEADER_BYTES = 100, APPLICATION_ID_AT = 68, WAIT_FOR_WRITERS_MS = 10 * 60 * 1000 };
-
-gboolean tm_store_fail(TmStore *store, const char *doing, GError **error) {
-    const char *cause = sqlite3_errmsg(store->db), *path = store->path;
-    int system_error = sqlite3_system_errno(store->db);
-    if (sqlite3_extended_errcode(store->db) == SQLITE_IOERR_WRITE)
-        cause = "writing failed, as it does when the disk or a quota is full";
-    switch (sqlite3_errcode(store->db) & 0xFF) {
-    case SQLITE_FULL:
-        return tm_fail(error, TM_ERROR_STORE,
-                       "%s: the disk is full; what was stored before is safe", path);
-    case SQLITE_READONLY: return tm_fail(error, TM_ERROR_STORE, "%s: the store is read-only", path);
-    case SQLITE_CORRUPT:
-    case SQLITE_NOTADB:
-        return tm_fail(error, TM_ERROR_STORE,
-                       "%s: the store is damaged (%s); restore a copy, or ingest the runs into a "
-                       "new store",
-                       path, cause);
-    case SQLITE_BUSY:
-        return tm_fail(error, TM_ERROR_STORE, "%s: another program keeps the store locked", path);
-    case SQLITE_IOERR:
-    case SQLITE_CANTOPEN:
-        return tm_fail(error, TM_ERROR_STORE, "%s: %s%s%s", path, cause, system_error ? ": " : "",
-                       system_error ? g_strerror(system_error) : "");
-    default: return tm_fail(error, TM_ERROR_STORE, "%s: %s", doing, cause);
-    }
-}
 
 gboolean tm_store_execute(TmStore *store, const char *sql, const char *doing, GError **error) {
     return sqlite3_exec(store->db, sql, NULL, NULL, NULL) == SQLITE_OK ||
@@ -109,14 +84,15 @@ char *tm_store_uri(const char *path, const char *parameters) {
     return g_strconcat(*path == '/' ? "file://" : "file:./", escaped, parameters, NULL);
 }
 
-/* A reader in WAL mode makes two files beside the store. Where it cannot, and no writer has made
- * them, the store is read as a plain file. */
-static char *uri_for(const char *path, TmStoreMode mode) {
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    g_autofree char *folder = g_path_get_dirname(absolute);
-    g_autofree char *log = g_strconcat(absolute, "-wal", NULL);
-    gboolean frozen = mode == TM_STORE_READ && access(folder, W_OK) != 0 && access(log, F_OK) != 0;
-    return tm_store_uri(path, frozen ? "?immutable=1" : "");
+/* A reader in WAL mode makes two files beside the store. In a read-only folder it cannot; and if it
+ * may not write the store it cannot remove them, which locks the writers out. So there, unless a
+ * writer has made them, the store is read as a plain file. */
+static gboolean is_frozen(const char *path) {
+    g_autofree char *real = realpath(path, NULL);
+    if (!real) return FALSE;
+    g_autofree char *folder = g_path_get_dirname(real);
+    g_autofree char *log = g_strconcat(real, "-wal", NULL);
+    return (access(folder, W_OK) != 0 || access(real, W_OK) != 0) && access(log, F_OK) != 0;
 }
 
 TmStore *tm_store_connect(const char *path, const char *uri, GError **error) {
@@ -198,9 +174,12 @@ static gboolean prepare_to_write(TmStore *store, GError **error) {
 
 TmStore *tm_store_open(const char *path, TmStoreMode mode, GError **error) {
     if (!check_file(path, mode, error)) return NULL;
-    g_autofree char *uri = uri_for(path, mode);
+    if (mode != TM_STORE_READ && !tm_store_check_writable(path, error)) return NULL;
+    gboolean frozen = mode == TM_STORE_READ && is_frozen(path);
+    g_autofree char *uri = tm_store_uri(path, frozen ? "?immutable=1" : "");
     g_autoptr(TmStore) store = tm_store_connect(path, uri, error);
     if (!store || !bring_up_to_date(store, mode, error)) return NULL;
+    store->is_frozen = frozen;
     gboolean ready = mode == TM_STORE_READ ? tm_store_script(store, "store/read_mode", error)
                                            : prepare_to_write(store, error);
     return ready ? g_steal_pointer(&store) : NULL;

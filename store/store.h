@@ -27,6 +27,12 @@ const char *tm_store_path(const TmStore *store);
 /* Whether `path` is, under whatever name, the store's file or one of the two beside it. */
 gboolean tm_store_is_at(const TmStore *store, const char *path);
 
+/* Reads every page, and fails if one is damaged. */
+gboolean tm_store_check_whole(TmStore *store, GError **error);
+/* A store that we may not write is read without locks, and this comes after the reading. If the
+ * store has changed meanwhile, it fails, in place of any earlier `error`. `store` may be NULL. */
+gboolean tm_store_check_unchanged(const TmStore *store, GError **error);
+
 /* Waits for other writers. What is committed has been synced. */
 gboolean tm_store_begin(TmStore *store, GError **error);
 gboolean tm_store_commit(TmStore *store, GError **error);

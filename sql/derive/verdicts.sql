@@ -1,2 +1,3 @@
--- Which verdicts judge :run, in the order of their arrival?
-SELECT verdict, authority FROM attached_verdict WHERE run = :run ORDER BY verdict;
+-- Which verdicts judge :run, the earliest first? `merge` keeps their times, but not their order.
+SELECT verdict, authority FROM attached_verdict JOIN run AS given ON given.id = verdict
+WHERE run = :run ORDER BY given.arrived_ms, verdict;

@@ -9,7 +9,7 @@ import subprocess
 import sys
 from contextlib import closing
 
-from support import ROOT, CommandTest, call, json_lines, night, program, run_events
+from support import ROOT, START_MS, CommandTest, call, json_lines, night, program, run_events
 
 sys.path.append(str(ROOT / "bench"))
 import kills  # noqa: E402
@@ -93,6 +93,50 @@ class Faults(CommandTest):
                 self.finish(self.start("stats", **options), 0)
                 self.assertIn("read-only", self.finish(self.start("ingest", more, **options), 2))
                 self.assertEqual(self.db.read_bytes(), before)
+                self.assertEqual(list(self.folder.glob("traces.db-*")), [])
+        self.db.chmod(0o666)
+        for ending in ("shm", "wal"):
+            self.write(f"traces.db-{ending}", "\0").chmod(0o444)
+        self.assertIn("traces.db-shm", self.finish(self.start("ingest", more, **options), 2))
+
+    def test_a_reader_that_takes_no_locks_notices_a_writer(self):
+        self.ingest(night())
+        options = {"program": shutil.copy(program(), self.folder)}
+        options |= {"user": NOBODY, "group": NOBODY} if os.geteuid() == 0 else {}
+        self.folder.chmod(0o755)
+        self.db.chmod(0o444)
+        more_than_a_pipe_holds = "SELECT hex(zeroblob(200000)) FROM trace_event"
+        reader = self.start("sql", "--format", "csv", more_than_a_pipe_holds, **options)
+        reader.stdout.read(1)
+        self.db.chmod(0o644)
+        self.ingest(night(seed=2))
+        self.assertIn("changed while it was read", self.finish(reader, 2)[-300:])
+
+    def test_damage_that_only_a_full_check_finds_stops_upkeep_before_it_writes(self):
+        self.ingest(night())
+        self.ingest(night(seed=2), "--db", "sound.db")
+        page = self.value("SELECT rootpage FROM sqlite_master WHERE name = 'table_file'")
+        damaged = bytearray(self.db.read_bytes())
+        damaged[(page - 1) * 65536: page * 65536] = bytes(65536)
+        self.db.write_bytes(damaged)
+        for words in (["prune", "--before", "2027-01-05", "--yes"], ["reindex"],
+                      ["--db", "all.db", "merge", self.db, "sound.db"]):
+            self.assertIn("traces.db: the store is damaged", self.tracemine(*words, status=2).stderr)
+            self.assertEqual(self.db.read_bytes(), damaged)
+        self.assertEqual(self.views(self.folder / "all.db"), self.views(self.folder / "sound.db"))
+
+    def test_pruning_the_latest_batch_again_after_a_full_disk_takes_no_second_one(self):
+        for number, runs in enumerate((3000, 6, 6)):
+            self.ingest(night(runs, number, batch=f"n{number}", start_ms=START_MS + number * 10**9))
+        words = ("prune", "--runs", "--batch", "latest", "--yes")
+        limit = self.db.stat().st_size // 2  # room for the removal's log, not for a second copy
+        child = self.start(
+            *words, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
+        self.assertIn("what was selected is gone", self.finish(child, 2))
+        for left in ("n0,n1", "n0"):
+            self.tracemine(*words)
+            self.assertEqual(self.value(
+                "SELECT group_concat(batch) FROM (SELECT DISTINCT batch FROM runs ORDER BY 1)"), left)
 
     def test_a_damaged_store_says_so_and_is_left_as_it_is(self):
         self.ingest(night())

@@ -1,7 +1,10 @@
 """export, merge, prune and reindex."""
 
+import itertools
 import json
 import random
+import shutil
+import time
 
 from support import START_MS, CommandTest, call, night, run_events
 
@@ -81,6 +84,55 @@ class Upkeep(CommandTest):
                          r"2.db: no such file\n3.db: run same already has other content")
         (missing,) = json.loads(done.stdout)["missing"]
         self.assertEqual((missing["missing_shards"], missing["missing_runs"]), ("2, 4", 2))
+
+    def test_the_later_of_two_verdicts_wins_in_either_order_of_merging(self):
+        self.ingest(run_events("r", "fail"))
+        shutil.copy(self.db, self.folder / "later.db")
+        self.tracemine("label", "r", "pass")
+        time.sleep(0.002)  # times are kept in milliseconds
+        self.tracemine("--db", "later.db", "label", "r", "fail")
+        for number, order in enumerate(itertools.permutations([self.db, "later.db"])):
+            both = self.folder / f"both-{number}.db"
+            self.tracemine("--db", both, "merge", *order)
+            self.assertEqual(self.value("SELECT outcome FROM runs", both), "fail")
+
+    def test_merging_brings_corrections_of_known_runs_and_keeps_ours(self):
+        self.ingest(night())
+        shutil.copy(self.db, self.folder / "theirs.db")
+        self.tracemine("relabel", "--case", "E1", "model=ours", "team=a")
+        self.tracemine("--db", "theirs.db", "relabel", "model=theirs", "owner=b")
+        for decisions in (6, 0):
+            done = self.tracemine("merge", "theirs.db", "--format", "json")
+            self.assertEqual(json.loads(done.stdout)["merged"][0]["decisions"], decisions)
+            self.assertRegex(done.stderr, r"^theirs.db: .*another model .*: 2\n$")
+            for run in self.sql("SELECT case_id, model, labels FROM runs"):
+                self.assertEqual((run["model"], json.loads(run["labels"])),
+                                 ("ours", {"owner": "b", "team": "a"}) if run["case_id"] == "E1"
+                                 else ("theirs", {"owner": "b"}))
+
+    def test_merging_says_which_proposals_get_another_number(self):
+        for store, module in ((self.db, "yaml"), ("theirs.db", "jq")):
+            failure = call(module, "bash: jq: command not found" if module == "jq"
+                           else "ModuleNotFoundError: No module named 'yaml'", 1)
+            self.ingest([event for case in "abc" for event in run_events(
+                f"{module}-{case}", "fail", failure, case_id=case)], "--db", store)
+            self.tracemine("--db", store, "propose", "--out", module)
+        self.assertEqual(self.tracemine("merge", "theirs.db").stderr,
+                         "theirs.db: its HP-001 is HP-002 here\n")
+        self.assertIn("jq", self.value("SELECT body_json FROM proposals WHERE proposal_id = 'HP-002'"))
+
+    def test_a_pruned_copy_contradicts_no_whole_run(self):
+        self.ingest(night() + run_events("long", "invalid", finished={"error": "broke " * 99}))
+        before = self.views()
+        shutil.copy(self.db, self.folder / "pruned.db")
+        self.tracemine("--db", "pruned.db", "prune", "--before", "2027-01-05", "--yes")
+        self.tracemine("--db", "pruned.db", "export", "--out", "pruned.jsonl")
+        self.assertIn("pruned", self.tracemine("--db", "pruned.db", "show", "long").stdout)
+        for words in (["merge", "pruned.db"], ["ingest", "pruned.jsonl"],
+                      ["ingest", "pruned.jsonl", "--replace"]):
+            self.tracemine(*words)
+            self.assertEqual(self.views(), before)
+        self.assertNotIn("pruned", self.tracemine("show", "long").stdout)
 
     def test_pruning_texts_keeps_outcomes_and_patterns_whatever_follows(self):
         self.fill()
