@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "cli/model_options.h"
 #include "cli/terminal.h"
+#include "mine/derive.h"
 #include "report/night.h"
 #include "runner/night.h"
 #include "runner/review.h"
@@ -16,7 +17,9 @@ static gboolean parse_shard(const TmCall *call, TmPlanRequest *request, GError *
     if (g_strv_length(parts) != 2 ||
         !g_ascii_string_to_signed(parts[1], 10, 1, MAX_SHARDS, &request->shards, NULL) ||
         !g_ascii_string_to_signed(parts[0], 10, 1, request->shards, &request->shard, NULL))
-        return tm_fail(error, TM_ERROR_USAGE, "--shard: '%s' is not I/N with I from 1 to N", text);
+        return tm_fail(error, TM_ERROR_USAGE,
+                       "--shard: '%s' is not I/N with I from 1 to N, and N up to %d", text,
+                       MAX_SHARDS);
     return request->batch ||
            tm_fail(error, TM_ERROR_USAGE, "--shard needs --batch, the same for all shards");
 }
@@ -175,6 +178,11 @@ static void say_how_it_ended(TmCall *call, const TmNightOptions *options,
     g_autofree char *kept = tm_night_kept_folder(call->store);
     if (options->keep_workspaces && g_file_test(kept, G_FILE_TEST_IS_DIR))
         tm_result_say(result, TM_PART_HINT, "Workspaces, not redacted, are in %s.", kept);
+    if (!progress->total && !options->plan->done) {
+        tm_result_say(result, TM_PART_HINT,
+                      "Its share is empty: there are more shards than trials.");
+        return;
+    }
     tm_result_say(result, TM_PART_HINT, "%s",
                   left ? "The same command with --resume runs what is missing or invalid."
                        : "Next: `tracemine show RUN`, `tracemine mine --batch latest`.");
@@ -187,6 +195,9 @@ static gboolean run_night(TmCall *call, TmNightOptions *options, GError **error)
     if (!items || !tm_night_check_models(models, items, error) ||
         !tm_call_open_store(call, TM_STORE_CREATE, error))
         return FALSE;
+    /* The plan rests on summaries, which a night that was killed may have left out of date. */
+    g_autoptr(TmRules) rules = tm_rules_new(options->settings, error);
+    if (!rules || !tm_derive_all_stale(call->store, rules, NULL, error)) return FALSE;
     g_autoptr(TmPlan) plan = tm_plan_new(options->suite, options->harnesses, options->request,
                                          models->prices, call->store, error);
     if (!plan) return FALSE;

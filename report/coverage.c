@@ -3,6 +3,7 @@
 #include "stats/confounds.h"
 #include "stats/figures.h"
 #include "stats/groups.h"
+#include "stats/soundness.h"
 
 enum { MOST_NAMED = 3 };
 
@@ -96,6 +97,17 @@ static guint count_shared_runs(const TmPairing *pairing) {
     return shared;
 }
 
+static void say_if_mixed(TmResult *result, const TmPairing *pairing, int side) {
+    TmArena *arena = result->arena;
+    TmRunList samples = tm_cohort_samples(arena, pairing->runs[side]);
+    TmMixedHarness mixed;
+    if (g_strv_length((char **)tm_distinct_values(arena, samples, "harness")) == 1 &&
+        tm_harness_is_mixed(arena, samples, &mixed))
+        tm_result_say(result, TM_PART_SENTENCE,
+                      "Warning: %c mixes versions of its harness (%s %s).", "AB"[side], mixed.key,
+                      tm_format_names(arena, mixed.versions));
+}
+
 void tm_say_caveats(TmResult *result, const TmComparison *comparison) {
     TmArena *arena = result->arena;
     const TmPairing *pairing = comparison->pairing;
@@ -106,6 +118,7 @@ void tm_say_caveats(TmResult *result, const TmComparison *comparison) {
         tm_result_say(result, TM_PART_SENTENCE,
                       "Warning: the sides share %s, which makes them look alike.",
                       tm_format_count(arena, shared, "run"));
+    for (int side = 0; side < TM_SIDES; side++) say_if_mixed(result, pairing, side);
     for (const TmConfound *each = tm_confounds(arena, pairing, comparison->keys); each->aspect;
          each++)
         if (!each->meant)

@@ -32,8 +32,9 @@ gboolean tm_add_missing_trials(TmResult *result, TmStore *store, const char *req
         if (required && tm_text_is(tm_column_text(query, 0), required)) *whole = FALSE;
     }
     if (table->rows->len)
-        tm_result_say(result, TM_PART_HINT,
-                      "Run those shards again with --resume, and merge their stores again.");
+        tm_result_say(
+            result, TM_PART_HINT,
+            "Run the missing or unfinished shards with --resume, and merge again. All shards need the same cases, --trials and number of shards.");
     return tm_query_finish(query, error);
 }
 

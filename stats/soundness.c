@@ -136,21 +136,25 @@ static TmNightHealth night_of(const TmInspection *inspection, const TmGroup *gro
     return night;
 }
 
+gboolean tm_harness_is_mixed(TmArena *arena, TmRunList runs, TmMixedHarness *mixed) {
+    static const char *const keys[] = {"harness_version", "workflow_rev"};
+    for (gsize key = 0; key < G_N_ELEMENTS(keys); key++) {
+        const char **versions = tm_distinct_values(arena, runs, keys[key]);
+        if (!versions[0] || !versions[1]) continue;
+        *mixed = (TmMixedHarness){runs.runs[0]->cohort->harness, keys[key], versions};
+        return TRUE;
+    }
+    return FALSE;
+}
+
 static void find_mixed_harnesses(TmArena *arena, const TmRunSet *set, TmRunList samples,
                                  TmSoundness *soundness) {
-    static const char *const keys[] = {"harness_version", "workflow_rev"};
     const TmGrouping *harnesses =
         tm_group(arena, set, samples, (const char *const[]){"harness", NULL}, TRUE, NULL);
     soundness->mixed = tm_arena_new0(arena, TmMixedHarness, harnesses->count);
     for (guint i = 0; i < harnesses->count; i++)
-        for (gsize key = 0; key < G_N_ELEMENTS(keys); key++) {
-            const TmGroup *group = &harnesses->groups[i];
-            const char **versions = tm_distinct_values(arena, group->runs, keys[key]);
-            if (!versions[0] || !versions[1]) continue;
-            soundness->mixed[soundness->mixed_count++] =
-                (TmMixedHarness){group->values[0], keys[key], versions};
-            break;
-        }
+        soundness->mixed_count += tm_harness_is_mixed(arena, harnesses->groups[i].runs,
+                                                      &soundness->mixed[soundness->mixed_count]);
 }
 
 const TmSoundness *tm_inspection_result(const TmInspection *inspection) {

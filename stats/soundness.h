@@ -18,6 +18,9 @@ typedef struct {
     const char **versions; /* two or more, then NULL */
 } TmMixedHarness;
 
+/* For runs that go by one harness name: whether they are of several versions. */
+gboolean tm_harness_is_mixed(TmArena *arena, TmRunList runs, TmMixedHarness *mixed);
+
 typedef struct {
     TmNightHealth *nights;
     guint night_count;

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 from outcomes import NightTest, night, review
 from support import call
@@ -107,6 +108,12 @@ class Verdicts(CompareTest):
                 self.assertEqual([row["aspect"] for row in rows if not row["meant"]], unmeant)
         self.assertIn("differ in model (A: m; B: n)", self.words("compare", "a", "b"))
         self.assertIn("share 1 run", self.words("compare", "a", "m"))
+
+    def test_a_side_that_mixes_versions_of_its_harness_is_warned_of(self):
+        self.ingest(night("a", "++", harness_version="1") + night("b", "+", harness_version="2")
+                    + night("b", "+", first=1, harness_version="3"))
+        self.assertEqual(re.findall(r"(.) mixes.*?\((.*?)\)", self.words("compare", "a", "b")),
+                         [("B", "harness_version 2 and 3")])
 
 
 class Sides(CompareTest):

@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 import time
 import uuid
+from contextlib import closing
 from pathlib import Path
 
 from suites import SuiteTest, contains, emit, sandbox_fault, shell
@@ -225,6 +226,14 @@ class Nights(SuiteTest):
                 self.assertEqual(self.value(f"SELECT count(*) FROM attempts WHERE {batch}"), 4)
                 self.assertEqual(list((self.folder / "tmp").iterdir()), [])
                 opened.unlink()
+
+    def test_resume_sums_up_a_trial_whose_night_was_killed_once_its_events_were_stored(self):
+        self.case("a")
+        self.night("--batch", "n")
+        with closing(sqlite3.connect(self.db)) as store:
+            store.executescript("DELETE FROM summary; INSERT INTO stale_run SELECT id, 0 FROM run")
+        done = self.tracemine(*self.words("--batch", "n", "--resume"))
+        self.assertRegex(done.stdout, r"(?s)^1 of 1 run passed.*1 trial had been run before")
 
     def test_a_check_that_a_scheduler_ends_with_the_night_is_no_failure(self):
         died = self.folder / "died"
