@@ -25,7 +25,7 @@ spec:
       containers:
         - name: merge
           image: "${IMAGE}"
-          command: [/opt/shards/merge.sh, "/nights/${BATCH}", "${SHARDS}"]
+          command: [/opt/shards/merge.sh, "/nights/${BATCH}", "${SHARDS}", "--require=${BATCH}"]
           resources:
             requests: {cpu: "1", memory: 512Mi, ephemeral-storage: 2Gi}
             limits: {cpu: "2", memory: 1Gi, ephemeral-storage: 20Gi}

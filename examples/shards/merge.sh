@@ -1,9 +1,12 @@
 #!/usr/bin/env bash
-# Joins what run.sh saved into FOLDER/night.db and FOLDER/report.html:  merge.sh FOLDER N
+# Joins what run.sh saved into FOLDER/night.db and FOLDER/report.html:
+#   merge.sh FOLDER N [OPTION OF `tracemine merge`...]
 # If a shard did not finish, it keeps what there is, names the shard and exits with status 2.
+# A shard that --max-time or --max-cost stopped ends well: give --require BATCH to catch that too.
 set -euo pipefail
 
 folder=${1:?name the shared folder} shards=${2:?give the number of shards}
+shift 2
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -23,7 +26,7 @@ done
 
 # An earlier night.db may hold labels and proposals.
 [ ! -f "$folder/night.db" ] || cp "$folder/night.db" "$work"
-tracemine --db "$work/night.db" merge "${stores[@]}" || status=$?
+tracemine --db "$work/night.db" merge "$@" "${stores[@]}" || status=$?
 cp "$work/night.db" "$folder/night.part"
 sync "$folder/night.part"
 mv "$folder/night.part" "$folder/night.db"

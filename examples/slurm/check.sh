@@ -85,10 +85,12 @@ cat nights/check/merge.log
 expect "the requeued shard went on where it was" grep Resumed nights/check/shard-1.log
 expect "the merge names the cancelled shard, and no other" \
     test "$(grep -o '^Shard [0-9]*' nights/check/merge.log)" = "Shard 3"
+expect "the merge requires the whole night" grep '^--require' nights/check/merge.log
 
 submit
 eventually is_idle
-expect "submitting again makes the night whole" test -z "$(grep '^Shard' nights/check/merge.log)"
+expect "submitting again makes the night whole" \
+    test -z "$(grep -E '^(Shard|--require|tracemine:)' nights/check/merge.log)"
 tracemine --db local.db run "$suite" "${night[@]}" --jobs 2
 expect "the same cases and outcomes as a local run" diff <(outcomes local.db) <(outcomes nights/check/night.db)
 expect "some of them passed" grep -q ,pass <(outcomes local.db)

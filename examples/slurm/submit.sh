@@ -50,5 +50,6 @@ logs=${folder//%/%%}
 array=$(sbatch --parsable --array "1-$shards" --output "$logs/shard-%a.log" \
     "$here/shard.sbatch" "$scripts" "$folder" "$shards" "${run[@]}")
 merge=$(sbatch --parsable --dependency "afterany:${array%;*}" --output "$logs/merge.log" \
-    --job-name tracemine-merge --mem 1G --time 1:00:00 "$scripts/merge.sh" "$folder" "$shards")
+    --job-name tracemine-merge --mem 1G --time 1:00:00 \
+    "$scripts/merge.sh" "$folder" "$shards" "--require=$batch")
 echo "Submitted shards as job ${array%;*} and their merge as job ${merge%;*}, for $folder"
