@@ -138,8 +138,12 @@ TmText tm_redact_part(TmRedactor *redactor, TmText text, gsize from, gsize *to) 
     return replace_until_clean(redactor, text, from, to);
 }
 
-gboolean tm_redactor_suspects_name(TmRedactor *redactor, TmText name) {
-    return name.length && tm_secret_name(redactor->search.rules, name).sign != TM_SIGN_NONE;
+TmSecretName tm_redactor_read_name(const TmRedactor *redactor, TmText name) {
+    return name.length ? tm_secret_name(redactor->search.rules, name) : (TmSecretName){0};
+}
+
+gboolean tm_redactor_is_password_field(const TmRedactor *redactor, TmText field) {
+    return tm_regex_matches(redactor->search.rules->syntax[TM_SYNTAX_PASSWORD_FIELD], field);
 }
 
 static gboolean finds_named_secret(TmSecretSearch *search, TmSecretName name, TmText value) {
@@ -151,12 +155,19 @@ static gboolean finds_named_secret(TmSecretSearch *search, TmSecretName name, Tm
     return search->spans->len > 0;
 }
 
-TmText tm_redact_named(TmRedactor *redactor, TmText name, TmText value) {
+TmText tm_redact_value(TmRedactor *redactor, TmSecretName name, TmText value) {
     if (!value.length) return value;
-    TmSecretName meaning = tm_secret_name(redactor->search.rules, name);
     for (int round = 0; round < MAX_ROUNDS; round++) {
-        if (!finds_named_secret(&redactor->search, meaning, value)) return value;
+        if (!finds_named_secret(&redactor->search, name, value)) return value;
         value = replace_spans(redactor, value, 0, &(gsize){value.length});
     }
     return replace_whole(redactor, "unchecked");
+}
+
+gboolean tm_redactor_suspects_name(TmRedactor *redactor, TmText name) {
+    return tm_redactor_read_name(redactor, name).sign != TM_SIGN_NONE;
+}
+
+TmText tm_redact_named(TmRedactor *redactor, TmText name, TmText value) {
+    return tm_redact_value(redactor, tm_redactor_read_name(redactor, name), value);
 }

@@ -39,9 +39,31 @@ TmText tm_redact_part(TmRedactor *redactor, TmText text, gsize from, gsize *to);
 typedef _Atomic guint64 TmHashSlot;
 TmHashSlot *tm_redactor_slot(const TmRedactor *redactor, guint64 hash);
 
-/* Whether a JSON member of this name may hold a secret. It depends on the name alone. */
+/* How strongly the surroundings of a value say that it is a secret. */
+typedef enum {
+    TM_SIGN_NONE,
+    TM_SIGN_FAINT,    /* only a long random value is one */
+    TM_SIGN_TOKEN,    /* anything but words is */
+    TM_SIGN_PASSWORD, /* words are too, unless they read as a message */
+    TM_SIGN_TYPED,    /* even then, as they were entered where a password is asked for */
+    TM_SIGN_CERTAIN,
+} TmSecretSign;
+
+/* What a name says of its value. All zero, it says nothing. */
+typedef struct {
+    TmSecretSign sign;
+    gboolean is_cookie; /* its value is a list of name=value */
+    const char *kind;
+} TmSecretName;
+
+/* What the key of a JSON member says, or any other name. `name` need not be given. */
+TmSecretName tm_redactor_read_name(const TmRedactor *redactor, TmText name);
+/* Whether this selector or label is that of a browser's password field. */
+gboolean tm_redactor_is_password_field(const TmRedactor *redactor, TmText field);
+/* As tm_redact(), for a string or a number's digits under a name that has a sign. */
+TmText tm_redact_value(TmRedactor *redactor, TmSecretName name, TmText value);
+/* The same two steps, by the name's text. */
 gboolean tm_redactor_suspects_name(TmRedactor *redactor, TmText name);
-/* As tm_redact(), for a string or a number's digits under a name that is suspected. */
 TmText tm_redact_named(TmRedactor *redactor, TmText name, TmText value);
 
 /* How many secrets this redactor has replaced so far. */

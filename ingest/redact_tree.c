@@ -4,10 +4,10 @@
 
 enum { MOST_JOINED_BYTES = 64 << 10, SHORT_TEXT_BYTES = 256 };
 
-static const TmText no_name = {0};
+static const TmSecretName no_name = {0};
 
-static TmJson *redact_node(TmTreeRedactor *tree, const TmJson *node, TmText name);
-static TmJson *redact_elements(TmTreeRedactor *tree, const TmJson *array, TmText name,
+static TmJson *redact_node(TmTreeRedactor *tree, const TmJson *node, TmSecretName name);
+static TmJson *redact_elements(TmTreeRedactor *tree, const TmJson *array, TmSecretName name,
                                const TmJson *titles);
 
 /* `clean` is what the redactor made of `text`. SQLite's JSON functions cut text at NUL. */
@@ -26,25 +26,25 @@ static TmText settled(TmTreeRedactor *tree, TmText text, TmText clean) {
 }
 
 /* `name` is what the text is called, if that may make it a secret. */
-static TmText redact_text(TmTreeRedactor *tree, TmText text, TmText name) {
+static TmText redact_text(TmTreeRedactor *tree, TmText text, TmSecretName name) {
     guint64 hash = tree->hash = tm_hash(text, 0);
     TmHashSlot *slot = text.length < SHORT_TEXT_BYTES
                            ? &tree->short_texts[hash % TM_REMEMBERED_SHORT_TEXTS]
                            : tm_redactor_slot(tree->redactor, hash);
-    if (atomic_load_explicit(slot, memory_order_relaxed) == hash && !name.data) return text;
+    if (atomic_load_explicit(slot, memory_order_relaxed) == hash && !name.sign) return text;
     TmText clean = settled(tree, text,
-                           name.data ? tm_redact_named(tree->redactor, name, text)
+                           name.sign ? tm_redact_value(tree->redactor, name, text)
                                      : tm_redact(tree->redactor, text));
     if (clean.data != text.data)
         tree->hash = tm_hash(clean, 0);
-    else if (!name.data)
+    else if (!name.sign)
         atomic_store_explicit(slot, hash, memory_order_relaxed);
     return clean;
 }
 
 /* The names of variables stay, whether as keys, as NAME=value, or as {name, value}. */
 static TmJson *redact_environment(TmTreeRedactor *tree, const TmJson *node, gboolean is_name) {
-    TmText text = node->key ? no_name : tm_json_text(node, NULL);
+    TmText text = node->key ? tm_text(NULL) : tm_json_text(node, NULL);
     const char *equals = tm_text_find(text, "=");
     if (node->type == TM_JSON_NULL || is_name || (text.data && !equals))
         return redact_node(tree, node, no_name);
@@ -58,7 +58,7 @@ static TmJson *redact_environment(TmTreeRedactor *tree, const TmJson *node, gboo
     TM_JSON_EACH (child, node) {
         TmJson *value = redact_environment(
             tree, child, !node->key && child->key && !g_ascii_strcasecmp(child->key, "name"));
-        TmText key = child->key ? redact_text(tree, tm_json_key(child), no_name) : no_name;
+        TmText key = child->key ? redact_text(tree, tm_json_key(child), no_name) : tm_text(NULL);
         value->key = key.data, value->key_length = key.length;
         tm_json_link(clean, value);
     }
@@ -75,16 +75,14 @@ static TmJson *redact_unusual_member(TmTreeRedactor *tree, const TmSiblings *sib
                                      const TmJson *member, const TmJson *clean_object) {
     TmText key = redact_text(tree, tm_json_key(member), no_name);
     guint64 key_hash = tree->hash;
-    TmText name = tm_member_name(tree->redactor, siblings, tm_json_key(member));
-    if (key.data == member->key && !name.data && !tm_key_may_matter(key))
+    TmSecretName name = tm_member_name(tree->redactor, siblings, tm_json_key(member));
+    if (key.data == member->key && !name.sign && !tm_key_may_matter(key))
         *place_of_key(tree, key_hash) = key_hash;
     /* Two keys that were both secrets must not become one. */
     if (key.data != member->key && tm_json_has(clean_object, key.data))
         key = tm_text(tm_arena_printf(tree->arena, "%s#%u", key.data, clean_object->count));
     gboolean is_environment = member->type >= TM_JSON_ARRAY && tm_key_names_environment(key);
-    gboolean is_rows = siblings->titles && member->type == TM_JSON_ARRAY &&
-                       tm_json_is(tm_json_first(member), TM_JSON_ARRAY) &&
-                       member != siblings->titles;
+    gboolean is_rows = siblings->titles && tm_holds_rows(member);
     TmJson *value = is_environment ? redact_environment(tree, member, FALSE)
                     : is_rows      ? redact_elements(tree, member, name, siblings->titles)
                                    : redact_node(tree, member, name);
@@ -93,10 +91,11 @@ static TmJson *redact_unusual_member(TmTreeRedactor *tree, const TmSiblings *sib
     return value;
 }
 
-static void redact_members(TmTreeRedactor *tree, const TmJson *object, TmText name, TmJson *clean) {
+static void redact_members(TmTreeRedactor *tree, const TmJson *object, TmSecretName name,
+                           TmJson *clean) {
     guint64 hash = TM_JSON_OBJECT;
-    TmSiblings siblings = tm_siblings_in(object, name);
-    gboolean is_plain = !name.data && !siblings.field && !siblings.titles;
+    TmSiblings siblings = tm_siblings_in(tree->redactor, object, name);
+    gboolean is_plain = !name.sign && !siblings.typed_keys && !siblings.titles;
     TM_JSON_EACH (member, object) {
         guint64 key_hash = tm_hash(tm_json_key(member), 0);
         if (!is_plain || *place_of_key(tree, key_hash) != key_hash) {
@@ -135,12 +134,13 @@ static GString *joined_if_secret(TmTreeRedactor *tree, const TmJson *array) {
 
 /* An element is called what its list is, by the word before it, as in ["--token", "..."], or, in a
  * table's row, by the one of `titles` that has its place. */
-static TmJson *redact_elements(TmTreeRedactor *tree, const TmJson *array, TmText name,
+static TmJson *redact_elements(TmTreeRedactor *tree, const TmJson *array, TmSecretName name,
                                const TmJson *titles) {
     TmJson *clean = tm_json_new(tree->arena, TM_JSON_ARRAY);
     const TmJson *title = tm_json_first(titles);
+    const TmJson *header = tm_holds_rows(array) ? tm_header_among(tree->redactor, array) : NULL;
     g_autoptr(GString) joined = joined_if_secret(tree, array);
-    TmText flag = {0};
+    TmSecretName flag = no_name;
     guint64 hash = TM_JSON_ARRAY;
     gsize start = 0, done = 0;
     TM_JSON_EACH (element, array) {
@@ -155,24 +155,23 @@ static TmJson *redact_elements(TmTreeRedactor *tree, const TmJson *array, TmText
             part.as.string =
                 tm_text_of(tm_arena_copy(tree->arena, text.data, text.length), text.length);
         }
-        if (!flag.data)
-            flag = tm_name_if_suspected(tree->redactor,
-                                        tm_json_text(title, tm_json_first(title) ? "name" : NULL));
+        if (!flag.sign && title) flag = tm_column_name(tree->redactor, title);
         if (title) title = title->next;
         tm_json_link(clean, titles && element->type == TM_JSON_ARRAY
                                 ? redact_elements(tree, element, name, titles)
-                                : redact_node(tree, &part, flag.data ? flag : name));
+                                : redact_node(tree, &part, flag.sign ? flag : name));
         hash = tm_hash_both(hash, tree->hash);
-        flag = tm_json_text(element, NULL);
+        if (element == header && !titles) titles = header;
+        TmText word = tm_json_text(element, NULL);
         gboolean names_next =
-            tm_text_starts(flag, "-") ? !tm_text_find(flag, "=") : array->count == 2;
-        flag = names_next ? tm_name_if_suspected(tree->redactor, flag) : no_name;
+            tm_text_starts(word, "-") ? !tm_text_find(word, "=") : array->count == 2;
+        flag = names_next ? tm_redactor_read_name(tree->redactor, word) : no_name;
     }
     tree->hash = hash;
     return clean;
 }
 
-static TmJson *redact_node(TmTreeRedactor *tree, const TmJson *node, TmText name) {
+static TmJson *redact_node(TmTreeRedactor *tree, const TmJson *node, TmSecretName name) {
     if (node->type == TM_JSON_ARRAY) return redact_elements(tree, node, name, NULL);
     TmJson *clean = tm_json_new(tree->arena, node->type);
     if (node->type == TM_JSON_OBJECT) {
@@ -183,7 +182,7 @@ static TmJson *redact_node(TmTreeRedactor *tree, const TmJson *node, TmText name
     } else {
         clean->as = node->as;
         tree->hash = tm_json_hash(node);
-        if (node->type != TM_JSON_INTEGER || !name.data) return clean;
+        if (node->type != TM_JSON_INTEGER || !name.sign) return clean;
         TmText digits = tm_text(tm_json_as_string(tree->arena, node, NULL));
         TmText hidden = redact_text(tree, digits, name);
         if (hidden.data != digits.data) clean->type = TM_JSON_STRING, clean->as.string = hidden;

@@ -118,6 +118,12 @@ static gboolean is_variable(const Site *site) {
     return TRUE;
 }
 
+/* --password "..." or PASSWORD="...", which no message is given as. */
+static gboolean is_shell_argument(const Site *site, const char *value) {
+    return tm_is_among(byte_at(site, value), "\"'") && site->link_text.length == 1 &&
+           (is_flag(site) || (*site->link_text.data == '=' && is_variable(site)));
+}
+
 /* Whether the name and its value have a line to themselves, but for a diff's or a log's prefix. */
 static gboolean fills_line(const Site *site, TmText value) {
     const char *after = value.data + value.length, *before = site->name.data;
@@ -211,7 +217,11 @@ static const char *take_quoted(const Site *site, const char *quote) {
         (!closed || memchr(value.data, ' ', value.length)))
         return quote;
     if (!closed) return take_and_pass(site, bare_value(site, quote + 1), TM_VALUE_BARE);
-    return take_and_pass(site, value, quoted_form(site, value));
+    const char *end = take_and_pass(site, value, quoted_form(site, value));
+    /* A plan shows the old value and the new. */
+    if (!tm_text_starts(tm_text_between(end, site->limit), "\" -> \"")) return end;
+    return take_and_pass(site, quoted_value(site, end + strlen("\" -> "), &closed),
+                         TM_VALUE_LITERAL);
 }
 
 /* The strings of a list, for as long as they are secrets. */
@@ -360,6 +370,7 @@ static gboolean may_head_column(const Site *site, const char *at) {
     case ',':
     case ';': return next > ' ';
     case ' ': return tm_is_among(next, " |\xE2\r\n");
+    case '<': return next == '/';
     default: return tm_is_among(byte_at(site, at), "\t|\r\n");
     }
 }
@@ -396,11 +407,14 @@ gsize tm_secret_find_named(TmSecretSearch *search, gsize hit) {
     site.name = tm_text_of(start, end - start);
     site.meaning = recall_meaning(&site);
     if (may_head && site.meaning.sign >= TM_SIGN_TOKEN) find_column(&site);
+    if (site.meaning.sign >= TM_SIGN_TOKEN) tm_secret_find_under_first_row(search, end);
     if (site.meaning.sign && opens_block(&site, end)) tm_secret_find_nested(search, site.name);
     if (!may_link || site.meaning.sign == TM_SIGN_NONE) return looked;
     if (site.meaning.sign == TM_SIGN_FAINT && !is_long_word_near(&site, end)) return looked;
     if (!find_link(&site)) return looked;
     const char *value = site.link_text.data + site.link_text.length;
+    if (site.meaning.sign == TM_SIGN_PASSWORD && is_shell_argument(&site, value))
+        site.meaning.sign = TM_SIGN_TYPED;
     end = take_value_of_any_length(site, value);
     return end > value ? (gsize)(end - text.data) : looked;
 }

@@ -2,7 +2,7 @@
  * password_file is a file, and a file_password is a password. */
 #include "ingest/secret_values.h"
 
-enum { MAX_NAME_WORDS = 4, MAX_GLUED_BYTES = 24, MIN_GLUED_NOUN_BYTES = 3 };
+enum { MAX_NAME_WORDS = 4, MAX_GLUED_BYTES = 24, MIN_GLUED_NOUN_BYTES = 3, MAX_TITLE_BYTES = 40 };
 
 static const guint NOUNS = TM_WORD_PASSWORD | TM_WORD_TOKEN | TM_WORD_FAINT;
 
@@ -50,7 +50,7 @@ static gboolean starts_with(TmText word, const char *start) {
 }
 
 static TmSecretName meaning_of(Word noun, Word before) {
-    TmSecretName name = {TM_SIGN_FAINT, "secret", starts_with(noun.text, "cookie")};
+    TmSecretName name = {TM_SIGN_FAINT, starts_with(noun.text, "cookie"), "secret"};
     gboolean guarded = before.lists & TM_WORD_GUARDING;
     gboolean is_short = noun.text.length <= strlen("pass") && !starts_with(noun.text, "psk");
     if (noun.lists & TM_WORD_PASSWORD) {
@@ -80,16 +80,35 @@ TmSecretName tm_secret_name(const TmSecretRules *rules, TmText name) {
             TmSecretName meaning = meaning_of(word, pop_known_word(rules, &name));
             if (is_last) return meaning;
             /* As in TOKEN_FOR_STAGING. */
-            if (meaning.sign > TM_SIGN_FAINT) return (TmSecretName){TM_SIGN_FAINT, "secret", FALSE};
+            if (meaning.sign > TM_SIGN_FAINT) return (TmSecretName){TM_SIGN_FAINT, FALSE, "secret"};
             break;
         }
         if (word.lists & TM_WORD_ABOUT) {
             /* Vault's secret_id is as good as a password. */
             if (starts_with(word.text, "id") && starts_with(pop_word(&name), "secret"))
-                return (TmSecretName){TM_SIGN_FAINT, "secret", FALSE};
+                return (TmSecretName){TM_SIGN_FAINT, FALSE, "secret"};
             break;
         }
         if (!(word.lists & TM_WORD_VARIANT)) is_last = FALSE;
     }
     return (TmSecretName){0};
+}
+
+gboolean tm_is_title(TmText cell) {
+    if (cell.length > MAX_TITLE_BYTES || tm_text_starts(cell, "/")) return FALSE;
+    for (gsize i = 0; i < cell.length; i++)
+        if (!tm_is_word_byte(cell.data[i]) && !tm_is_among(cell.data[i], " .#/|")) return FALSE;
+    return TRUE;
+}
+
+gboolean tm_heads_secrets(TmText title, TmSecretName meaning) {
+    return meaning.sign >= TM_SIGN_TOKEN && tm_is_title(title);
+}
+
+gboolean tm_is_pair(TmText first, TmSecretName meaning, TmText second) {
+    if (!tm_heads_secrets(first, meaning)) return FALSE;
+    for (gsize i = 0; i < second.length; i++)
+        if (g_ascii_isdigit(second.data[i])) return TRUE;
+    return !tm_is_title(second) || (second.length == first.length &&
+                                    !g_ascii_strncasecmp(first.data, second.data, first.length));
 }

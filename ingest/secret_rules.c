@@ -30,10 +30,18 @@ static guint place_among(const char *const *names, const char *name, guint other
     return otherwise;
 }
 
-static TmSecretRule builtin_rule(const TmJson *node) {
-    static const char *const finders[] = {"word",       "line",    "text",   "name", "key-after",
-                                          "key-before", "encoded", "insert", "grid", NULL};
-    static const char *const signs[] = {"none", "faint", "token", "password", NULL};
+static TmRegex *builtin_pattern(const TmSecretRules *rules, const char *pattern) {
+    g_autoptr(GString) whole = g_string_new(pattern);
+    g_string_replace(whole, "(?&password_field)",
+                     tm_json_string(rules->file->root, "syntax.password_field"), 0);
+    return tm_regex_builtin(whole->str);
+}
+
+static TmSecretRule builtin_rule(const TmSecretRules *rules, const TmJson *node) {
+    static const char *const finders[] = {"word",      "line",       "text",    "name",
+                                          "key-after", "key-before", "encoded", "insert",
+                                          "grid",      "copy",       NULL};
+    static const char *const signs[] = {"none", "faint", "token", "password", "typed", NULL};
     TmSecretRule rule = {
         .kind = tm_json_string(node, "id"),
         .finder = place_among(finders, tm_json_string(node, "find"), TM_FIND_WORD),
@@ -44,13 +52,13 @@ static TmSecretRule builtin_rule(const TmJson *node) {
         rest ? g_strconcat("(?<![A-Za-z0-9])(?:", tm_json_string(node, "trigger"), ")", rest, NULL)
              : NULL;
     rule.crosses_lines = rule.finder == TM_FIND_TEXT;
-    if (pattern || token) rule.regex = tm_regex_builtin(pattern ? pattern : token);
+    if (pattern || token) rule.regex = builtin_pattern(rules, pattern ? pattern : token);
     return rule;
 }
 
 static void add_builtin_rules(TmSecretRules *rules, const char *list) {
     TM_JSON_EACH (node, tm_json_get(rules->file->root, list)) {
-        TmSecretRule rule = builtin_rule(node);
+        TmSecretRule rule = builtin_rule(rules, node);
         g_array_append_val(rules->builtin, rule);
     }
 }

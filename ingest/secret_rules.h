@@ -15,16 +15,8 @@ typedef enum {
     TM_FIND_ENCODED,
     TM_FIND_INSERT,
     TM_FIND_GRID,
+    TM_FIND_COPY,
 } TmSecretFinder;
-
-/* How strongly the surroundings of a value say that it is a secret. */
-typedef enum {
-    TM_SIGN_NONE,
-    TM_SIGN_FAINT,    /* only a long random value is one */
-    TM_SIGN_TOKEN,    /* anything but words is */
-    TM_SIGN_PASSWORD, /* words are too */
-    TM_SIGN_CERTAIN,
-} TmSecretSign;
 
 typedef struct {
     const char *kind;
@@ -60,6 +52,7 @@ typedef enum {
     TM_SYNTAX_STAND_IN,
     TM_SYNTAX_CODE,
     TM_SYNTAX_LOOKUP_KEY,
+    TM_SYNTAX_PASSWORD_FIELD,
     TM_SYNTAX_COUNT,
 } TmSecretSyntax;
 

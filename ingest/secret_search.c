@@ -185,7 +185,8 @@ static gboolean confirm(guint index, gsize hit, void *context) {
         looked = tm_secret_find_key_before(search, looked, hit, rule->kind);
         break;
     case TM_FIND_INSERT: looked = tm_secret_find_inserted(search, looked, hit); break;
-    case TM_FIND_GRID: looked = tm_secret_find_in_grid(search, hit); break;
+    case TM_FIND_GRID: looked = tm_secret_find_in_grid(search, looked, hit); break;
+    case TM_FIND_COPY: looked = tm_secret_find_copied(search, looked, hit); break;
     case TM_FIND_ENCODED: note_encoded(search, hit); break;
     default: looked = find_near(search, rule, looked, hit);
     }

@@ -13,13 +13,6 @@ typedef struct {
     guint rank; /* where spans overlap, the lowest names the kind */
 } TmSpan;
 
-/* What a name says of its value. */
-typedef struct {
-    TmSecretSign sign;
-    const char *kind;
-    gboolean is_cookie; /* its value is a list of name=value */
-} TmSecretName;
-
 typedef struct {
     guint64 hash;
     TmSecretName meaning;
@@ -28,12 +21,12 @@ typedef struct {
 typedef struct {
     const TmSecretRules *rules;
     TmSecretView view;
-    GArray *spans;       /* of TmSpan */
-    guint rank;          /* of the rule at work */
-    gsize *looked;       /* for each rule, how far; counted from the start of the first text */
-    gsize base;          /* where the present text begins in that count */
-    GArray *encoded;     /* of TmText: the parts of the source that hold web escapes */
-    gsize tables_looked; /* as `looked` */
+    GArray *spans;   /* of TmSpan */
+    guint rank;      /* of the rule at work */
+    gsize *looked;   /* for each rule, how far; counted from the start of the first text */
+    gsize base;      /* where the present text begins in that count */
+    GArray *encoded; /* of TmText: the parts of the source that hold web escapes */
+    gsize tables_looked, lists_looked; /* as `looked` */
     guint dropped_lines;
     gboolean gave_up;
     TmKnownName names[512];
@@ -62,9 +55,12 @@ gsize tm_secret_find_named(TmSecretSearch *search, gsize hit);
 gsize tm_secret_find_key_after(TmSecretSearch *search, gsize hit, const char *kind);
 gsize tm_secret_find_key_before(TmSecretSearch *search, gsize looked, gsize hit, const char *kind);
 gsize tm_secret_find_inserted(TmSecretSearch *search, gsize looked, gsize hit);
-gsize tm_secret_find_in_grid(TmSecretSearch *search, gsize hit);
+gsize tm_secret_find_copied(TmSecretSearch *search, gsize looked, gsize hit);
+gsize tm_secret_find_in_grid(TmSecretSearch *search, gsize looked, gsize hit);
 /* `name`, in the view's text, may head a column. */
 gsize tm_secret_find_column(TmSecretSearch *search, TmText name);
+/* A secret's name ends at `end`, in the view's text, and may be a string in a list of titles. */
+void tm_secret_find_under_first_row(TmSecretSearch *search, const char *end);
 /* `name`, in the view's text, ends its line with a colon. */
 void tm_secret_find_nested(TmSecretSearch *search, TmText name);
 /* The first long, random-looking word of `text` from `from` on. `data` is NULL if there is none. */

@@ -1,13 +1,12 @@
-/* Secrets whose name stands on a line above them: CSV, the tables that databases and tools print,
- * and YAML's lists. A row counts if it has as many cells as the header, so a prefix that every line
- * has, such as grep's or a log's, does no harm. */
+/* Secrets whose name stands on a line above them: CSV, HTML, the tables that databases and tools
+ * print, and YAML's lists. A row counts if it has as many cells as the header, so a prefix that
+ * every line has, such as grep's or a log's, does no harm. */
 #include "ingest/secret_values.h"
 
 enum {
     MAX_CELLS = 64,
     MAX_HEADER_BYTES = 1000,
     MAX_NESTED_BYTES = 1000,
-    MAX_TITLE_BYTES = 40,
     MAX_ODD_LINES = 2,
 };
 
@@ -67,12 +66,6 @@ static TmText written_cell(const Row *row, guint column) {
     return column ? row->cells[column] : without_line_prefix(row->cells[0]);
 }
 
-static gboolean is_title(TmText cell) {
-    for (gsize i = 0; i < cell.length; i++)
-        if (!tm_is_word_byte(cell.data[i]) && !tm_is_among(cell.data[i], " .#/|")) return FALSE;
-    return cell.length <= MAX_TITLE_BYTES;
-}
-
 /* TRUE if `line` is a header, and one of its columns holds secrets. */
 static gboolean read_header(Table *table, TmText line) {
     Row row;
@@ -80,7 +73,7 @@ static gboolean read_header(Table *table, TmText line) {
     gboolean has_secrets = FALSE;
     for (guint i = 0; i < row.count; i++) {
         TmText title = unquoted(written_cell(&row, i));
-        if (i && !is_title(title)) return FALSE;
+        if (i && !tm_is_title(title)) return FALSE;
         table->columns[i] = tm_secret_name(table->search->rules, title);
         has_secrets |= table->columns[i].sign >= TM_SIGN_TOKEN;
     }
@@ -88,17 +81,19 @@ static gboolean read_header(Table *table, TmText line) {
     return has_secrets && row.count > 1;
 }
 
+static void take_cell(const Table *table, TmSecretName column, TmText cell) {
+    gboolean quoted = cell.length && tm_is_quote(*cell.data);
+    if (column.sign >= TM_SIGN_TOKEN)
+        tm_secret_take_value(table->search, column, unquoted(cell),
+                             quoted ? TM_VALUE_LITERAL : TM_VALUE_BARE);
+}
+
 static gboolean take_row(const Table *table, TmText line) {
     Row row;
     split(line, table->separator, &row);
     if (row.count != table->count) return FALSE;
-    for (guint i = 0; i < row.count; i++) {
-        TmText cell = written_cell(&row, i);
-        gboolean quoted = cell.length && tm_is_quote(*cell.data);
-        if (table->columns[i].sign >= TM_SIGN_TOKEN)
-            tm_secret_take_value(table->search, table->columns[i], unquoted(cell),
-                                 quoted ? TM_VALUE_LITERAL : TM_VALUE_BARE);
-    }
+    for (guint i = 0; i < row.count; i++)
+        take_cell(table, table->columns[i], written_cell(&row, i));
     return TRUE;
 }
 
@@ -162,28 +157,110 @@ static gboolean stands_out(const Table *table, TmText header, TmText name, TmTex
             (tm_text_find(below, "---") || tm_text_find(below, BOX_RULE)));
 }
 
-gsize tm_secret_find_column(TmSecretSearch *search, TmText name) {
-    TmText text = search->view.text;
-    const char *limit = text.data + text.length, *start = name.data;
-    const char *end = memchr(start, '\n', MIN(limit - start, MAX_HEADER_BYTES));
-    if (!end) return MIN(text.length, (gsize)(start - text.data) + MAX_HEADER_BYTES);
-    Table table;
-    table.search = search;
-    while (start > text.data && end - start < MAX_HEADER_BYTES && start[-1] != '\n' &&
-           !is_outer_quote(&table, start - 1, end))
-        start--;
-    TmText header = tm_text_between(start, end), rest = tm_text_between(end + 1, limit), line;
-    table.separator = separator_beside(header, name);
-    if (!table.separator || !stands_out(&table, header, name, rest) || !read_header(&table, header))
-        return end - text.data;
+/* Takes the rows under the header that ends at `end`, and returns where the last of them ends. */
+static const char *take_rows(const Table *table, const char *end) {
+    TmText rest = tm_text_between(end + 1, tm_text_end(table->search->view.text)), line;
     const char *done = end;
     for (int odd_lines = 0; odd_lines < MAX_ODD_LINES && tm_text_next_line(&rest, &line);) {
-        gboolean fits = take_row(&table, row_within_string(&table, line, end));
+        gboolean fits = take_row(table, row_within_string(table, line, end));
         odd_lines = fits ? 0 : odd_lines + 1;
         if (fits) done = line.data + line.length;
         if (!line.length) break;
     }
-    return done - text.data;
+    return done;
+}
+
+/* Whether `line` is as long as `header`, and has a number where that has no title. */
+static gboolean is_numbered_row(TmText header, TmText line) {
+    for (gsize i = 0; line.length == header.length && i + strlen(GAP) < line.length; i++)
+        if (g_ascii_isdigit(line.data[i]) && !memcmp(header.data + i, GAP, strlen(GAP)) &&
+            !memcmp(line.data + i + 1, GAP, strlen(GAP)))
+            return TRUE;
+    return FALSE;
+}
+
+static TmText word_before(TmText line, gsize end) {
+    const char *start = line.data + end;
+    while (start > line.data && start[-1] != ' ') start--;
+    return tm_text_between(start, line.data + end);
+}
+
+/* As pandas prints a table: rows are numbered, and each cell ends under the end of its title. */
+static const char *take_aligned(const Table *table, TmText header) {
+    const char *end = tm_text_end(header), *done = end;
+    TmText rest = tm_text_between(end + 1, tm_text_end(table->search->view.text)), line;
+    header.length -= tm_text_ends(header, "\r");
+    while (tm_text_next_line(&rest, &line)) {
+        line = row_within_string(table, line, end);
+        if (!is_numbered_row(header, line)) break;
+        for (gsize i = 1; i <= header.length; i++)
+            if (header.data[i - 1] != ' ' && (i == header.length || header.data[i] == ' '))
+                take_cell(table, tm_secret_name(table->search->rules, word_before(header, i)),
+                          word_before(line, i));
+        done = tm_text_end(line);
+    }
+    return done;
+}
+
+/* HTML, from the row that has the title `name` to the end of the table. Returns that end. */
+static const char *take_tagged(Table *table, TmText name) {
+    TmText text = table->search->view.text;
+    const char *at = name.data, *limit = tm_text_end(text);
+    while (at > text.data && name.data - at < MAX_HEADER_BYTES &&
+           !tm_text_starts(tm_text_between(at, limit), "<tr"))
+        at--;
+    const char *cell = at;
+    table->count = 0;
+    for (guint column = 0; (at = memchr(at, '<', limit - at)); at++) {
+        TmText tag = tm_text_between(at, limit);
+        if (at > name.data && tm_text_starts(tag, "</table")) return at;
+        if (tm_text_starts(tag, "</tr")) column = 0;
+        gboolean is_title = tm_text_starts(tag, "</th>");
+        if (!is_title && !tm_text_starts(tag, "</td>")) continue;
+        if (!is_title && column && column == table->count)
+            return MAX(at, name.data); /* titles down the side */
+        const char *opened = memrchr(cell, '>', at - cell);
+        TmText content = tm_text_between(opened ? opened + 1 : at, at);
+        if (is_title && column == table->count && column < MAX_CELLS)
+            table->columns[table->count++] = tm_secret_name(table->search->rules, content);
+        else if (column < table->count)
+            take_cell(table, table->columns[column], content);
+        column++;
+        cell = at;
+    }
+    return limit;
+}
+
+gsize tm_secret_find_column(TmSecretSearch *search, TmText name) {
+    TmText text = search->view.text;
+    const char *limit = text.data + text.length, *start = name.data;
+    Table table;
+    table.search = search;
+    if (tm_text_starts(tm_text_between(tm_text_end(name), limit), "</th>"))
+        return take_tagged(&table, name) - text.data;
+    const char *end = memchr(start, '\n', MIN(limit - start, MAX_HEADER_BYTES));
+    if (!end) return MIN(text.length, (gsize)(start - text.data) + MAX_HEADER_BYTES);
+    while (start > text.data && end - start < MAX_HEADER_BYTES && start[-1] != '\n' &&
+           !is_outer_quote(&table, start - 1, end))
+        start--;
+    TmText header = tm_text_between(start, end), rest = tm_text_between(end + 1, limit);
+    table.separator = separator_beside(header, name);
+    if (table.separator && stands_out(&table, header, name, rest) && read_header(&table, header))
+        return take_rows(&table, end) - text.data;
+    return (table.separator == GAP ? take_aligned(&table, header) : end) - text.data;
+}
+
+gsize tm_secret_find_copied(TmSecretSearch *search, gsize looked, gsize hit) {
+    TmText text = search->view.text;
+    const char *from = text.data + MAX(looked, hit - MIN(hit, MAX_HEADER_BYTES)),
+               *at = text.data + hit;
+    const char *opening = memrchr(from, '(', at - from);
+    const char *closing = opening ? memchr(opening, ')', at - opening) : NULL;
+    const char *end = memchr(at, '\n', MIN(text.length - hit, strlen("\r\n")));
+    Table table = {.search = search, .separator = ","};
+    if (!closing || !end || !read_header(&table, tm_text_between(opening + 1, closing))) return hit;
+    table.separator = "\t";
+    return take_rows(&table, end) - text.data;
 }
 
 /* The value on a line of YAML: "- value", "value" or, if `named`, "name: value". */

@@ -134,11 +134,11 @@ static gboolean is_secret(TmSecretSearch *search, TmText value, TmSecretSign sig
     guint letters = census.lower + census.upper;
     if (!letters && !census.digits && !census.wide) return FALSE;
     if (census.spaces)
-        return sign == TM_SIGN_PASSWORD && form >= TM_VALUE_SETTING &&
-               is_passphrase(search, value, census);
+        return sign == TM_SIGN_TYPED || (sign == TM_SIGN_PASSWORD && form >= TM_VALUE_SETTING &&
+                                         is_passphrase(search, value, census));
     if (!letters && !census.wide) /* a count, unless the name leaves no doubt */
         return census.digits == value.length &&
-               (sign == TM_SIGN_PASSWORD
+               (sign >= TM_SIGN_PASSWORD
                     ? form >= TM_VALUE_BARE && value.length >= 4
                     : sign == TM_SIGN_TOKEN && value.length >= MIN_RANDOM_BYTES);
     gboolean random = letters && value.length >= MIN_TOKEN_BYTES &&
@@ -196,8 +196,9 @@ void tm_secret_take_value(TmSecretSearch *search, TmSecretName name, TmText valu
         return;
     }
     const char *space = memchr(value.data, ' ', MIN(value.length, MIN_RANDOM_BYTES));
-    if (space && tm_secret_word(search->rules, tm_text_of(value.data, space - value.data)) &
-                     TM_WORD_SCHEME) {
+    if (space && name.sign != TM_SIGN_TYPED &&
+        tm_secret_word(search->rules, tm_text_of(value.data, space - value.data)) &
+            TM_WORD_SCHEME) {
         value = tm_text_of(space + 1, value.data + value.length - space - 1);
         name.sign = MIN(name.sign, TM_SIGN_TOKEN);
     }

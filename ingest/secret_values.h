@@ -7,6 +7,13 @@ TmSecretName tm_secret_name(const TmSecretRules *rules, TmText name);
 /* Whether the last word of a name is one such as "id" or "file". */
 gboolean tm_secret_name_describes(const TmSecretRules *rules, TmText name);
 
+/* Whether a cell has the form of a column's title. */
+gboolean tm_is_title(TmText cell);
+/* Whether this cell of a first row, whose `meaning` is given, is the title of secrets. */
+gboolean tm_heads_secrets(TmText title, TmSecretName meaning);
+/* Whether a first row of two is no header but a secret's name with its value or its label. */
+gboolean tm_is_pair(TmText first, TmSecretName meaning, TmText second);
+
 /* How sure it is that a value is data, and not code or prose. */
 typedef enum {
     TM_VALUE_PROSE,   /* after a mere space */

@@ -7,10 +7,11 @@
 #   rest     for a token: what follows the trigger, which must begin a word. Or else:
 #   pattern  the PCRE2 expression that confirms it. The group `secret`, if any, is what goes.
 #   find     where the pattern is tried: in the `word` (the default), the `line` or the `text`
-#            around the trigger. `name`, `key-after`, `key-before`, `insert`, `grid` and
-#            `encoded` are code.
+#            around the trigger. `name`, `key-after`, `key-before`, `insert`, `copy`,
+#            `grid` and `encoded` are code.
 #   sign     `password`, `token` or `faint` if the match may be a variable or a placeholder, and
-#            is to be judged like the value of such a name.
+#            is to be judged like the value of such a name. `typed` is `password`, but takes any
+#            sentence too.
 # No pattern may read on without bound and then fail, or time would not be linear.
 rules:
   # Private keys: by either armour line, or by the first bytes of the usual encodings.
@@ -284,6 +285,21 @@ rules:
       ["']?(?<secret>[^\s"'/-][^\s"']*+)
     sign: token
 
+  - id: secret  # written to a file that is named for it
+    find: line
+    trigger: '["''] > '
+    pattern: '\b(?:echo|printf)(?: -n| ["'']?%s["'']?)? ["''](?<secret>[^\s"'']{3,200}+)["''] > [\w./~-]{0,80}?(?<![a-z])(?:pass|password|secret|token)(?:\.txt)?(?![\w./-])'
+    sign: token
+  - id: secret  # alone on the line after a command that prints it, or a sentence that announces it
+    find: text
+    trigger: '\$ (?:echo|printenv|cat) |gh auth token|-access-token|get-login-password|following (?:password|token)|Password for |(?:password|token|key) is:'
+    pattern: |-
+      (?x) (?: \$\ (?:echo|printenv|cat)\ [^\s|>;]{1,80}? (?i:token|secret|password|_pass|(?:api|secret|access|master)[_.-]?key) (?:\.txt)?\}?"?
+             | gh\ auth\ token | print-access-token | get-login-password
+             | (?:following\ (?:password|token)|Password\ for|(?:password|token|key)\ is) [^\n:]{0,120}+: )
+      (?: \r?\n (?:[^\n|]{0,60}+\||[\d:.TZ-]{20,30}+|[+-])?+ [\ \t]{0,20}+ ){1,3}+ (?<secret>[^\s"']{6,}+) (?=[\r\n"]|$)
+    sign: token
+
   # Sentences that give an account
   - id: password
     find: line
@@ -308,7 +324,8 @@ rules:
     sign: password
   - {id: password, find: line, trigger: 'PASSWORD |(?i:(?:with|encrypted|login) password )', pattern: '(?:\bPASSWORD(?: FOR \S{1,80} =)?|(?i:(?:with|encrypted|login) password)) [EN]?''(?<secret>[^'']{1,200}+)''', sign: password}
   - {id: secret, find: insert, trigger: 'VALUES|\) ?values'}
-  - {id: secret, find: grid, trigger: '(?:[cC]olumns["'']?|(?:[hH]eaders?|column_names|columnNames)["'']|"fields") ?[:=] ?\['}
+  - {id: secret, find: copy, trigger: '\) FROM stdin;'}
+  - {id: secret, find: grid, trigger: '(?:[cC]olumns["'']?|(?:[hH]eaders?|column_names|columnNames)["'']|"fields"|"cols") ?[:=] ?\['}
   - {id: password, find: line, trigger: 'AUTH PLAIN ', pattern: 'AUTH PLAIN (?<secret>[A-Za-z0-9+/]{12,}+=*+)'}
 
   # Files and calls where only its place marks a password
@@ -320,6 +337,17 @@ rules:
     trigger: '(?:[aA]uth|edentials) ?= ?\(|(?:[aA]uth|[lL]ogin|edentials?|tication|nnection|enticate)\([b"'']'
     pattern: '(?:[aA]uth|[lL]ogin|Credentials?|Authentication|getConnection|authenticate)(?: ?= ?)?\((?:["''][^"'']{1,200}+["''], ?){1,2}["''](?<secret>[^"'']{1,200}+)["''](?:\.toCharArray\(\))?\)'
     sign: password
+  - id: password
+    find: line
+    trigger: '\.login\(|FTP(?:_TLS)?\(|create_(?:super)?user\(|bcrypt\.|password_hash\('
+    pattern: |-
+      (?x) (?: \b(?:smtp|imap|ftp|mail|server)\w{0,12}+\.login\( (?&argument)
+             | (?:\bFTP(?:_TLS)?|objects\.create_(?:super)?user)\( (?&argument){2}
+             | (?:bcrypt\.(?:hash|compare|checkpw)\w{0,4}+|password_hash)\( )
+      b?["'](?<secret>[^"']{1,200}+)  (?(DEFINE) (?<argument> [^,()]{1,100}+,\ ? ) )
+    sign: password
+  - {id: password, find: text, trigger: '"auth": ?\[', pattern: '"auth": ?\[[^"\[\]{]{0,80}+"[^"]{1,80}+",[^"\]]{0,80}+"(?<secret>[^"]{1,200}+)"[^",\]]{0,80}+\]', sign: token}
+  - {id: password, find: line, trigger: 'BUNDLE_', pattern: 'BUNDLE_\w{1,80}?__(?:COM|ORG|NET|IO|DEV)(?:: |=)["'']?(?<secret>[^\s"'']++)', sign: password}
   - {id: password, find: line, trigger: 'mysqli?(?:_connect)?\(|new PDO\(', pattern: '(?:mysqli?(?:_connect)?|new PDO)\((?:["''][^"'']{0,200}+["''], ?){2}["''](?<secret>[^"'']{1,200}+)', sign: password}
   - {id: secret, find: line, trigger: 'Fernet\(|hmac\.new\(|SecretKeySpec\(|HMAC256\(|[ (]crypt\(', pattern: '(?:Fernet|hmac\.new|SecretKeySpec|HMAC256|\bcrypt)\(b?["''](?<secret>[^"'']{1,200}+)', sign: token}
   - {id: password, find: line, trigger: 'snmp-server community |(?:secret|password) [05789] ', pattern: '(?:snmp-server community|(?:enable|username \S{1,40}+) (?:secret|password) \d) (?<secret>[^\s"]++)', sign: password}
@@ -330,7 +358,7 @@ rules:
     find: text
     trigger: '\.(?:fill|FillAsync|type|send_keys|[sS]endKeys|press_?[sS]equentially|setValue|val)\(["''`\r\n]|\)\.value ?= ?["'']|\.type\(screen\.|fill_in ["'']'
     pattern: |-
-      (?x) (?i:passw(?!ordless)|pwd|passcode|passphrase) (?:
+      (?x) (?&password_field) (?:
           # The field is found first: by a variable's name, or by a call and more calls after it.
           (?: \w{0,30}+(?=\.) | (?:[^()\n]|\([^()\n]{0,40}+\)){0,80}+ \) (?:\]["']\))? \)? )
           (?: (?&dot) (?:[fF]irst|last|nth|eq|clear|click|focus|should)\b (?:\([^()\n]{0,40}+\))? ){0,4}+
@@ -338,25 +366,40 @@ rules:
                     | value\ ?=\ ? )
           # The field is the argument before.
         | [\w\ ]{0,40}+ (?: ["'],\ with: | /i?\), | ["']?\]["'], ) \ ? )
-      (?| "(?<secret>[^"\n]{1,200}+) | ['`](?<secret>[^'`\n]{1,200}+)(?=['`]) )
+      (?| "(?<secret>[^"\n]{1,200}+) | ['`](?<secret>(?:[^'`\n]|\b'(?=[a-z]{0,2}\ \w)){1,200}+)(?=['`]) )
       (?(DEFINE) (?<dot> (?:\r?\n[^\n.()]{0,60}+(?<!\w))? \. ) )
-    sign: password
+    sign: typed
   - id: password  # the same by a tool's call, whichever of the two arguments comes first
     find: text
-    trigger: '(?:[sS]elector|element|locator)["'']?(?::|: |=)["'']|"type": ?"textbox"'
+    trigger: '(?:[sS]elector|element|locator)["'']?(?::|: |=)["'']|"type": ?"textbox"|"by": ?"'
     pattern: |-
-      (?x) (?| (?: (?:elector|element|locator) (?&is) (?&field) | "name":\ ?" (?&field) [^{}]{0,60}?"textbox" )
-               (?:(?!elector|element|locator)[^{}]){0,160}? \b(?:[tT]ext|keys|[vV]alue) (?&is) (?<secret>[^"'\n]{1,200}+)
-             | \b(?:text|keys|value)["']?(?::\ ?|=)["'] (?<secret>[^"'\n]{1,200}+)
+      (?x) (?| (?: (?:elector|element|locator|"by":[^{}]{1,80}?"value) (?&is) (?&field)
+                 | "name":\ ?" (?&field) [^{}]{0,60}?"textbox" )
+               (?:(?!elector|element|locator)[^{}]){0,160}? \b(?:[tT]ext|keys|[vV]alue) (?&is) (?<secret>(?&string))
+             | \b(?:text|keys|value)["']?(?::\ ?|=)["'] (?<secret>(?&string))
                (?=["'],\s{0,40}+["']?(?:selector|element|locator) (?&is) (?&field)) )
       (?(DEFINE) (?<is> ["']?(?::\ ?|=)["'] )
-                 (?<field> (?:(?!["'],)[^\n{}]){0,80}? (?i:passw(?!ordless)|pwd|passcode|passphrase) ) )
-    sign: password
+                 (?<string> (?:[^"'\n]|\b'(?=[a-z]{0,2}\ [a-z]++[\ \x22'])){1,200}+ )
+                 (?<field> (?> (?:(?!["'],)[^\n{}]){0,80}? (?&password_field) ) ) )
+    sign: typed
   - id: password  # and as Playwright's snapshot of the page then shows it
     find: line
     trigger: 'textbox "'
-    pattern: 'textbox "[^"]{0,40}?(?i:passw(?!ordless)|pwd|passcode|passphrase)[^"]{0,40}+"(?: \[[^\]]{1,30}+\]){0,4}+: "?(?<secret>[^"\r]{1,200}+)'
-    sign: password
+    pattern: 'textbox "[^"]{0,40}?(?&password_field)[^"]{0,40}+"(?: \[[^\]]{1,30}+\]){0,4}+: "?(?<secret>[^"\r]{1,200}+)'
+    sign: typed
+  - id: password  # typed, in the words of a test or an instruction
+    find: line
+    trigger: '" with "|["''] (?:in|into|as) (?:the |["''])?[pP]ass'
+    pattern: |-
+      (?x) (?| fill\ in\ "[^"]{0,40}? (?&password_field) [^"]{0,40}+"\ with\ "(?<secret>[^"]{1,200}+)
+             | \b(?i:type|enter|input|fill)s?\ ["'](?<secret>[^"']{1,200}+)["']\ (?:in|into|as)\ (?:the\ |["'])?
+               (?&password_field) )
+    sign: typed
+  - id: password  # typed at a prompt by expect or pexpect
+    find: text
+    trigger: 'send (?:-- )?"|sendline\(["'']'
+    pattern: 'expect\b(?>[^\n]{0,60}?(?:assword|(?&password_field)))[^\n]{0,40}?(?:\n[^\n]{0,60}?)?\bsend(?:line\(| (?:-- )?)["''](?<secret>[^"''\r\n]{1,200}+)'
+    sign: typed
   - id: secret  # every value under the data of a Kubernetes Secret
     find: text
     trigger: 'kind: Secret\b'
@@ -477,6 +520,9 @@ syntax:
     (?x) \G (?:
         # 1: a pair of name and value, as in Kubernetes, .NET settings and multipart forms
         ( ["']?,? (?:\r?\n[^\n]{0,80}?|\ *+) (?<!\w) ["']?(?:(?:Parameter)?[Vv]alue|content)["']?\ ?[:=]\ *+ (?![|>])
+        | "(?:,|:\ ?\{) (?:[^"{}\[\]]{0,80}+ "(?!\w{0,20}(?:[nN]ame|[kK]ey|[vV]alue)")\w{1,30}+": \ ?(?:"[^"]{0,80}+"|[\w.]{1,20}+), ){0,4}+
+          [^"{}\[\]]{0,80}+ "[vV]alue":\ ?
+        | " (?:\ (?!value=|type="submit)[\w-]{1,30}+(?:="[^"\n]{0,100}+")?+){1,6}+ \ value=(?=")
         | "\r?\n\r?\n(?=[^\s"]{1,200}+(?:["\r\n]|$))
         | "\ *+\{ \s{0,40}+ (?:[^{}]{0,200}?\s)?? (?:default|value) \ *+=\ *+ (?=") )
         # 2: a YAML block
@@ -490,13 +536,15 @@ syntax:
             | \.equals\( | (?: :\ ?[&\w][\w\[\]<>.|?'\ ]{0,30}? | \ (?:string|\[\]byte|As\ String) | \[\d*+\] ) \ ?=\ ?
             | ["']?\ ?[:=]\ ?(?:\[\]byte|SecretStr|Secret|(?:\w{1,20}+\.)?String(?:Ptr)?|Some|Buffer\.from|String::from|new\ String)?[(\[]
               (?:\r?\n[^\n"'(=]{0,60}?\ \ )?\s{0,40}
+            | "(?:\]=>)?\r?\n [^\n"]{0,60}? (?:string\(\d++|[02468])\)\   # var_dump, redis-cli
             | ["']?\ ?[:=]\r?\n\ ++ )
           (?:[bruLN@]|u8)? (?=["'`]) )
         # 5: an assignment
       | ( ["'`]?\]?(?:\*\*)? [\ \t]{0,40}+ (?: =>|:=|\?=|<-|->|=(?!=)|:(?![:?+-]|//)|:- ) (?:\*\*(?=\ ))? [\ \t]{0,40}+
           (?:!!(?:str|binary)\ |(?<=:\ )&\w{1,40}+\ (?=\S))? (?:(?:[bruLN@]|u8)(?=["']))? )
         # 6: a table's cell, a sentence, a flag
-      | ( [`*]{0,2}+ [\ \t]{1,40}+
+      | ( :?</t[dh]>(?:\r?\n)?[^<\n]{0,80}+<td[^<>]{0,80}+>(?:<code>)?
+        | [`*]{0,2}+ [\ \t]{1,40}+
           (?: (?:\||\xE2\x94\x82|\.{3,60}+:?|<<<)\ ++
             | (?:(?:for|of|on)\ (?:[\w@.'"-]{1,40}+\ ){1,4}?)? (?:is\ set\ to|(?:has\ been\ |was\ )?(?:set|changed|reset)\ to|is\ now|is|was|to)\b(?!\ (?:generated|created)):?\ ++
             | (?:provided|used|value|\d{1,2}|\([\w\ ]{1,20}+\))\ ?[:=]\ ++
@@ -515,7 +563,8 @@ syntax:
       | (?:Control|Meta|ControlOrMeta)\+[A-Za-z]$
       | (?:RFC|SHA|sha)-?\d{1,4}+$ | [\w.]{0,30}PrivateKey[A-Za-z]{0,20}+$
       | [\w./-]+\.(?:pem|key|crt|json|txt|ya?ml|py|js|ts|go|rs|java|html|p12|jks|csv|png|gz)(?::\d++)*+$
-      | (?i: (?:your|insert|enter|replace|put)[_\ -] | [\w-]{0,40}[_-]here$ | [\w-]{0,12}?x{5,}+$ )
+      | (?i: (?:your|insert|enter|replace|put) (?:[_-]|\ (?:\w++\ ){0,3}(?:pass|pwd|key|token|secret|me$|here$))
+           | [\w-]{0,40}[_-]here$ | [\w-]{0,12}?x{5,}+$ )
       | [A-Za-z]++:\ ?$ | (?:[a-z_.][\w.-]*+/){2,}+[a-z_][a-z_.-]*+$
       | [\w-]{0,12}+(?:\*{3}|\.{3}|\xE2\x80\xA6|\xE2\x80\xA2) )
   # Unquoted values that are code: a call, an index, a member, a name of several words, a type.
@@ -530,3 +579,6 @@ syntax:
   lookup_key: |-
     (?x) ^ (?: [a-f0-9]{8}(?:-[a-f0-9]{4}){3}-[a-f0-9]{12}$ | (?:[A-Za-z0-9][\w.]{0,20}+[:-]){1,8}+[a-f0-9]{16,}+$
              | [A-F0-9]{40}$ | \( )
+  # What marks a browser's password field, in its selector or label, and not a link or a message
+  # about one. Patterns above have it as (?&password_field).
+  password_field: '(?i:(?<!forgot.)(?:passw(?!ordless)|pwd|passcode|passphrase)(?!(?:or)?d?[ _-]?(?:error|hint|help|link|button|message|strength)))'

@@ -1,7 +1,8 @@
 """Made-up secrets in many syntaxes, and look-alikes that analysis needs.
 
 In a sample <a32> is 32 secret characters of alphabet "a", <~a32> the same as harmless filler, and
-<w> a weak password that a person chose. They are drawn at run time, so no secret is committed.
+<w> a weak password that a person chose, and <q> a passphrase. They are drawn at run time, so no
+secret is committed.
 """
 
 import json
@@ -50,6 +51,42 @@ BY_FIELD_OR_COLUMN = [
     '{"columns":["bio","password"],"rows":[["' + "a, " * 500 + '","<w>"],["b","<w>"]]}',
     json.dumps({"columns": ["n", "password"], "rows": [[1, "<w>"], [2, "<w>"]]}, indent=24),
     "INSERT INTO u (password, name) VALUES (E'<w>:'::text, 'O''Neil, J');", 'password,n\n"<w>:",1',
+    # Titles in the first row, or after the rows
+    '[["user","password"],["ann","<w>"],["bob","<z9>"]]', '[["password","user"],["<w>","ann"]]',
+    '[["Staff"],[],["Name","API Key","Note"],["ann","<a32>"]]', '[["password"],["<w>"]]',
+    "[('user', 'password'), ('ann', '<w>')]", "['n', 'password']\n['1', '<w>']\n['2', '<w>']",
+    "out.writerow(['n', 'password'])\nout.writerow([1, '<w>'])",
+    json.dumps({"values": [["n", "password"], [1, "<w>"], [2, "<w>"]]}, indent=24),
+    json.dumps({"rows": [[1, "<w>"], [2, "<w>"]], "columns": ["n", "password"]}, indent=24),
+    r'{"rows":[["a\"]","<w>"],[[1,2],"<w>"]],"types":["a","b"],"columns":["n","password"]}',
+    '{"rows":[[1,"<w>"]],"columns":["n","password"]},{"rows":[["<a32>"]],"columns":["token"]}',
+    'cut off"],["bob","<w>"]],"columns":["user","password"]}',
+    "DataFrame([(1, '<w>'), (2, '<w>'),], columns=['n', 'password'])",
+    '{"cols":[{"name":"n"},{"name":"token"}],"rows":[[1,"<a32>"]]}',
+    # Other tables
+    "   n user      password\n0  1  ann  <a12>\n1  2  bob  <a12>",
+    "COPY users (n, password, name) FROM stdin;\n1\t<w>\tann\n2\t<w>\tbob",
+    "<tr><th>User</th><th>Password</th></tr>\n<tr><td>ann</td><td><w></td></tr></table>",
+    "<tr><th>Host</th><td>db</td></tr><tr><th>API key</th><td><a32></td></tr></table>",
+    "run('INSERT INTO u (name, password) VALUES (?, ?)', ('ann', '<w>'))",
+    "[SQL: INSERT INTO u (n, password) VALUES (%s, %s)]\n[parameters: [(1, '<w>'), (2, '<w>')]]",
+    # Passphrases, and other ways to type
+    "page.getByLabel('Password').fill('<q>')", '{"selector":"#password","text":"it\'s <q>"}',
+    '{"text":"put <q>.","element":"Password input"}', '- textbox "Password" [ref=e5]: <q>',
+    "gpg --passphrase '<q>' -d a.gpg", 'export RESTIC_PASSWORD="<q>"',
+    '{"by":"id","value":"password","text":"<q>"}', 'When I fill in "Password" with "<w>"',
+    "type '<w>' into the password field", 'expect "assword:"\nsend "<w>"',
+    "child.expect('Password:')\nchild.sendline('<q>')",
+    # A value at some distance from its name
+    '<input type="password" required class="wide" value="<w>">',
+    '{"Name": "/db/password", "Type": "SecureString", "Value": "<w>"}',
+    '{"db_password": {\n  "sensitive": true,\n  "type": "string",\n  "value": "<w>"\n}}',
+    '["password"]=>\n  string(14) "<w>"', '1) "requirepass"\n2) "<w>"',
+    '~ password = "<w>" -> "<w>"', "$ echo $DEPLOY_TOKEN\n<a32>", "$ cat secrets/db_password\n<w>",
+    "$ gh auth token\n<h40>", "Use the following password to go on:\n\n<h32>\n",
+    "echo '<w>' > .vault_pass", '{"auth": ["ci", "<w>"]}', 'BUNDLE_GEMS__EXAMPLE__COM: "ci:<h16>"',
+    "smtp.login(sender, '<z16>')", "FTP(host, 'ann', '<w>')", "bcrypt.hash('<w>', 10)",
+    "User.objects.create_superuser('admin', address, '<w>')",
 ]
 
 SECRETS = BY_FIELD_OR_COLUMN + [
@@ -466,6 +503,21 @@ LOOK_ALIKES = [
     "registry.npmjs.org/@scope/pkg@1.0.0", "python@3.12 node@20", '@app.route("/x")',
     "Enter passphrase for key '/root/.ssh/id_ed25519':", "PasswordAuthentication no",
     "password: changed",
+    "[('id', 'int'), ('password', 'varchar'), ('email', 'varchar')]",
+    "('id', 'int')\n('password', 'varchar')\n('email', 'varchar')",
+    "fields = ['username', 'password']\nhidden = ['created', 'updated']",
+    '{"required": ["username", "password"], "optional": ["locale", "timezone"]}',
+    "[('password', 'Password'), ('saml', 'SAML')]", '[["cat", "/etc/passwd"], ["ls", "build"]]',
+    '{"columns":["a","b"],"rows":[[1,"ann"]]},{"columns":["n","password"],"rows":[[1,null]]}',
+    '{"rows":[[1,null]],"columns":["n","password"]},{"rows":[[1,"ann"]],"columns":["a","b"]}',
+    "<tr><th>token</th><td>string</td></tr><tr><th>sha256sum</th><td>text</td></tr></table>",
+    "run('INSERT INTO u (name, password) VALUES (?, ?)', (name, hashed))",
+    '{"selector":"#password-error","text":"This field is required"}',
+    '- textbox "Password" [ref=e5]: Enter your password', 'BAD_PASSWORD = "it is not valid"',
+    '<input name="reset_password" type="submit" value="Send">', 'BUNDLE_PATH: "vendor/bundle"',
+    '{"type": "secret", "name": "host", "value": "db-2024"}', "echo 'try 22' > token.log",
+    "$ git rev-parse fix/api-token\n<~h40>", "$ echo $CACHE_KEY\n<~h40>",
+    "$ cat db_password\ncat: db_password: error 13", "login(page, 'admin')",
 ]
 
 SURROUNDINGS = {
@@ -490,12 +542,14 @@ def fill(sample, rng):
     def draw(hole):
         if hole[2]:
             value = "".join(rng.choices(ALPHABETS[hole[2]], k=int(hole[3])))
+        elif hole[0] == "<q>":
+            value = "the {} is in my {}".format(*rng.sample(WORDS, 2)).lower()
         else:
             value = rng.choice(WORDS) + str(rng.randrange(10, 2030)) + rng.choice(["", "!"])
         secrets.extend([] if hole[1] or len(value) < 5 else [value])
         return value
 
-    return re.sub(r"<(?:(~?)([a-zU])(\d+)|w)>", draw, sample), secrets
+    return re.sub(r"<(?:(~?)([a-zU])(\d+)|w|q)>", draw, sample), secrets
 
 
 def leaks(secret, text):

@@ -100,11 +100,12 @@ class BuiltInRules(RedactTest):
                  for rule in rules for part in rule["trigger"].split("|")]
         units += ["token>", "token=", 'key="', "cookie: a=", "a@a.", "://a:", "\\", "\x1b["]
         units += ["a,token\n", "keys:\n ", "(token) VALUES (", '"columns":["token"],"rows":[["',
-                  "password.fill('", '"selector":"passw', 'token=["a1b2c3d4",']
+                  "password.fill('", '"selector":"passw', 'token=["a1b2c3d4",',
+                  '["a","token"],', '["token"]\n', '"token",', ']],"columns":["token"]',
+                  "<th>token</th>", "   token\n0  a1b2c\n", "(token) VALUES (?)[(", "$ cat token\n"]
         text, (secret,) = one("\npassword=<a16>\n")
         result = self.redact("".join(unit * (8000 // len(unit)) + text for unit in units if unit))
-        self.assertNotIn(secret, result)
-        self.assertNotIn("[REDACTED:unchecked]", result)
+        self.assertEqual((result.count(secret), result.count("[REDACTED:unchecked]")), (0, 0))
 
 
 class Streams(RedactTest):
@@ -208,6 +209,37 @@ class Events(RedactTest):
             "apiKey": "[REDACTED:secret]", "Authorization": "Bearer [REDACTED:token]",
             "Cookie": "lang=en; sid=[REDACTED:cookie]", "argv": ["--token", "[REDACTED:token]"],
             "password": "[REDACTED:password]"})
+
+    def stored_inputs(self, inputs):
+        self.ingest(run_events("r", steps=[step for given in inputs for step in call(given)]))
+        return [json.loads(row["input"]) for row in self.sql("SELECT input FROM tool_calls")]
+
+    def test_a_secret_goes_by_its_column_or_its_field_and_nothing_else_does(self):
+        forms = [
+            '{"values": [["user", "password"], ["ann", "%s"]]}',
+            '{"values": [["Staff"], [], ["Password", "User", "Note"], ["%s", "ann"]]}',
+            '{"data": [[1, "%s"]], "schema": {"fields": [{"name": "n"}, {"name": "password"}]}}',
+            '{"types": ["int", "text"], "cols": ["n", "password"], "rows": [[1, "%s"]]}',
+            '{"pairs": [["password", "%s"], ["host", "database"]]}',
+            '{"label": "Password", "value": "%s"}',
+        ]
+        typed = [
+            '{"element": "Password input", "selector": "#p", "text": "%s"}',
+            '{"fields": [{"name": "Password", "type": "textbox", "value": "%s"}]}',
+            '{"by": "css", "value": "#password", "text": "%s"}',
+        ]
+        given = [form % one("<w>")[0] for form in forms + typed]
+        given += [form % one("basic <q>")[0] for form in typed]
+        self.assertEqual(self.stored_inputs(map(json.loads, given)),
+                         [json.loads(form % "[REDACTED:password]") for form in forms + typed * 2])
+
+    def test_look_alikes_of_columns_and_fields_stay(self):
+        inputs = [{"rows": [["id", "integer"], ["password", "text"], ["email", "citext"]]},
+                  {"rows": [[1, "Reset password"], [2, "Deploy"]]},
+                  {"hide": ["password"], "commands": [["make", "test"]]},
+                  {"element": "Forgot password link", "text": "Forgot your password?"},
+                  {"selector": "#password-error", "text": "This field is required"}]
+        self.assertEqual(self.stored_inputs(inputs), inputs)
 
     def test_reindex_finds_nothing_new_in_named_values(self):
         rng = random.Random(6)
