@@ -79,14 +79,16 @@ static gboolean is_password_field(const TmRedactor *redactor, const TmJson *node
 }
 
 /* The keys of what is to be typed, if `member` chooses a password field. */
-static const char *const *typed_keys(const TmRedactor *redactor, const TmJson *member) {
+static const char *const *typed_keys(const TmRedactor *redactor, const TmJson *object,
+                                     const TmJson *member) {
     static const char *const typed[] = {"value", "text", "keys", NULL};
     TmText key = tm_json_key(member);
     if (ends_in(key, "selector") || ends_in(key, "element") || ends_in(key, "locator"))
         return is_password_field(redactor, member, NULL) ? typed : NULL;
-    /* Selenium's selector is the "value" after "by". */
-    gboolean is_by = key.length == strlen("by") && ends_in(key, "by");
-    return is_by && is_password_field(redactor, member->next, NULL) ? typed + 1 : NULL;
+    /* Beside "by", as in Selenium, the "value" is the selector. */
+    gboolean is_by =
+        key.length == strlen("by") && ends_in(key, "by") && object->count <= MAX_PAIR_MEMBERS;
+    return is_by && is_password_field(redactor, object, "value") ? typed + 1 : NULL;
 }
 
 TmSiblings tm_siblings_in(const TmRedactor *redactor, const TmJson *object, TmSecretName name) {
@@ -94,7 +96,7 @@ TmSiblings tm_siblings_in(const TmRedactor *redactor, const TmJson *object, TmSe
     const TmJson *row = NULL;
     TM_JSON_EACH (member, object) {
         if (member->type == TM_JSON_STRING && !siblings.typed_keys)
-            siblings.typed_keys = typed_keys(redactor, member);
+            siblings.typed_keys = typed_keys(redactor, object, member);
         else if (!row && tm_holds_rows(member))
             row = tm_json_first(member);
     }

@@ -381,6 +381,10 @@ static void find_column(const Site *site) {
         search->tables_looked = search->base + tm_secret_find_column(search, site->name);
 }
 
+static gboolean ends_list_item(const Site *site, const char *at) {
+    return tm_is_among(byte_at(site, at), "\"'") && tm_is_among(byte_at(site, at + 1), ",])\r\n");
+}
+
 static gboolean opens_block(const Site *site, const char *end) {
     return byte_at(site, end) == ':' && tm_is_among(byte_at(site, end + 1), "\r\n") &&
            fills_line(site, tm_text_of(end, 1));
@@ -407,7 +411,8 @@ gsize tm_secret_find_named(TmSecretSearch *search, gsize hit) {
     site.name = tm_text_of(start, end - start);
     site.meaning = recall_meaning(&site);
     if (may_head && site.meaning.sign >= TM_SIGN_TOKEN) find_column(&site);
-    if (site.meaning.sign >= TM_SIGN_TOKEN) tm_secret_find_under_first_row(search, end);
+    if (site.meaning.sign >= TM_SIGN_TOKEN && ends_list_item(&site, end))
+        tm_secret_find_under_first_row(search, end);
     if (site.meaning.sign && opens_block(&site, end)) tm_secret_find_nested(search, site.name);
     if (!may_link || site.meaning.sign == TM_SIGN_NONE) return looked;
     if (site.meaning.sign == TM_SIGN_FAINT && !is_long_word_near(&site, end)) return looked;

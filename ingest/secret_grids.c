@@ -134,7 +134,8 @@ static gsize take_parameters(const Grid *grid, const char *end) {
     for (int tries = 0; tries < MAX_PARAMETER_TRIES && (at = next_row(grid, at, "[("));
          tries++, at++) {
         Row row;
-        read_list(grid, at, grid->limit, &row);
+        const char *closing = read_list(grid, at, grid->limit, &row);
+        if (closing == grid->limit || !tm_is_among(*closing, ")]")) return closing - grid->first;
         if (row.count == grid->count && !g_ascii_isalpha(at[-1]) && !holds_rows(grid, at))
             return take_rows(grid, at, "[(");
     }
@@ -282,9 +283,7 @@ static gsize take_rows_under(const Grid *grid, const char *header, const char *e
 void tm_secret_find_under_first_row(TmSecretSearch *search, const char *end) {
     TmText text = search->view.text;
     const char *floor = text.data + (MAX(search->lists_looked, search->base) - search->base);
-    if (end < floor || tm_text_end(text) - end < 2 || !tm_is_among(*end, "\"'") ||
-        !tm_is_among(end[1], ",])\r\n"))
-        return;
+    if (end < floor) return;
     Grid grid = grid_in(search);
     search->lists_looked = search->base + (++end - text.data);
     const char *header = open_bracket(&grid, end - MIN(end - floor, MAX_LIST_BYTES), end);

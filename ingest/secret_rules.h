@@ -44,6 +44,7 @@ typedef enum {
     TM_WORD_ID_PREFIX = 1 << 8,
     TM_WORD_KEY_PREFIX = 1 << 9,
     TM_WORD_SCHEME = 1 << 10,
+    TM_WORD_FILLER = 1 << 11,
 } TmWordLists;
 
 /* The expressions under `syntax` in secrets.yaml, in its order. */

@@ -236,7 +236,7 @@ static void search_view(TmSecretSearch *search, TmText text, gboolean web) {
         search->gave_up = TRUE;
     find_unmarked(search);
     search->base += text.length;
-    find_teams_own(search);
+    if (search->rules->team->len || search->rules->values->len) find_teams_own(search);
 }
 
 static void search_encoded(TmSecretSearch *search, TmText text, TmText part) {

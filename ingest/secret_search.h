@@ -59,7 +59,8 @@ gsize tm_secret_find_copied(TmSecretSearch *search, gsize looked, gsize hit);
 gsize tm_secret_find_in_grid(TmSecretSearch *search, gsize looked, gsize hit);
 /* `name`, in the view's text, may head a column. */
 gsize tm_secret_find_column(TmSecretSearch *search, TmText name);
-/* A secret's name ends at `end`, in the view's text, and may be a string in a list of titles. */
+/* The quote at `end`, in the view's text, closes a secret's name, which may be one of the titles.
+ */
 void tm_secret_find_under_first_row(TmSecretSearch *search, const char *end);
 /* `name`, in the view's text, ends its line with a colon. */
 void tm_secret_find_nested(TmSecretSearch *search, TmText name);

@@ -202,33 +202,35 @@ static const char *take_aligned(const Table *table, TmText header) {
     return done;
 }
 
-/* HTML, from the row that has the title `name` to the end of the table. Returns that end. */
+static const char *start_of_tagged_row(TmText text, TmText name) {
+    gsize at = name.data - text.data, first = at - MIN(at, MAX_HEADER_BYTES);
+    while (at > first && memcmp(text.data + at, "<tr", strlen("<tr")) != 0) at--;
+    return text.data + at;
+}
+
+/* HTML, from the row that has the title `name` on. Returns where the last cell ends. */
 static const char *take_tagged(Table *table, TmText name) {
     TmText text = table->search->view.text;
-    const char *at = name.data, *limit = tm_text_end(text);
-    while (at > text.data && name.data - at < MAX_HEADER_BYTES &&
-           !tm_text_starts(tm_text_between(at, limit), "<tr"))
-        at--;
-    const char *cell = at;
-    table->count = 0;
-    for (guint column = 0; (at = memchr(at, '<', limit - at)); at++) {
+    const char *done = start_of_tagged_row(text, name), *limit = tm_text_end(text);
+    guint column = table->count = 0;
+    for (const char *at = done; at < limit && at - done < MAX_HEADER_BYTES; at++) {
+        if (*at != '<') continue;
         TmText tag = tm_text_between(at, limit);
-        if (at > name.data && tm_text_starts(tag, "</table")) return at;
+        if (tm_text_starts(tag, "</table")) break;
         if (tm_text_starts(tag, "</tr")) column = 0;
         gboolean is_title = tm_text_starts(tag, "</th>");
         if (!is_title && !tm_text_starts(tag, "</td>")) continue;
-        if (!is_title && column && column == table->count)
-            return MAX(at, name.data); /* titles down the side */
-        const char *opened = memrchr(cell, '>', at - cell);
+        if (!is_title && column && column == table->count) break; /* titles down the side */
+        const char *opened = memrchr(done, '>', at - done);
         TmText content = tm_text_between(opened ? opened + 1 : at, at);
         if (is_title && column == table->count && column < MAX_CELLS)
             table->columns[table->count++] = tm_secret_name(table->search->rules, content);
         else if (column < table->count)
             take_cell(table, table->columns[column], content);
         column++;
-        cell = at;
+        done = at;
     }
-    return limit;
+    return MAX(done, tm_text_end(name));
 }
 
 gsize tm_secret_find_column(TmSecretSearch *search, TmText name) {

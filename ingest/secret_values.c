@@ -7,8 +7,11 @@ enum {
     MIN_RANDOM_BYTES = 16,
     MIN_HEX_KEY_BYTES = 32,
     MAX_JUDGED_BYTES = 512,
+    MIN_PHRASE_SPACES = 3,
     MAX_PASSPHRASE_WORDS = 24,
 };
+
+static const guint PLAIN_WORDS = TM_WORD_PLAIN | TM_WORD_FILLER;
 
 typedef struct {
     guint lower, upper, digits, spaces, joiners, symbols, wide;
@@ -94,16 +97,20 @@ static gboolean has_word(const TmSecretRules *rules, TmText value, guint lists) 
 static gboolean are_words_secret(TmSecretSearch *search, TmText value, Census census,
                                  TmValueForm form) {
     const TmSecretRules *rules = search->rules;
-    if (form < TM_VALUE_SETTING || tm_secret_word(rules, value) & TM_WORD_PLAIN) return FALSE;
+    if (form < TM_VALUE_SETTING || tm_secret_word(rules, value) & PLAIN_WORDS) return FALSE;
     if (form == TM_VALUE_LITERAL) return TRUE;
     return value.length >= MIN_BARE_BYTES && !tm_secret_has_syntax(search, TM_SYNTAX_CODE, value) &&
-           !census.upper && !has_word(rules, value, TM_WORD_PLAIN);
+           !census.upper && !has_word(rules, value, PLAIN_WORDS);
 }
 
-static gboolean is_passphrase(TmSecretSearch *search, TmText value, Census census) {
+static gboolean is_passphrase(TmSecretSearch *search, TmText value, Census census,
+                              TmValueForm form) {
+    /* A long literal without capitals is a message only if it has a message's words. */
+    gboolean may_have_filler = form == TM_VALUE_LITERAL && !census.upper && !census.symbols &&
+                               census.spaces >= MIN_PHRASE_SPACES;
     return census.spaces < MAX_PASSPHRASE_WORDS && !memchr(value.data, '\n', value.length) &&
            !tm_is_among(value.data[value.length - 1], ":. ") && (census.digits || census.lower) &&
-           !has_word(search->rules, value, TM_WORD_PLAIN);
+           !has_word(search->rules, value, may_have_filler ? TM_WORD_PLAIN : PLAIN_WORDS);
 }
 
 /* Random letters can fall into syllables by chance, but no name has this many of both cases. */
@@ -135,7 +142,7 @@ static gboolean is_secret(TmSecretSearch *search, TmText value, TmSecretSign sig
     if (!letters && !census.digits && !census.wide) return FALSE;
     if (census.spaces)
         return sign == TM_SIGN_TYPED || (sign == TM_SIGN_PASSWORD && form >= TM_VALUE_SETTING &&
-                                         is_passphrase(search, value, census));
+                                         is_passphrase(search, value, census, form));
     if (!letters && !census.wide) /* a count, unless the name leaves no doubt */
         return census.digits == value.length &&
                (sign >= TM_SIGN_PASSWORD

@@ -210,6 +210,7 @@ rules:
   - {id: webhook, trigger: 'hc-ping\.com/', rest: '\K[\w-]{22,}+'}
 
   # Hashes of passwords can be cracked: crypt(3), Apache, Argon2, Django, LDAP, PostgreSQL.
+  - {id: password-hash, trigger: '"md5', pattern: '"(?<secret>md5[a-f0-9]{32})"'}
   - id: password-hash
     trigger: '\$2[abxy]\$|\$[156y]\$|\$apr1\$|\$argon2|pbkdf2_sha|\{SSHA\}|SCRAM-SHA-256\$'
     pattern: '(?:\$(?:2[abxy]|[156y]|apr1|argon2\w{1,2})\$|pbkdf2_sha\d++\$|\{SSHA\}|SCRAM-SHA-256\$)(?=[\w./+=,$:]{0,80}?[A-Za-z0-9./+]{20})[\w./+$]++(?:[=,][\w./+$]*+)*+'
@@ -247,7 +248,7 @@ rules:
     sign: password
   - id: password
     find: line
-    trigger: 'sshpass| login |mongo|redis-cli|valkey-cli|sqlcmd|bcp |ldap[a-z]|zip |ipmitool|mosquitto_|cqlsh|twine |influx |openssl |cypher-shell|rabbitmqadmin|unlock-keychain|useradd|ssh-keygen|htpasswd|_password |add_user '
+    trigger: 'sshpass| login |mongo|redis-cli|valkey-cli|sqlcmd|bcp |ldap[a-z]|zip |ipmitool|mosquitto_|cqlsh|twine |influx |openssl |cypher-shell|rabbitmqadmin|unlock-keychain|useradd|ssh-keygen|htpasswd|_password |add_user |http-basic\.|lftp |kinit '
     pattern: |-
       (?x) \b (?:
           (?: sshpass | (?:docker|podman|buildah|skopeo|nerdctl|registry|oras|crane|az|oc|cf)\ login
@@ -259,6 +260,7 @@ rules:
         | openssl\ (?:enc|aes|des) [^|;&]{0,300}? \ -[kK]\ ++
         | ssh-keygen [^|;&]{0,300}? \ -[NP]\ ++
         | htpasswd (?:\ -\w++){0,3}? \ -\w{0,4}b\w{0,4}+ (?:\ -\w++){0,3}+ (?:\ [^\s|;&>]{1,200}+){1,2} \ (?![|;&>])
+        | config\ (?:-[\w-]++\ )?http-basic\.\S{1,80}+\ \S{1,80}+\  | lftp\ [^|;&]{0,300}?-u\ [\w.@-]{1,80}+, | kinit\ \S{1,80}+\ <<<\ ?
         | rabbitmqctl\ (?:add_user|change_password)\ \S{1,80}+\ )
       (?| "(?<secret>[^"]++) | '(?<secret>[^']++) | (?<secret>[^\s"'-][^\s"']*+) )
     sign: password
@@ -292,12 +294,12 @@ rules:
     sign: token
   - id: secret  # alone on the line after a command that prints it, or a sentence that announces it
     find: text
-    trigger: '\$ (?:echo|printenv|cat) |gh auth token|-access-token|get-login-password|following (?:password|token)|Password for |(?:password|token|key) is:'
+    trigger: '\$ (?:echo|printenv|cat) |gh auth token|-access-token|get-login-password|following (?:password|token)|Password for |(?:password|token|key) is:|\(Pdb\) p |> process\.env|>>> (?:settings\.|password|secret|api_key|token\b)'
     pattern: |-
-      (?x) (?: \$\ (?:echo|printenv|cat)\ [^\s|>;]{1,80}? (?i:token|secret|password|_pass|(?:api|secret|access|master)[_.-]?key) (?:\.txt)?\}?"?
+      (?x) (?: (?:\$\ (?:echo|printenv|cat)|>>>|\(Pdb\)\ p|>(?=\ process))\ [^\s|>;]{0,80}? (?i:token|secret|password|_pass|(?:api|secret|access|master)[_.-]?key) (?:\.txt)?\}?"?
              | gh\ auth\ token | print-access-token | get-login-password
              | (?:following\ (?:password|token)|Password\ for|(?:password|token|key)\ is) [^\n:]{0,120}+: )
-      (?: \r?\n (?:[^\n|]{0,60}+\||[\d:.TZ-]{20,30}+|[+-])?+ [\ \t]{0,20}+ ){1,3}+ (?<secret>[^\s"']{6,}+) (?=[\r\n"]|$)
+      (?: \r?\n (?:[^\n|]{0,60}+\||[\d:.TZ-]{20,30}+|[+-])?+ [\ \t]{0,20}+ ){1,3}+ '?(?<secret>[^\s"']{6,}+) (?=[\r\n"']|$)
     sign: token
 
   # Sentences that give an account
@@ -339,10 +341,10 @@ rules:
     sign: password
   - id: password
     find: line
-    trigger: '\.login\(|FTP(?:_TLS)?\(|create_(?:super)?user\(|bcrypt\.|password_hash\('
+    trigger: '(?:smtp|imap|ftp|mail|server)\.login\(|FTP\(|create_(?:super)?user\(|bcrypt\.|password_hash\('
     pattern: |-
-      (?x) (?: \b(?:smtp|imap|ftp|mail|server)\w{0,12}+\.login\( (?&argument)
-             | (?:\bFTP(?:_TLS)?|objects\.create_(?:super)?user)\( (?&argument){2}
+      (?x) (?: \b(?:smtp|imap|ftp|mail|server)\.login\( (?&argument)
+             | (?:\bFTP|objects\.create_(?:super)?user)\( (?&argument){2}
              | (?:bcrypt\.(?:hash|compare|checkpw)\w{0,4}+|password_hash)\( )
       b?["'](?<secret>[^"']{1,200}+)  (?(DEFINE) (?<argument> [^,()]{1,100}+,\ ? ) )
     sign: password
@@ -387,11 +389,12 @@ rules:
     trigger: 'textbox "'
     pattern: 'textbox "[^"]{0,40}?(?&password_field)[^"]{0,40}+"(?: \[[^\]]{1,30}+\]){0,4}+: "?(?<secret>[^"\r]{1,200}+)'
     sign: typed
-  - id: password  # typed, in the words of a test or an instruction
+  - id: password  # typed by a call or a sentence that names both the field and the text
     find: line
-    trigger: '" with "|["''] (?:in|into|as) (?:the |["''])?[pP]ass'
+    trigger: 'fill in ["'']|(?:fill[( ]|\.type\()["''][#.\[ip]|["''] (?:in|into|as) (?:the |["''])?[pP]ass'
     pattern: |-
-      (?x) (?| fill\ in\ "[^"]{0,40}? (?&password_field) [^"]{0,40}+"\ with\ "(?<secret>[^"]{1,200}+)
+      (?x) (?| \b(?:fill|type)(?:\(|\ |\ in\ ) ["'](?>[^"']{0,80}? (?&password_field)) [^"']{0,40}+["'] (?:,\ ?|\ with\ |\ )
+               (?| "(?<secret>[^"]{1,200}+) | ['`](?<secret>(?:[^'`]|\b'(?=[a-z]{0,2}\ \w)){1,200}+) )
              | \b(?i:type|enter|input|fill)s?\ ["'](?<secret>[^"']{1,200}+)["']\ (?:in|into|as)\ (?:the\ |["'])?
                (?&password_field) )
     sign: typed
@@ -465,7 +468,7 @@ words:
   token: >-
     token auth authorization credential credentials creds cookie cookies jwt apikey sessid phpsessid
     jsessionid csrf xsrf secrets passwords
-  faint: key keys session sid hmac tokens pat salt seed login sk
+  faint: key keys session sessionid sid hmac tokens pat salt seed login sk
   # The word before it can make a key a secret ...
   guarding: >-
     access account admin api app application auth aws client consumer crypto db database decryption
@@ -498,10 +501,10 @@ words:
     removed omitted filtered sensitive encrypted enabled disabled string str bytes text int bool
     boolean any object char varchar number value data input output result args arguments options
     config settings self this password passwd pass pwd token key credentials auth prompt user username
-    name the a an is are was be been to for of or and if in with from must should can cannot will
+    name be been for or if from must should can cannot will
     your you enter please use used too has have provided given set reset changed new old current
     example placeholder todo tbd ok passed success stdin ask inherit external include omit env file
-    await async lambda return new_password old_password type that it as by when which
+    await async lambda return new_password old_password type as by when which
   # Prefixes of ids and hashes, which look like tokens and are not.
   id_prefix: >-
     call toolu srvtoolu mcptoolu tooluse tool msg req resp chatcmpl cmpl run step thread asst file
@@ -513,6 +516,8 @@ words:
   key_prefix: sk key api apikey token tok pat secret live sec ak priv signkey rk
   # Words before the credentials in a header's value.
   scheme: bearer basic token apikey key bot oauth jwt ssws splunk dpop negotiate ntlm
+  # As `plain`, but a passphrase may have them too.
+  filler: the a an is are was to of and in with that it
 
 syntax:
   # What may stand between a name and its value. secret_context.c knows the groups by number.
@@ -536,14 +541,15 @@ syntax:
             | \.equals\( | (?: :\ ?[&\w][\w\[\]<>.|?'\ ]{0,30}? | \ (?:string|\[\]byte|As\ String) | \[\d*+\] ) \ ?=\ ?
             | ["']?\ ?[:=]\ ?(?:\[\]byte|SecretStr|Secret|(?:\w{1,20}+\.)?String(?:Ptr)?|Some|Buffer\.from|String::from|new\ String)?[(\[]
               (?:\r?\n[^\n"'(=]{0,60}?\ \ )?\s{0,40}
-            | "(?:\]=>)?\r?\n [^\n"]{0,60}? (?:string\(\d++|[02468])\)\   # var_dump, redis-cli
+            | "\]=>\r?\n [^\n"]{0,60}? string\(\d++\)\x20
             | ["']?\ ?[:=]\r?\n\ ++ )
           (?:[bruLN@]|u8)? (?=["'`]) )
         # 5: an assignment
-      | ( ["'`]?\]?(?:\*\*)? [\ \t]{0,40}+ (?: =>|:=|\?=|<-|->|=(?!=)|:(?![:?+-]|//)|:- ) (?:\*\*(?=\ ))? [\ \t]{0,40}+
+      | ( ["'`]?\]?(?:\*\*)? [\ \t]{0,40}+ (?: =>|:=|\?=|\|\|=|<-|->|=(?!=)|:(?![:?+-]|//)|:- ) (?:\*\*(?=\ ))? [\ \t]{0,40}+
           (?:!!(?:str|binary)\ |(?<=:\ )&\w{1,40}+\ (?=\S))? (?:(?:[bruLN@]|u8)(?=["']))? )
-        # 6: a table's cell, a sentence, a flag
+        # 6: a table's cell, the next item of a Redis reply, a sentence, a flag
       | ( :?</t[dh]>(?:\r?\n)?[^<\n]{0,80}+<td[^<>]{0,80}+>(?:<code>)?
+        | "\r?\n [^\n"]{0,60}? [02468]\)\ (?=")
         | [`*]{0,2}+ [\ \t]{1,40}+
           (?: (?:\||\xE2\x94\x82|\.{3,60}+:?|<<<)\ ++
             | (?:(?:for|of|on)\ (?:[\w@.'"-]{1,40}+\ ){1,4}?)? (?:is\ set\ to|(?:has\ been\ |was\ )?(?:set|changed|reset)\ to|is\ now|is|was|to)\b(?!\ (?:generated|created)):?\ ++

@@ -68,6 +68,7 @@ BY_FIELD_OR_COLUMN = [
     "COPY users (n, password, name) FROM stdin;\n1\t<w>\tann\n2\t<w>\tbob",
     "<tr><th>User</th><th>Password</th></tr>\n<tr><td>ann</td><td><w></td></tr></table>",
     "<tr><th>Host</th><td>db</td></tr><tr><th>API key</th><td><a32></td></tr></table>",
+    "<tr><th>n</th><th>Password</th></tr> cut off\nuser,password\nann,<w>",
     "run('INSERT INTO u (name, password) VALUES (?, ?)', ('ann', '<w>'))",
     "[SQL: INSERT INTO u (n, password) VALUES (%s, %s)]\n[parameters: [(1, '<w>'), (2, '<w>')]]",
     # Passphrases, and other ways to type
@@ -86,7 +87,11 @@ BY_FIELD_OR_COLUMN = [
     "$ gh auth token\n<h40>", "Use the following password to go on:\n\n<h32>\n",
     "echo '<w>' > .vault_pass", '{"auth": ["ci", "<w>"]}', 'BUNDLE_GEMS__EXAMPLE__COM: "ci:<h16>"',
     "smtp.login(sender, '<z16>')", "FTP(host, 'ann', '<w>')", "bcrypt.hash('<w>', 10)",
-    "User.objects.create_superuser('admin', address, '<w>')",
+    "User.objects.create_superuser('admin', address, '<w>')", "page.fill('#password', 'on <q>')",
+    'browser fill "#password" "<w>"', '{"password": "<q>"}', ">>> settings.SECRET_KEY\n'<a50>'",
+    "(Pdb) p password\n'<w>'", 'ENV["MAIL_PASSWORD"] ||= "<w>"', "lftp -u ann,<w> files",
+    "poetry config http-basic.own ci <a24>", "kinit ann <<< '<w>'", '"app" "md5<h32>"',
+    '{"name": "sessionid", "value": "<l32>"}',
 ]
 
 SECRETS = BY_FIELD_OR_COLUMN + [
@@ -518,6 +523,8 @@ LOOK_ALIKES = [
     '{"type": "secret", "name": "host", "value": "db-2024"}', "echo 'try 22' > token.log",
     "$ git rev-parse fix/api-token\n<~h40>", "$ echo $CACHE_KEY\n<~h40>",
     "$ cat db_password\ncat: db_password: error 13", "login(page, 'admin')",
+    '1) "password"\n2) "email"', ">>> next_token\n'identifier'",
+    '{"password": "is not long enough"}',
 ]
 
 SURROUNDINGS = {
