@@ -26,7 +26,7 @@ typedef struct {
     gsize *looked;   /* for each rule, how far; counted from the start of the first text */
     gsize base;      /* where the present text begins in that count */
     GArray *encoded; /* of TmText: the parts of the source that hold web escapes */
-    gsize tables_looked, lists_looked; /* as `looked` */
+    gsize tables_looked, lists_looked, tags_looked; /* as `looked` */
     guint dropped_lines;
     gboolean gave_up;
     TmKnownName names[512];

@@ -238,8 +238,12 @@ gsize tm_secret_find_column(TmSecretSearch *search, TmText name) {
     const char *limit = text.data + text.length, *start = name.data;
     Table table;
     table.search = search;
-    if (tm_text_starts(tm_text_between(tm_text_end(name), limit), "</th>"))
-        return take_tagged(&table, name) - text.data;
+    if (tm_text_starts(tm_text_between(tm_text_end(name), limit), "</th>")) {
+        /* HTML may be cut off, so what it passes over is still searched for other tables. */
+        if (search->base + (start - text.data) >= search->tags_looked)
+            search->tags_looked = search->base + (take_tagged(&table, name) - text.data);
+        return start - text.data;
+    }
     const char *end = memchr(start, '\n', MIN(limit - start, MAX_HEADER_BYTES));
     if (!end) return MIN(text.length, (gsize)(start - text.data) + MAX_HEADER_BYTES);
     while (start > text.data && end - start < MAX_HEADER_BYTES && start[-1] != '\n' &&
