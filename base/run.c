@@ -94,6 +94,7 @@ const TmCohort *tm_run_set_add_cohort(TmRunSet *set, const TmCohort *cohort) {
                        .source = tm_arena_strdup(arena, cohort->source),
                        .labels = tm_json_copy(arena, cohort->labels),
                        .setup = tm_json_copy(arena, cohort->setup),
+                       .turnout = cohort->turnout,
                        .number = set->cohorts->len};
     g_ptr_array_add(set->cohorts, copy);
     return copy;

@@ -35,12 +35,22 @@ extern const char *const tm_class_names[TM_CLASSES + 1];
 gboolean tm_outcome_parse(const char *word, TmOutcome *outcome);
 gboolean tm_class_parse(const char *name, TmClass *class);
 
+/* The trials of one harness in one night of `run`. */
+typedef struct {
+    gint64 planned, present;
+} TmTurnout;
+
+static inline guint tm_unrun_trials(const TmTurnout *turnout) {
+    return turnout ? (guint)CLAMP(turnout->planned - turnout->present, 0, G_MAXINT) : 0;
+}
+
 /* What a group of runs has in common: usually one harness on one night. */
 typedef struct {
     const char *batch, *suite, *harness, *harness_version, *workflow_rev, *model;
     const char *source;   /* the format that the runs were read from */
     const TmJson *labels; /* an object, or NULL */
     const TmJson *setup;  /* what else can make two sides differ, such as `judge`; or NULL */
+    TmTurnout *turnout;   /* shared with that night's other cohorts; NULL unless all is selected */
     guint number;         /* its place in TmRunSet.cohorts */
 } TmCohort;
 

@@ -129,17 +129,18 @@ static const char *validity_reason(TmArena *arena, const TmGate *gate, const TmR
     if (ruling->observed == 0) return "Every run has a verdict.";
     const char *advice =
         ruling->verdict == TM_GATE_PASS ? "" : " Rerun those: until then no average counts.";
-    if (!worse->without_verdict && worse->missing_cases)
-        return tm_arena_printf(arena, "B is missing %s that A ran.%s",
-                               tm_format_count(arena, worse->missing_cases, "case"), advice);
-    return tm_arena_printf(
-        arena, "%c has no verdict for %u of %s%s.%s", "AB"[side], worse -> without_verdict,
-        tm_format_count(arena, worse->runs, "run"),
-        worse -> missing_cases
-                     ? tm_arena_printf(arena, ", and is missing %s that A ran",
-                                       tm_format_count(arena, worse->missing_cases, "case"))
-                     : "",
-        advice);
+    const char *lack = worse->unrun_trials
+                           ? tm_format_count(arena, worse->unrun_trials, "planned trial")
+                       : worse->missing_cases
+                           ? tm_arena_printf(arena, "%s that A ran",
+                                             tm_format_count(arena, worse->missing_cases, "case"))
+                           : NULL;
+    char name = "AB"[side];
+    if (!worse->without_verdict && lack)
+        return tm_arena_printf(arena, "%c is missing %s.%s", name, lack, advice);
+    return tm_arena_printf(arena, "%c has no verdict for %u of %s%s%s.%s", name,
+                           worse->without_verdict, tm_format_count(arena, worse->runs, "run"),
+                           lack ? ", and is missing " : "", lack ? lack : "", advice);
 }
 
 /* What a rule saw, what is missing, or what to rerun. */

@@ -115,12 +115,24 @@ static void rule_on_rise(const double amounts[TM_SIDES], TmRuling *ruling) {
     if (exceeds(ruling->observed, ruling->limit)) ruling->verdict = TM_GATE_FAIL;
 }
 
+static guint unrun_trials_of(TmRunList runs) {
+    g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
+    guint unrun = 0;
+    for (guint i = 0; i < runs.count; i++) {
+        TmTurnout *turnout = runs.runs[i]->cohort->turnout;
+        if (turnout && g_hash_table_add(counted, turnout)) unrun += tm_unrun_trials(turnout);
+    }
+    return unrun;
+}
+
 static TmValidity validity_of(TmRunList runs, guint missing_cases) {
     TmRates rates = tm_rates(runs);
     guint without = rates.outcomes[TM_OUTCOME_INVALID] + rates.outcomes[TM_OUTCOME_UNJUDGED];
-    double missing_runs = missing_cases * (rates.cases ? (double)runs.count / rates.cases : 1);
+    guint unrun = unrun_trials_of(runs);
+    double missing_runs =
+        fmax(unrun, missing_cases * (rates.cases ? (double)runs.count / rates.cases : 1));
     double expected = runs.count + missing_runs;
-    return (TmValidity){runs.count, without, missing_cases,
+    return (TmValidity){runs.count, without, missing_cases, unrun,
                         expected ? (without + missing_runs) / expected : NAN};
 }
 

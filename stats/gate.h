@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     guint runs, without_verdict; /* invalid and unjudged */
     guint missing_cases;         /* those of A that B lacks; 0 for A */
+    guint unrun_trials;          /* those that `run` planned and the store lacks */
     double rate; /* a missing case counts as many runs as B's cases have on average */
 } TmValidity;
 

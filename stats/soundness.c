@@ -163,8 +163,14 @@ const TmSoundness *tm_inspection_result(const TmInspection *inspection) {
     TmSoundness *soundness = tm_arena_new0(arena, TmSoundness, 1);
     TmNightHealth *nights = tm_arena_new0(arena, TmNightHealth, grouping->count),
                   *total = &soundness->total;
-    for (guint i = 0; i < grouping->count; i++)
-        nights[i] = night_of(inspection, &grouping->groups[i]);
+    g_autoptr(GHashTable) turnouts = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < grouping->count; i++) {
+        TmNightHealth *night = &nights[i];
+        *night = night_of(inspection, &grouping->groups[i]);
+        if (g_hash_table_add(turnouts, night->cohort->turnout))
+            night->missing_trials =
+                MAX(night->missing_trials, tm_unrun_trials(night->cohort->turnout));
+    }
     g_qsort_with_data(nights, (int)grouping->count, sizeof *nights, nights_by_batch, NULL);
     for (const TmNightHealth *night = nights; night < nights + grouping->count; night++) {
         total->cases += night->cases;

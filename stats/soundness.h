@@ -7,7 +7,7 @@ typedef struct {
     const TmCohort *cohort; /* of one of its runs */
     guint cases, runs, invalid, unjudged;
     guint usual_trials;   /* the number that a quarter of its cases reach */
-    guint missing_trials; /* those that its cases lack to that number */
+    guint missing_trials; /* those that its cases lack to that number, or to the plan */
     guint missing_cases;  /* those that only another harness or model ran in that batch */
     guint copies;         /* judged trials that did and said just what another of the case did */
 } TmNightHealth;

@@ -48,6 +48,13 @@ gboolean tm_selection_has(const TmSelection *selection, const char *key) {
     return FALSE;
 }
 
+gboolean tm_selection_keeps_nights_whole(const TmSelection *selection) {
+    static const char *const keys[] = {"suite", "batch", "harness", "model", NULL};
+    for (const Condition *each = selection->last; each; each = each->previous)
+        if (!g_strv_contains(keys, each->key)) return FALSE;
+    return TRUE;
+}
+
 const char **tm_selection_values(const TmSelection *selection, TmArena *arena, const char *key) {
     guint count = 0;
     for (const Condition *each = selection->last; each; each = each->previous) count++;

@@ -17,6 +17,7 @@ typedef struct TmLoader {
     TmQuery *cohort_query, *case_query;
     GPtrArray *cohorts, *cases; /* by id */
     GHashTable *details;        /* by their text: most runs have one of a few */
+    GHashTable *turnouts; /* by suite, batch and harness; NULL if nights are selected in part */
 } Loader;
 
 /* Ids are small and dense, so a list serves. NULL for one that no store would have. */
@@ -26,7 +27,23 @@ static const void **place_for(GPtrArray *by_id, gint64 id) {
     return (const void **)&by_id->pdata[id];
 }
 
-static const TmCohort *cohort_for(Loader *loader, gint64 id) {
+/* A lost shard takes whole cases from every harness, so only the plan shows that it is missing. */
+static TmTurnout *turnout_for(Loader *loader, const TmCohort *cohort, gint64 run) {
+    if (!loader->turnouts || g_strcmp0(cohort->source, "runner") != 0 || !cohort->suite ||
+        !cohort->batch || !cohort->harness)
+        return NULL;
+    char *night = g_strjoin("\n", cohort->suite, cohort->batch, cohort->harness, NULL);
+    TmTurnout *turnout = g_hash_table_lookup(loader->turnouts, night);
+    if (!turnout) turnout = tm_arena_new0(loader->set->arena, TmTurnout, 1);
+    g_hash_table_insert(loader->turnouts, night, turnout);
+    g_autoptr(TmQuery) query = tm_query(loader->cohort_query->store, "select/planned_trials");
+    tm_bind_integer(query, ":run", run);
+    if (tm_query_next(query)) turnout->planned = MAX(turnout->planned, tm_column_integer(query, 0));
+    return turnout;
+}
+
+/* `run` is one of its runs. */
+static const TmCohort *cohort_for(Loader *loader, gint64 id, gint64 run) {
     const void **known = place_for(loader->cohorts, id);
     if (!known || *known) return known ? *known : NULL;
     TmQuery *query = loader->cohort_query;
@@ -41,6 +58,7 @@ static const TmCohort *cohort_for(Loader *loader, gint64 id) {
                     .source = tm_column_string(query, 6),
                     .labels = tm_column_json(query, 7, loader->set->arena),
                     .setup = tm_column_json(query, 8, loader->set->arena)};
+    row.turnout = turnout_for(loader, &row, run);
     *known = tm_run_set_add_cohort(loader->set, &row);
     return tm_query_finish(query, NULL) ? *known : NULL;
 }
@@ -85,14 +103,15 @@ static void collect_run(sqlite3_context *context, G_GNUC_UNUSED int count, sqlit
 
     TmText figures = {sqlite3_value_blob(values[FIGURES]), sqlite3_value_bytes(values[FIGURES])};
     TmRun run;
-    gint64 cohort = 0, eval_case = 0;
+    gint64 key = sqlite3_value_int64(values[KEY]), cohort = 0, eval_case = 0;
     if (!tm_unpack_figures(figures, &run, &cohort, &eval_case) ||
-        !(run.cohort = cohort_for(loader, cohort)) ||
+        !(run.cohort = cohort_for(loader, cohort, key)) ||
         !(run.eval_case = case_for(loader, eval_case))) {
         sqlite3_result_error_code(context, SQLITE_CORRUPT);
         return;
     }
-    run.key = sqlite3_value_int64(values[KEY]);
+    run.key = key;
+    if (run.cohort->turnout) run.cohort->turnout->present++;
     run.cost_usd = sqlite3_value_type(values[COST_USD]) == SQLITE_NULL
                        ? NAN
                        : sqlite3_value_double(values[COST_USD]);
@@ -134,8 +153,13 @@ static gboolean load(TmStore *store, const TmSelection *selection, Loader loader
     g_autoptr(GPtrArray) cohorts = g_ptr_array_new();
     g_autoptr(GPtrArray) cases = g_ptr_array_new();
     g_autoptr(GHashTable) details = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    store->loader = &(Loader){loader.set, loader.most_runs, loader.parts, cohort_query,
-                              case_query, cohorts,          cases,        details};
+    g_autoptr(GHashTable) turnouts =
+        tm_selection_keeps_nights_whole(selection)
+            ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)
+            : NULL;
+    store->loader =
+        &(Loader){loader.set, loader.most_runs, loader.parts, cohort_query, case_query, cohorts,
+                  cases,      details,          turnouts};
     gboolean loaded = everything ? scan_all(store, query, error) : tm_query_finish(query, error);
     store->loader = NULL;
     return loaded;

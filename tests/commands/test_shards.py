@@ -51,6 +51,18 @@ class MissingTrials(SuiteTest):
         return [(row["suite"], row["missing_shards"], row["unfinished_shards"], row["missing_runs"])
                 for row in rows]
 
+    def test_a_lost_shard_is_missing_from_the_statistics_and_keeps_the_gate_shut(self):
+        gate = ("gate", "n", "--policy", self.write("p.yaml", "releaseGate: {quality: {passRateMin: 0}}"))
+        for number, missing, status in ((1, 2, 3), (2, 0, 0)):
+            self.shard(number)
+            self.tracemine("merge", f"{number}.db")
+            self.assertEqual(self.tables("stats")["soundness"][0]["missing_trials"], missing)
+            self.assertEqual("Not sound" in self.tracemine("report").stdout, missing > 0)
+            done = self.tracemine(*gate, "--format", "json", status=status)
+            self.assertEqual("missing 2 planned trials" in done.stdout, missing > 0)
+            one_case = self.tables("stats", "--case", self.value("SELECT min(case_id) FROM runs"))
+            self.assertEqual(one_case["soundness"][0]["missing_trials"], 0)
+
     def test_a_run_that_starts_with_two_events_counts_once(self):
         for name in "abcd":
             self.case(name, semanticRubric=["It is tidy"])
