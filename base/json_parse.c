@@ -139,6 +139,21 @@ static void explain(TmJsonParser *parser, TmText text, GError **error) {
     tm_fail(error, TM_ERROR_PARSE, "not valid JSON: %s at column %d", fault.text, fault.column);
 }
 
+/* Counted before the parser has taken memory for them. A value takes at least two bytes. */
+static gboolean has_too_many_values(TmText text) {
+    const gsize most = (gsize)TM_JSON_MAX_MILLION_VALUES * 1000 * 1000;
+    if (G_LIKELY(text.length <= 2 * most)) return FALSE;
+    gsize values = 0;
+    gboolean in_string = FALSE;
+    for (gsize at = 0; at < text.length && values <= most; at++) {
+        char byte = text.data[at];
+        at += byte == '\\';
+        in_string ^= byte == '"';
+        values += !in_string && (byte == ',' || byte == '[' || byte == '{');
+    }
+    return values > most;
+}
+
 static const TmJson *parse(TmJsonParser *parser, TmText text, gboolean padded, GError **error) {
     if (G_UNLIKELY(parser->last_length > KEEP_BUFFERS_UP_TO_BYTES)) {
         tm_simdjson_free(parser->simdjson);
@@ -151,6 +166,11 @@ static const TmJson *parse(TmJsonParser *parser, TmText text, gboolean padded, G
     tm_arena_reset(parser->arena);
     if (!text.length) {
         tm_fail(error, TM_ERROR_CUT_SHORT, "no JSON: the text is empty");
+        return NULL;
+    }
+    if (has_too_many_values(text)) {
+        tm_fail(error, TM_ERROR_LIMIT, "a record has more than the limit of %d million values",
+                TM_JSON_MAX_MILLION_VALUES);
         return NULL;
     }
     gboolean too_deep = FALSE;

@@ -7,7 +7,8 @@
 G_BEGIN_DECLS
 
 enum {
-    TM_JSON_MAX_DEPTH = 500, /* half of what SQLite's JSON functions take */
+    TM_JSON_MAX_DEPTH = 500,         /* half of what SQLite's JSON functions take */
+    TM_JSON_MAX_MILLION_VALUES = 30, /* as trees they take what the largest record may: 4 GB */
     TM_JSON_PADDING = 64,
 };
 

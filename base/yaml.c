@@ -5,7 +5,7 @@
 #include <yaml.h>
 
 /* An alias shares its node, but whoever walks the tree pays for each use. */
-enum { MAX_DEPTH = 100, MAX_EXPANDED_NODES = 1000 * 1000 };
+enum { MAX_DEPTH = 100, MAX_EXPANDED_NODES = 1000 * 1000, MAX_EXPANDED_MB = 64 };
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_parser_t, yaml_parser_delete)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_emitter_t, yaml_emitter_delete)
@@ -16,7 +16,7 @@ typedef struct {
     TmText text;
     TmArena *arena;
     GHashTable *anchors;
-    gsize nodes;
+    gsize nodes, aliased_bytes;
     guint line;
 } Loader;
 
@@ -76,6 +76,10 @@ static gboolean count_nodes(Loader *loader, const TmJson *node, guint depth, GEr
     if (++loader->nodes > MAX_EXPANDED_NODES)
         return tm_fail(error, TM_ERROR_LIMIT, "more than the limit of %d values, aliases expanded",
                        MAX_EXPANDED_NODES);
+    loader->aliased_bytes += node->key_length + tm_json_text(node, NULL).length;
+    if (loader->aliased_bytes >> 20 >= MAX_EXPANDED_MB)
+        return tm_fail(error, TM_ERROR_LIMIT,
+                       "more than the limit of %d MB of text, aliases expanded", MAX_EXPANDED_MB);
     if (depth > MAX_DEPTH)
         return tm_fail(error, TM_ERROR_LIMIT, "nested deeper than the limit of %d levels",
                        MAX_DEPTH);

@@ -19,7 +19,8 @@ static gboolean read_more(TmInput *input, gsize bytes) {
     if (input->ended) return FALSE;
     gssize count = -1;
     if (input->end - input->start > TM_MAX_RECORD_BYTES) {
-        tm_fail(&input->fault, TM_ERROR_LIMIT, "a record is larger than the limit of 1 GB");
+        tm_fail(&input->fault, TM_ERROR_LIMIT,
+                "a record is larger than the limit of 1 GB; the rest of the file was not read");
         input->start = input->end;
     } else {
         make_room(input, bytes);

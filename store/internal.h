@@ -1,9 +1,11 @@
 /* For the files of store/ alone. */
 #pragma once
-#include "store/store.h"
+#include "store/select.h"
 
 #include <sqlite3.h>
 #include <sys/stat.h>
+
+enum { TM_WAIT_FOR_OTHERS_MS = 10 * 60 * 1000 };
 
 struct TmStore {
     sqlite3 *db;
@@ -39,6 +41,9 @@ gboolean tm_store_execute(TmStore *store, const char *sql, const char *doing, GE
 /* A query for one use, from a single statement that was put together at run time. */
 TmQuery *tm_query_from_text(TmStore *store, const char *name, const char *sql);
 void tm_query_destroy(TmQuery *query);
+
+/* Whether it takes all or nothing of what one harness ran in a night. */
+gboolean tm_selection_keeps_nights_whole(const TmSelection *selection);
 
 /* These add to a new connection the SQL functions that bulk.c and select.c rest on. */
 void tm_bulk_register(sqlite3 *db);

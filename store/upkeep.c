@@ -36,16 +36,27 @@ gboolean tm_store_want_compacting(TmStore *store, GError **error) {
     return tm_store_set(store, "wants_compacting", TRUE, error);
 }
 
+/* Readers could keep old pages alive, so it waits for them. SQLite would hold the writers' lock
+ * while it waits, so the waiting is done here. */
+static gboolean empty_log(TmStore *store, GError **error) {
+    enum { PAUSE_MS = 50 };
+    gint64 deadline_us = g_get_monotonic_time() + (gint64)TM_WAIT_FOR_OTHERS_MS * 1000;
+    int status = SQLITE_BUSY;
+    sqlite3_busy_timeout(store->db, 0);
+    while ((status = sqlite3_wal_checkpoint_v2(store->db, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL,
+                                               NULL)) == SQLITE_BUSY &&
+           g_get_monotonic_time() < deadline_us)
+        sqlite3_sleep(PAUSE_MS);
+    sqlite3_busy_timeout(store->db, TM_WAIT_FOR_OTHERS_MS);
+    return status == SQLITE_OK || tm_store_fail(store, "compacting", error);
+}
+
 gboolean tm_store_compact(TmStore *store, GError **error) {
     gint64 wanted = TM_UNKNOWN;
     if (!tm_store_setting(store, "wants_compacting", &wanted, error)) return FALSE;
     if (wanted != TRUE) return TRUE;
-    if (!tm_store_execute(store, "VACUUM", "compacting", error)) return FALSE;
-    /* It waits for readers, who could otherwise keep old pages alive. */
-    if (sqlite3_wal_checkpoint_v2(store->db, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL) !=
-        SQLITE_OK)
-        return tm_store_fail(store, "compacting", error);
-    return tm_store_set(store, "wants_compacting", FALSE, error);
+    return tm_store_execute(store, "VACUUM", "compacting", error) && empty_log(store, error) &&
+           tm_store_set(store, "wants_compacting", FALSE, error);
 }
 
 gboolean tm_store_script_with(TmStore *store, const TmStore *other, const char *name,

@@ -2,10 +2,11 @@
 INSERT OR IGNORE INTO chosen SELECT verdict FROM attached_verdict WHERE run IN chosen;
 -- Those have the verdicts of copied reports behind them.
 INSERT OR IGNORE INTO chosen SELECT verdict FROM attached_verdict WHERE run IN chosen;
--- An earlier attempt that stays may count again.
+-- Of a trial's attempts that stay, an earlier one may count again, and a later one costs less.
 INSERT OR REPLACE INTO stale_run
 SELECT run, 0 FROM summary
-WHERE superseded AND eval_case IN (SELECT eval_case FROM summary WHERE run IN chosen);
+WHERE (superseded OR cost_usd IS NOT attempt_cost_usd)
+  AND eval_case IN (SELECT eval_case FROM summary WHERE run IN chosen);
 
 DELETE FROM event WHERE id IN (
     SELECT event.id FROM chosen CROSS JOIN event ON event.id BETWEEN run << 32 AND (run << 32) + 0xffffffff);

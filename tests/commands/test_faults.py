@@ -7,6 +7,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing
 
 from support import ROOT, START_MS, CommandTest, call, json_lines, night, program, run_events
@@ -184,6 +185,21 @@ class Faults(CommandTest):
             self.assertEqual(reader.execute("SELECT count(*) FROM runs").fetchone(), (6,))
         self.assertEqual(self.value("SELECT count(*) FROM runs"), 12)
 
+    def test_a_prune_that_waits_for_a_long_query_holds_up_no_writer(self):
+        self.ingest(night())
+        with closing(sqlite3.connect(self.db)) as reader:
+            reader.execute("BEGIN")
+            reader.execute("SELECT count(*) FROM runs").fetchone()
+            prune = self.start("prune", "--before", "2027-01-05", "--yes")
+            while prune.poll() is None and self.value("SELECT count(*) FROM tool_calls"):
+                time.sleep(0.01)
+            for seed in (2, 3, 4):
+                more = self.write("more.jsonl", json_lines(night(seed=seed)))
+                self.finish(self.start("ingest", more), 0)
+            self.assertIsNone(prune.poll())
+        self.finish(prune, 0)
+        self.assertEqual(self.value("SELECT count(*) FROM runs"), 24)
+
 
 class Limits(CommandTest):
     def test_a_200_mb_output_is_read(self):
@@ -199,6 +215,15 @@ class Limits(CommandTest):
             self.tracemine("ingest", path, status=2).stderr, "huge.jsonl:55: .*limit of 1 GB"
         )
         self.assertEqual(self.value("SELECT count(*) FROM trace_event"), 54)
+
+    def test_too_many_values_cost_one_line_and_commas_in_a_text_are_none(self):
+        opening = '{"run_id":"wide","event_type":"message","sequence":%d,"payload":{"text":'
+        zeros = "0," * 30_000_001 + "0"
+        path = self.write("wide.jsonl", json_lines(night()) + f'{opening % 0}[{zeros}]}}}}\n'
+                          f'{opening % 1}"\\"{zeros}"}}}}\n')
+        self.assertRegex(self.tracemine("ingest", path, status=2).stderr,
+                         r"^\S*wide.jsonl:55: .*30 million values\n$")
+        self.assertEqual(self.value("SELECT count(*) FROM trace_event"), 55)
 
     def test_deep_nesting_costs_one_line(self):
         deep = (
@@ -224,7 +249,8 @@ class Limits(CommandTest):
             f"  k{level}: &a{level} [{', '.join([f'*a{level - 1}'] * 10)}]\n"
             for level in range(1, 12)
         )
-        self.write("tracemine.yaml", "prices:\n  k0: &a0 x\n" + levels)
-        self.assertRegex(
-            self.tracemine("stats", status=2).stderr, r"tracemine.yaml:\d+: .*aliases expanded"
-        )
+        long_text = f"  k0: &a0 {'x' * 100_000}\n  k1: [{', '.join(['*a0'] * 1000)}]\n"
+        for body, limit in (("  k0: &a0 x\n" + levels, "values"), (long_text, "MB of text")):
+            self.write("tracemine.yaml", "prices:\n" + body)
+            self.assertRegex(self.tracemine("stats", status=2).stderr,
+                             rf"tracemine.yaml:\d+: .*{limit}, aliases expanded")

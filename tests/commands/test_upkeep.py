@@ -167,6 +167,13 @@ class Upkeep(CommandTest):
         for trace in (b"run-1-", b"redis", b"KeyError", b"long long"):
             self.assertNotIn(trace, self.db.read_bytes())
 
+    def test_pruning_an_earlier_attempt_takes_its_cost_off_the_last(self):
+        self.ingest([event for attempt, cost in ((1, 4), (2, 1)) for event in run_events(
+            f"try-{attempt}", finished={"cost_usd": cost}, case_id="c", trial=1, attempt=attempt)])
+        self.assertEqual(self.value("SELECT cost_usd FROM runs"), 5)
+        self.tracemine("prune", "--runs", "--where", "run_id = 'try-1'", "--yes")
+        self.assertEqual(self.value("SELECT cost_usd FROM runs"), 1)
+
     def test_reindex_applies_a_new_redaction_rule_to_every_byte(self):
         secret = "acme" + "".join(random.Random(1).choices("0123456789", k=8))
         steps = [
