@@ -1,5 +1,6 @@
 #include "ingest/clean.h"
 
+#include "ingest/open_calls.h"
 #include "ingest/redact_tree.h"
 #include "mine/fact.h"
 
@@ -15,6 +16,7 @@ struct TmCleaner {
     TmArena *arena;
     GString *scratch;
     TmTreeRedactor tree;
+    TmOpenCalls calls;
 };
 
 TmCleaner *tm_cleaner_new(const TmSecretRules *secrets, const TmRules *rules) {
@@ -113,7 +115,10 @@ void tm_clean_event(TmCleaner *cleaner, const TmEvent *event, TmKeep keep, TmCle
     clean->event = *event;
     clean->event.other_type =
         event->type == TM_EVENT_OTHER ? tm_clean_string(cleaner, event->other_type) : NULL;
-    clean->event.payload = tm_redact_tree(&cleaner->tree, without_reasoning(cleaner, event));
+    clean->event.payload =
+        tm_open_calls_read(&cleaner->calls, cleaner->tree.redactor, event, cleaner->arena);
+    clean->event.payload =
+        tm_redact_tree(&cleaner->tree, without_reasoning(cleaner, &clean->event));
     clean->redactions = tm_cleaner_redactions(cleaner) - count_before;
     guint64 hash = tm_hash_both(tm_hash_both(cleaner->tree.hash, event->timestamp_ms), event->type);
     if (clean->event.other_type) hash = tm_hash(tm_text(clean->event.other_type), hash);
@@ -141,6 +146,10 @@ const char *tm_clean_id(TmCleaner *cleaner, const char *id) {
 
 void tm_cleaner_reset(TmCleaner *cleaner) {
     tm_arena_reset(cleaner->arena);
+}
+
+void tm_cleaner_forget_calls(TmCleaner *cleaner) {
+    cleaner->calls.count = 0;
 }
 
 gint64 tm_cleaner_redactions(const TmCleaner *cleaner) {

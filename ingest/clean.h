@@ -30,6 +30,8 @@ const char *tm_clean_id(TmCleaner *cleaner, const char *id);
 
 /* Ends the life of what the last three returned. */
 void tm_cleaner_reset(TmCleaner *cleaner);
+/* Comes between tasks, so that what a worker happened to read before changes nothing. */
+void tm_cleaner_forget_calls(TmCleaner *cleaner);
 /* How many secrets it has replaced so far. */
 gint64 tm_cleaner_redactions(const TmCleaner *cleaner);
 

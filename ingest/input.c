@@ -113,7 +113,18 @@ TmText tm_input_rest(TmInput *input) {
     return rest;
 }
 
-void tm_input_take_lines(TmInput *input, TmInput *piece, gsize bytes) {
+/* The length of `lines` without the last ones that hold `word`; all of it if every line does. */
+static gsize length_before(TmText lines, const char *word) {
+    for (gsize length = lines.length; length;) {
+        const char *end = memrchr(lines.data, '\n', length - 1),
+                   *start = end ? end + 1 : lines.data;
+        if (!tm_text_find(tm_text_between(start, lines.data + length), word)) return length;
+        length = start - lines.data;
+    }
+    return lines.length;
+}
+
+void tm_input_take_lines(TmInput *input, TmInput *piece, gsize bytes, const char *unfinished) {
     /* The last line that has text stays behind, so a piece knows whether it ends the file. */
     gsize length = 0;
     for (gsize wanted = bytes; !length; wanted = input->end - input->start + wanted / 2) {
@@ -125,6 +136,7 @@ void tm_input_take_lines(TmInput *input, TmInput *piece, gsize bytes) {
         TmText text = tm_text_trim(held);
         const char *end = memrchr(held.data, '\n', text.data + text.length - held.data);
         length = end ? end + 1 - held.data : 0;
+        if (unfinished) length = length_before(tm_text_of(held.data, length), unfinished);
     }
     TmInput spare = *piece;
     gsize left = input->end - input->start - length;

@@ -46,5 +46,6 @@ gboolean tm_input_line(TmInput *input, TmText *line);
 TmText tm_input_rest(TmInput *input);
 
 /* Moves about `bytes` of whole lines into `piece`, whose lines count from 1. Buffers are swapped,
- * so that the bytes stay in the cache of the thread that read them and will parse them. */
-void tm_input_take_lines(TmInput *input, TmInput *piece, gsize bytes);
+ * so that the bytes stay in the cache of the thread that read them and will parse them. If it can,
+ * the piece ends with a line that lacks `unfinished`, which may be NULL. */
+void tm_input_take_lines(TmInput *input, TmInput *piece, gsize bytes, const char *unfinished);

@@ -165,6 +165,7 @@ static void *work(void *data) {
     g_autoptr(TmInput) piece = tm_input_new(NULL);
     for (TmTask *task = &worker.task; take_task(&worker, piece);) {
         reader->alone = task->alone;
+        tm_cleaner_forget_calls(worker.preparer.cleaner);
         if (task->fault)
             tm_batch_add_problem(worker.preparer.batch,
                                  (TmProblem){TM_PROBLEM_LOSS, NULL, 0, task->fault->message});

@@ -57,10 +57,11 @@ typedef struct {
     gboolean (*claims)(const TmEntry *folder);
     /* An error loses the rest of the file. For a fault in one run, use tm_reader_problem(). */
     gboolean (*read)(TmReader *reader, GError **error);
-    gboolean independent_lines; /* so that pieces of one file may be read at once */
-    gboolean joins_folder;      /* a file of it that lies within a claimed folder belongs to that */
-    gboolean told_by_little;    /* so it is asked only when a longer head would show no more */
-    gboolean changes_unseen;    /* a file of it can change and keep its size and times */
+    gboolean independent_lines;  /* so that pieces of one file may be read at once */
+    const char *sign_of_request; /* in such a line, which had better stay with the next */
+    gboolean joins_folder;   /* a file of it that lies within a claimed folder belongs to that */
+    gboolean told_by_little; /* so it is asked only when a longer head would show no more */
+    gboolean changes_unseen; /* a file of it can change and keep its size and times */
 } TmFormat;
 
 /* In the order in which they are tried, then NULL. */

@@ -273,7 +273,7 @@ static double progress_of(const TmWalker *walker) {
 
 static void take_piece(TmWalker *walker, TmInput *piece, TmTask *task) {
     TmTask *file = &walker->splitting;
-    tm_input_take_lines(file->input, piece, PIECE_BYTES);
+    tm_input_take_lines(file->input, piece, PIECE_BYTES, file->format->sign_of_request);
     *task = *file;
     task->entry = tm_entry_ref(file->entry);
     task->input = piece;

@@ -122,4 +122,5 @@ const TmFormat tm_format_native = {.name = "native",
                                    .summary = "tracemine's own events, as JSON Lines",
                                    .recognises = recognises,
                                    .read = read_events,
-                                   .independent_lines = TRUE};
+                                   .independent_lines = TRUE,
+                                   .sign_of_request = "tool_requested"};

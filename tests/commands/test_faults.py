@@ -122,7 +122,8 @@ class Faults(CommandTest):
         self.db.write_bytes(damaged)
         for words in (["prune", "--before", "2027-01-05", "--yes"], ["reindex"],
                       ["--db", "all.db", "merge", self.db, "sound.db"]):
-            self.assertIn("traces.db: the store is damaged", self.tracemine(*words, status=2).stderr)
+            done = self.tracemine(*words, status=2)
+            self.assertIn("traces.db: the store is damaged", done.stderr)
             self.assertEqual(self.db.read_bytes(), damaged)
         self.assertEqual(self.views(self.folder / "all.db"), self.views(self.folder / "sound.db"))
 
@@ -134,10 +135,9 @@ class Faults(CommandTest):
         child = self.start(
             *words, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
         self.assertIn("what was selected is gone", self.finish(child, 2))
-        for left in ("n0,n1", "n0"):
+        for left in ({"n0", "n1"}, {"n0"}):
             self.tracemine(*words)
-            self.assertEqual(self.value(
-                "SELECT group_concat(batch) FROM (SELECT DISTINCT batch FROM runs ORDER BY 1)"), left)
+            self.assertEqual({run["batch"] for run in self.sql("SELECT batch FROM runs")}, left)
 
     def test_a_damaged_store_says_so_and_is_left_as_it_is(self):
         self.ingest(night())

@@ -210,6 +210,32 @@ class Events(RedactTest):
             "Cookie": "lang=en; sid=[REDACTED:cookie]", "argv": ["--token", "[REDACTED:token]"],
             "password": "[REDACTED:password]"})
 
+    def test_an_output_is_read_below_its_command_wherever_a_file_is_divided(self):
+        rng = random.Random(6)
+        printing = ("echo $DEPLOY_TOKEN", 'cd app && echo "${DB_PASSWORD}"', "gh auth token",
+                    "printenv SERVICE_API_KEY", "cat /run/secrets/db_password")
+        harmless = ("git rev-parse HEAD", "echo $BUILD_ID", "cat token_count.py | md5sum")
+        steps, wanted = [], []
+        for number in range(4000):  # several pieces, most of whose bytes lie after a request
+            command = rng.choice(printing + harmless)
+            value = "".join(rng.choices("0123456789abcdef", k=32))
+            steps += call(command, value + "\n", note="ab cd " * 100)
+            wanted.append(("[REDACTED:secret]" if command in printing else value) + "\n")
+        self.ingest(run_events("r", steps=steps))
+        stored = self.sql("SELECT output FROM tool_calls ORDER BY sequence")
+        self.assertEqual([row["output"] for row in stored], wanted)
+
+    def test_each_of_several_open_calls_is_read_with_its_own_command(self):
+        secret, commit = (random.Random(seed).randbytes(20).hex() for seed in (1, 2))
+        asked = {"a": "echo $CI_TOKEN", "b": "git rev-parse HEAD"}
+        steps = [("tool_requested", {"call_id": name, "input": {"command": command}})
+                 for name, command in asked.items()]
+        steps += [("tool_completed", {"call_id": name, "output": output})
+                  for name, output in (("a", secret), ("b", commit))]
+        self.ingest(run_events("r", steps=steps))
+        self.assertEqual([row["output"] for row in self.sql("SELECT output FROM tool_calls")],
+                         ["[REDACTED:secret]", commit])
+
     def stored_inputs(self, inputs):
         self.ingest(run_events("r", steps=[step for given in inputs for step in call(given)]))
         return [json.loads(row["input"]) for row in self.sql("SELECT input FROM tool_calls")]

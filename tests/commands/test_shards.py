@@ -52,7 +52,8 @@ class MissingTrials(SuiteTest):
                 for row in rows]
 
     def test_a_lost_shard_is_missing_from_the_statistics_and_keeps_the_gate_shut(self):
-        gate = ("gate", "n", "--policy", self.write("p.yaml", "releaseGate: {quality: {passRateMin: 0}}"))
+        policy = self.write("p.yaml", "releaseGate: {quality: {passRateMin: 0}}")
+        gate = ("gate", "n", "--policy", policy)
         for number, missing, status in ((1, 2, 3), (2, 0, 0)):
             self.shard(number)
             self.tracemine("merge", f"{number}.db")

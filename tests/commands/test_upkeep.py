@@ -119,7 +119,8 @@ class Upkeep(CommandTest):
             self.tracemine("--db", store, "propose", "--out", module)
         self.assertEqual(self.tracemine("merge", "theirs.db").stderr,
                          "theirs.db: its HP-001 is HP-002 here\n")
-        self.assertIn("jq", self.value("SELECT body_json FROM proposals WHERE proposal_id = 'HP-002'"))
+        self.assertIn(
+            "jq", self.value("SELECT body_json FROM proposals WHERE proposal_id = 'HP-002'"))
 
     def test_a_pruned_copy_contradicts_no_whole_run(self):
         self.ingest(night() + run_events("long", "invalid", finished={"error": "broke " * 99}))
