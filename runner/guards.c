@@ -27,8 +27,8 @@ TmGuards *tm_guards_new(const TmConfig *settings, const char *const *variables, 
     TmRedactor *redactor = tm_redactor_new(secrets);
     for (; *variables; variables++) {
         TmText value = tm_text(g_getenv(*variables));
-        if (value.length && tm_redactor_suspects_name(redactor, tm_text(*variables)) &&
-            tm_redact_named(redactor, tm_text(*variables), value).data != value.data)
+        TmSecretName name = tm_redactor_read_name(redactor, tm_text(*variables));
+        if (value.length && name.sign && tm_redact_value(redactor, name, value).data != value.data)
             g_ptr_array_add(values, (char *)value.data);
     }
     tm_redactor_free(redactor);
