@@ -56,12 +56,17 @@ static int input_file(TmText input, GError **error) {
     return -1;
 }
 
+/* One at a time: until a supervisor has closed what it inherits, it may hold open a script that
+ * another thread has just written, and starting that would fail with "Text file busy". */
 static gboolean spawn(struct TmProcessState *state, const TmLaunch *launch, GError **error) {
+    static GMutex lock;
     int input = input_file(launch->input, error);
     if (input < 0) return FALSE;
+    TmSupervision supervision = {launch, getpid()};
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&lock);
     gboolean started = g_spawn_async_with_pipes_and_fds(
         launch->folder, launch->argv, launch->environment,
-        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES, tm_supervise, (void *)launch, input, -1,
+        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES, tm_supervise, &supervision, input, -1,
         -1, NULL, NULL, 0, &state->supervisor, NULL, &state->watched[OUTPUT].fd,
         &state->watched[ERRORS].fd, error);
     close(input);

@@ -80,7 +80,8 @@ static pid_t start(const TmLaunch *launch) {
 }
 
 void tm_supervise(void *data) {
-    const TmLaunch *launch = data;
+    const TmSupervision *supervision = data;
+    const TmLaunch *launch = supervision->launch;
     sigset_t awaited;
     sigemptyset(&awaited);
     sigaddset(&awaited, SIGCHLD);
@@ -91,6 +92,7 @@ void tm_supervise(void *data) {
     if (launch->join && !tm_namespace_enter(launch->join)) _exit(OUR_FAULT);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (getppid() != supervision->parent) _exit(OUR_FAULT); /* it died before we asked to be told */
     closefrom(STDERR_FILENO + 1);
     pid_t program = start(launch);
     int status = wait_for(program, &awaited);

@@ -6,8 +6,13 @@
 #pragma once
 #include "runner/process.h"
 
-/* A GSpawnChildSetupFunc that takes a TmLaunch. It starts the program, and never returns. */
-G_NORETURN void tm_supervise(void *launch);
+typedef struct {
+    const TmLaunch *launch;
+    GPid parent;
+} TmSupervision;
+
+/* A GSpawnChildSetupFunc that takes a TmSupervision. It starts the program, and never returns. */
+G_NORETURN void tm_supervise(void *supervision);
 
 /* What a shell would make of a status from waitpid(). */
 int tm_shell_status(int wait_status);
