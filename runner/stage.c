@@ -80,20 +80,24 @@ static gboolean await(const TmStage *stage, TmTrial *trial, const TmNeed *need, 
 }
 
 /* A command that leaves its server in the background ends, and would take the server along: hence
- * the sleep. Without `ready`, the command has a second in which to end or to fail. */
+ * the sleep. Without `ready`, the command has a second in which to end or to fail. That second,
+ * like `waitSeconds`, counts from when its sandbox is up, which the empty status file shows. */
 static gboolean start(const TmStage *stage, TmTrial *trial, const TmService *service, guint number,
                       GError **error) {
     TmArena *arena = trial->arena;
     const char *status = tm_arena_printf(arena, "\"$TMPDIR/service-%u.status\"", number);
-    const char *serve = tm_arena_printf(
-        arena, "sh -c \"$0\" >>" SERVICE_LOG " 2>&1; echo $? >%s; exec sleep 2147483647", status);
+    const char *serve = tm_arena_printf(arena,
+                                        "exec 3>%s; sh -c \"$0\" >>" SERVICE_LOG
+                                        " 2>&1 3>&-; echo $? >&3; exec sleep 2147483647",
+                                        status);
     const char *watch = tm_arena_printf(
-        arena, "for _ in $(seq 20); do [ -s %s ] && exit $(cat %s); sleep 0.05; done", status,
-        status);
+        arena,
+        "status=%s; until [ -e \"$status\" ]; do sleep 0.01; done; "
+        "for _ in $(seq %d); do [ -s \"$status\" ] && exit $(cat \"$status\"); sleep 0.05; done",
+        status, service->has_ready ? 0 : 20);
     tm_sandbox_serve(trial->sandbox, shell_words(stage, arena, serve, service->start));
     g_autoptr(GError) fault = NULL;
-    return service->has_ready ||
-           run_command(trial, (const char *[]){"sh", "-c", watch, NULL}, &fault) ||
+    return run_command(trial, (const char *[]){"sh", "-c", watch, NULL}, &fault) ||
            tm_fail(error, TM_ERROR_IO, "service %s did not start: %s%s", service->name,
                    fault->message, what_services_said(stage, trial));
 }
