@@ -161,6 +161,7 @@ class Handler(BaseHTTPRequestHandler):
         headers = {name.lower(): value for name, value in self.headers.items()}
         request = Request(self.path, headers, body, time.monotonic())
         self.server.requests.append(request)
+        self.server.arrivals.release()
         reply = self.server.answer(request) if is_well_formed(request) else Status(400)
         if isinstance(reply, Silence):
             self.server.closing.wait()
@@ -182,9 +183,12 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class ModelServer(ThreadingHTTPServer):
+    request_queue_size = 64  # the default of 5 drops connections when eight trials ask at once
+
     def __init__(self, test, answer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.answer, self.requests, self.closing = answer, [], threading.Event()
+        self.arrivals = threading.Semaphore(0)  # for a request whose sender waits for no answer
         self.origin = f"http://127.0.0.1:{self.server_port}"
         self.url = self.origin + "/v1"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()

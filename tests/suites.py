@@ -86,7 +86,8 @@ class SuiteTest(CommandTest):
     def git(self, folder, *words):
         return subprocess.run(
             ["git", "-C", self.folder / folder, "-c", "user.name=test", "-c",
-             "user.email=test@example.invalid", *words], check=True, capture_output=True, text=True,
+             "user.email=test@example.invalid", "-c", "maintenance.auto=false", *words],
+            check=True, capture_output=True, text=True,
             env={"PATH": os.environ["PATH"], "HOME": str(self.folder)}).stdout.strip()
 
     def commit(self, folder):

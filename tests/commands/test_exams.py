@@ -396,7 +396,7 @@ class Questions(ExamTest):
             env={
                 "services": [
                     {
-                        "start": "(sleep 0.2; echo up >state) &",
+                        "start": "(sleep 0.2; echo up >new; mv new state) &",
                         "stop": "touch stopped",
                         "ready": {"file": "state"},
                     }

@@ -10,6 +10,11 @@ import time
 from support import MISSING, START_MS, CommandTest, call, json_lines, night, run_events
 
 
+def let_age(path):
+    """A file is trusted only after a tick of its clock, which may count in whole seconds."""
+    time.sleep(0.05 if path.stat().st_ctime_ns % 10**9 else 2.05)
+
+
 class Reading(CommandTest):
     def test_every_event_is_stored_with_its_payload(self):
         events = run_events(
@@ -279,7 +284,7 @@ class NothingTwice(CommandTest):
 
     def test_an_unchanged_file_is_passed_over_and_a_changed_one_is_not(self):
         path = self.write("night/e.jsonl", json_lines(night()))
-        time.sleep(0.05)  # one that has only just changed is never trusted
+        let_age(path)
         self.tracemine("ingest", "night")
         self.assertEqual(self.tables("ingest", "night")["ingested"][0]["unchanged_files"], 1)
         path.write_text(json_lines(night()).replace("run-1", "run-2"))
@@ -288,8 +293,7 @@ class NothingTwice(CommandTest):
     def test_changed_and_new_files_are_found_among_unchanged_ones(self):
         for name in "abcdefg":
             self.write(f"night/{name}.jsonl", json_lines(run_events(name)))
-        self.write("night/e.txt", "notes")
-        time.sleep(0.05)
+        let_age(self.write("night/e.txt", "notes"))
         self.tracemine("ingest", "night")
         self.write("night/c.jsonl", json_lines(run_events("changed")))
         self.write("night/f/new.jsonl", json_lines(run_events("new")))

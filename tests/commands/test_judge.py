@@ -131,6 +131,7 @@ class Attempts(ExamTest):
             self.assertEqual(
                 self.night("--judge-api", api, "--judge-timeout", 0.5), {"q": "invalid"}
             )
+            self.assertTrue(server.arrivals.acquire(timeout=60))
         self.assertEqual(
             [request.path for request in server.requests], ["/v1/chat/completions", "/v1/messages"]
         )

@@ -1,5 +1,6 @@
 """Checking a suite, limits, retries, caps, resuming and shards."""
 
+import os
 import signal
 import sqlite3
 import subprocess
@@ -236,12 +237,19 @@ class Nights(SuiteTest):
         self.assertRegex(done.stdout, r"(?s)^1 of 1 run passed.*1 trial had been run before")
 
     def test_a_check_that_a_scheduler_ends_with_the_night_is_no_failure(self):
-        died = self.folder / "died"
-        self.case("a", checks=[shell(f"touch {died}; kill -TERM $$")])
+        started = self.write("started", "")
+        self.case("a", checks=[shell(f"echo $$ > {started}; exec sleep 900")])
         with subprocess.Popen([program(), *self.words("--sandbox", "none")], cwd=self.folder,
                               env=self.environment(), stdout=subprocess.DEVNULL) as night:
-            self.wait_until(died.exists)
+            self.wait_until(started.read_text)
+            check = int(started.read_text())
+            # The night is held, so that how long it waits for its signal is not up to this test.
+            night.send_signal(signal.SIGSTOP)
+            os.waitpid(night.pid, os.WUNTRACED)
+            os.kill(check, signal.SIGTERM)
+            self.wait_until(lambda: not Path(f"/proc/{check}").exists())
             night.terminate()
+            night.send_signal(signal.SIGCONT)
         self.assertEqual(self.value("SELECT outcome FROM runs"), "invalid")
 
     def test_a_batch_is_not_repeated_nor_resumed_after_a_change(self):
