@@ -82,6 +82,7 @@ class Faults(CommandTest):
         more = self.write("more.jsonl", json_lines(night(seed=2)))
         # Permissions do not bind root, and nobody else may be able to reach the build.
         options = {"program": shutil.copy(program(), self.folder)}
+        os.chmod(options["program"], 0o755)
         options |= {"user": NOBODY, "group": NOBODY} if os.geteuid() == 0 else {}
         before = self.db.read_bytes()
         self.db.chmod(0o444)
@@ -103,6 +104,7 @@ class Faults(CommandTest):
     def test_a_reader_that_takes_no_locks_notices_a_writer(self):
         self.ingest(night())
         options = {"program": shutil.copy(program(), self.folder)}
+        os.chmod(options["program"], 0o755)
         options |= {"user": NOBODY, "group": NOBODY} if os.geteuid() == 0 else {}
         self.folder.chmod(0o755)
         self.db.chmod(0o444)
