@@ -1,5 +1,6 @@
 #include "report/scope.h"
 
+#include "mine/population.h"
 #include "report/morning.h"
 #include "stats/groups.h"
 #include "stats/prices.h"
@@ -33,14 +34,17 @@ static TmSelection within_suites(const TmRequest *request, const TmRunSet *set) 
     return selection;
 }
 
+/* A cohort of the batch that began last. */
 static const TmCohort *newest_cohort(const TmRunSet *set, const char *other_than_batch) {
-    const TmRun *newest = NULL;
+    TmParts whole = tm_one_part(set);
+    g_autofree guint *places = tm_order_batches(&whole, NULL);
+    const TmCohort *newest = NULL;
     for (guint i = 0; i < set->runs->len; i++) {
-        const TmRun *run = tm_run_at(set, i);
-        if (other_than_batch && !g_strcmp0(run->cohort->batch, other_than_batch)) continue;
-        if (!newest || run->date_ms >= newest->date_ms) newest = run;
+        const TmCohort *cohort = tm_run_at(set, i)->cohort;
+        if (other_than_batch && !g_strcmp0(cohort->batch, other_than_batch)) continue;
+        if (!newest || places[cohort->number] >= places[newest->number]) newest = cohort;
     }
-    return newest ? newest->cohort : NULL;
+    return newest;
 }
 
 static GStrv earlier_batches(TmStore *store, const TmRunSet *set, GError **error) {
@@ -198,31 +202,31 @@ void tm_scope_clear(TmScope *scope) {
     tm_sides_free(scope->sides);
 }
 
-/* Fills `newest` with the newest run of each cohort, in the order of their keys. */
-static gboolean find_newest_runs(const TmParts *parts, GArray *newest, GError **error) {
-    g_array_set_size(newest, parts->set->cohorts->len);
+/* Fills `first` with the first run of each cohort, in the order of their keys. */
+static gboolean find_first_runs(const TmParts *parts, GArray *first, GError **error) {
+    g_array_set_size(first, parts->set->cohorts->len);
     for (guint part = 0; part < parts->count; part++) {
         if (!tm_parts_load(parts, part, error)) return FALSE;
         for (guint i = 0; i < parts->set->runs->len; i++) {
             const TmRun *run = tm_run_at(parts->set, i);
-            TmRun *known = &g_array_index(newest, TmRun, run->cohort->number);
-            if (!known->cohort || run->date_ms > known->date_ms ||
-                (run->date_ms == known->date_ms && run->key > known->key))
+            TmRun *known = &g_array_index(first, TmRun, run->cohort->number);
+            if (!known->cohort || run->date_ms < known->date_ms ||
+                (run->date_ms == known->date_ms && run->key < known->key))
                 *known = *run;
         }
     }
-    for (guint i = newest->len; i--;)
-        if (!g_array_index(newest, TmRun, i).cohort) g_array_remove_index_fast(newest, i);
-    g_array_sort(newest, tm_compare_run_keys);
+    for (guint i = first->len; i--;)
+        if (!g_array_index(first, TmRun, i).cohort) g_array_remove_index_fast(first, i);
+    g_array_sort(first, tm_compare_run_keys);
     return TRUE;
 }
 
 TmParts *tm_scope_history(const TmRequest *request, const TmParts *parts, GError **error) {
     TmArena *arena = request->arena;
-    g_autoptr(GArray) newest = g_array_new(FALSE, TRUE, sizeof(TmRun));
-    if (!find_newest_runs(parts, newest, error)) return NULL;
+    g_autoptr(GArray) first = g_array_new(FALSE, TRUE, sizeof(TmRun));
+    if (!find_first_runs(parts, first, error)) return NULL;
     TmRunSet sample = *parts->set;
-    sample.runs = newest;
+    sample.runs = first;
     g_auto(GStrv) earlier = earlier_batches(*request->store, &sample, error);
     if (!earlier) return NULL;
     TmSelection selection = within_suites(request, &sample);
