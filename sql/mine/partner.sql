@@ -12,5 +12,6 @@ JOIN cohort ON cohort.id = other.cohort
 WHERE own.run = :run
 ORDER BY coalesce(other.tool_calls, 0) = 0, other.eval_case != own.eval_case,
          cohort.harness IS NOT own_cohort.harness, cohort.model IS NOT own_cohort.model,
-         cohort.batch IS NOT own_cohort.batch, abs(other.date_ms - own.date_ms), other.run
+         cohort.batch IS NOT own_cohort.batch, abs(other.date_ms - own.date_ms), other.trial,
+         other.run
 LIMIT 1;
