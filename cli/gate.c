@@ -16,7 +16,9 @@ static gboolean run(TmCall *call, GError **error) {
                        path);
     TmRequest request = tm_call_request(call);
     g_autoptr(TmSides) sides = tm_sides_new(&request, a, call->arguments[a != NULL], error);
-    if (!sides || !tm_sides_check_suites(&request, sides, error)) return FALSE;
+    if (!sides || !tm_sides_check_suites(&request, sides, error) ||
+        !tm_check_gate_sides(&request, sides->comparison.pairing, &policy, error))
+        return FALSE;
     const TmGate *gate = tm_gate(call->result->arena, sides->comparison.pairing, &policy);
     tm_add_gate(call->result, &sides->comparison, gate);
     if (gate->verdict != TM_GATE_PASS)
@@ -45,7 +47,7 @@ const TmCommand tm_command_gate = {
                    "    efficiency: {medianCostIncreaseMax: 0.15, p95LatencyIncreaseMax: 0.20}\n"
                    "    validity: {invalidRateMax: 0.1}     # the default",
     .examples = "tracemine gate 0.3.0 0.4.0 --policy gate.yaml\n"
-                "tracemine gate baseline.json latest --policy gate.yaml --format markdown",
+                "tracemine gate baseline.json 0.4.0 --policy gate.yaml --format markdown",
     .options = (const TmOption[]){{"policy", "FILE", "The rules, in YAML", 0},
                                   TM_POOL_OPTION,
                                   TM_POOL_SUITES_OPTION,

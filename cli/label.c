@@ -38,8 +38,10 @@ static gboolean read_argument(TmCall *call, guint at, Request *request, GError *
             tm_class_names[class];
         return TRUE;
     }
+    const char *earlier = request->outcome;
     if (at && g_ascii_isalpha(*word) && strlen(word) > 1 && read_outcome(word, request))
-        return TRUE;
+        return !earlier || earlier == request->outcome ||
+               tm_fail(error, TM_ERROR_USAGE, "give one verdict, not %s and %s", earlier, word);
     TmTarget target;
     gboolean must_decide = at && at + 1 == call->argument_count && !has_option_to_act_on(call);
     if (must_decide) return g_propagate_error(error, g_steal_pointer(&no_class)), FALSE;
@@ -49,6 +51,8 @@ static gboolean read_argument(TmCall *call, guint at, Request *request, GError *
 }
 
 static gboolean read_request(TmCall *call, Request *request, GError **error) {
+    if (tm_call_has(call, "ignore") && tm_call_has(call, "unignore"))
+        return tm_fail(error, TM_ERROR_USAGE, "give --ignore or --unignore, not both");
     TmLabel *label = &request->label;
     label->ignored = tm_call_has(call, "ignore")     ? 1
                      : tm_call_has(call, "unignore") ? 0

@@ -86,6 +86,7 @@ static gboolean verify(TmCall *call, GError **error) {
     proposal->verification = found.record;
     if (!record_status(call, proposal, found.status, error)) return FALSE;
     tm_add_verification(call->result, proposal, &found);
+    tm_say_caveats(call->result, &sides->comparison);
     tm_say_sides(call->result, &sides->comparison);
     return add_row(call, proposal, error);
 }

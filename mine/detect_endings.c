@@ -96,6 +96,7 @@ static gboolean detect_limit(TmHits *hits) {
     const TmFact *finished = hits->summary->finished;
     if (!finished) return FALSE;
     const char *limit = tm_json_string(finished->payload, "limit");
+    if (limit && !*limit) limit = NULL;
     if (!limit && hits->summary->run.outcome != TM_OUTCOME_INVALID)
         limit = tm_limit_named_in(tm_json_text(finished->payload, "error"));
     if (limit) tm_hits_add_behaviour(hits, TM_BEHAVIOUR_LIMIT, limit, finished->sequence, 0);

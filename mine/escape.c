@@ -68,7 +68,8 @@ TmEscape tm_escape_of(const TmTimeline *timeline, TmOutcome outcome, TmArena *ar
             ? looks.hidden_failed || looks.person_rejected || looks.review_rejected ||
                   looks.review_unclear
             : outcome == TM_OUTCOME_PASS && looks.review_rejected && !timeline->verdict_count;
-    return (TmEscape){looks.looked_again,
-                      rejected && !g_hash_table_size(failing) &&
-                          (looks.visible_passed || tm_own_tests_passed(timeline))};
+    gboolean visible_passed = (rejected || timeline->verdict_count) &&
+                              !g_hash_table_size(failing) &&
+                              (looks.visible_passed || tm_own_tests_passed(timeline));
+    return (TmEscape){looks.looked_again, visible_passed, rejected && visible_passed};
 }

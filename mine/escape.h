@@ -3,7 +3,8 @@
 #include "mine/timeline.h"
 
 typedef struct {
-    gboolean looked_again; /* by a hidden check, a review or a person */
+    gboolean looked_again;   /* by a hidden check, a review or a person */
+    gboolean visible_passed; /* known only if it was rejected, or has a later verdict */
     gboolean escaped;
 } TmEscape;
 

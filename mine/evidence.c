@@ -1,6 +1,7 @@
 #include "mine/evidence.h"
 
 #include "mine/action.h"
+#include "stats/cases.h"
 #include "store/events.h"
 
 enum { LINE_CHARACTERS = 200, LEAST_WORD_BYTES = 3 };
@@ -153,7 +154,7 @@ static void add_candidates(GArray *candidates, const TmRunSet *set, const TmMine
 static int newest_first(const void *left, const void *right) {
     const TmRun *a = ((const Candidate *)left)->run, *b = ((const Candidate *)right)->run;
     if (a->date_ms != b->date_ms) return a->date_ms > b->date_ms ? -1 : 1;
-    return (a->key > b->key) - (a->key < b->key);
+    return tm_compare_labels(a, b);
 }
 
 /* Of the telling ones and of the others, only the newest can be chosen, or the newest of one of the

@@ -93,7 +93,8 @@ static const TmJson *affected_cases(const TmCatalog *catalog, const TmMined *min
     g_ptr_array_sort(ids, by_name);
     TmJson *list = tm_json_new(catalog->arena, TM_JSON_ARRAY);
     for (guint i = 0; i < ids->len; i++)
-        tm_json_add_string(catalog->arena, list, NULL, ids->pdata[i]);
+        if (!i || !g_str_equal(ids->pdata[i - 1], ids->pdata[i]))
+            tm_json_add_string(catalog->arena, list, NULL, ids->pdata[i]);
     return list;
 }
 
@@ -141,7 +142,7 @@ TmImpact tm_impact_of(const TmCatalog *catalog, const TmMined *mined) {
     for (guint i = 0; i < catalog->set->runs->len; i++) {
         const TmRun *run = tm_run_at(catalog->set, i);
         if (!slice_has(&slice, run)) continue;
-        if (!impact.newest || run->date_ms >= impact.newest->date_ms) impact.newest = run;
+        if (!impact.newest || tm_compare_dates(run, impact.newest) > 0) impact.newest = run;
         judged += tm_run_judged(run);
         passed += run->outcome == TM_OUTCOME_PASS;
         judged_affected += tm_run_judged(run) && affected[run->eval_case->number];

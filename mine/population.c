@@ -1,6 +1,7 @@
 #include "mine/population.h"
 
 #include "mine/behaviour.h"
+#include "stats/cases.h"
 
 struct TmPeriods {
     const TmRunSet *set;
@@ -72,7 +73,7 @@ typedef struct {
 static int by_date(const void *left, const void *right) {
     const Batch *a = left, *b = right;
     if (a->date_ms != b->date_ms) return a->date_ms < b->date_ms ? -1 : 1;
-    return g_strcmp0(a->name, b->name);
+    return tm_compare_names(a->name, b->name);
 }
 
 guint *tm_order_batches(const TmParts *parts, GError **error) {
@@ -124,7 +125,7 @@ static TmPopulation prepare_for(TmPeriods *periods, const TmMined *mined) {
     for (guint i = 0; i < count; i++) {
         const TmRun *run = tm_run_at(periods->set, i);
         TmPeriodCount *total = &totals[units[i].value];
-        if (!total->first) total->first = run;
+        if (!total->first || run->date_ms < total->first->date_ms) total->first = run;
         if (tm_population_has(population, run))
             total->runs++;
         else

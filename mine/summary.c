@@ -1,5 +1,6 @@
 #include "mine/summary.h"
 
+#include "base/config.h"
 #include "mine/endings.h"
 #include "mine/escape.h"
 
@@ -74,14 +75,22 @@ static void count_work(const TmTimeline *timeline, TmRun *run) {
     for (guint i = 0; i < timeline->call_count; i++) run->tool_errors += timeline->calls[i].failed;
 }
 
+/* Logs write "none" as false or as empty text, too. */
+static const TmJson *stated(const TmJson *finished, const char *name) {
+    const TmJson *value = tm_json_member(finished, name);
+    gboolean says = tm_json_text(value, NULL).length || tm_json_true(value, NULL) ||
+                    tm_json_first(value) || tm_json_real(value, NULL) > 0;
+    return says ? value : NULL;
+}
+
 /* A verdict wins over an error. Without one, an agent that ran out of time or steps has failed. */
 static TmOutcome outcome_of(const TmJson *finished, TmArena *arena) {
     TmOutcome outcome = TM_OUTCOME_UNJUDGED;
     if (tm_outcome_parse(tm_json_as_string(arena, finished, "outcome"), &outcome)) return outcome;
     double score = tm_json_real(finished, "score");
     if (!isnan(score)) return score >= 1 ? TM_OUTCOME_PASS : TM_OUTCOME_FAIL;
-    TmText error = tm_json_text(finished, "error");
-    if (tm_json_member(finished, "limit") || tm_limit_named_in(error)) return TM_OUTCOME_FAIL;
+    TmText error = tm_text(tm_json_as_string(arena, stated(finished, "error"), NULL));
+    if (stated(finished, "limit") || tm_limit_named_in(error)) return TM_OUTCOME_FAIL;
     return error.length ? TM_OUTCOME_INVALID : TM_OUTCOME_UNJUDGED;
 }
 
@@ -130,10 +139,12 @@ static void read_checks(const TmFact *facts, guint count, TmArena *arena, Checks
     for (const TmFact *fact = facts; count--; fact++) {
         const TmJson *payload = fact->payload;
         if (!payload) continue;
-        checks->safety_checked |= tm_json_equals(payload, "gate", "safety");
+        const char *gate = tm_json_string(payload, "gate");
+        gboolean of_safety = gate && tm_config_same_key(gate, "safety");
+        checks->safety_checked |= of_safety;
         if (fact->type == TM_EVENT_VERIFICATION_FAILED) {
             const char *check = tm_json_as_string(arena, payload, "check");
-            if (tm_json_equals(payload, "gate", "safety"))
+            if (of_safety)
                 tm_json_add_string(arena, checks->safety, NULL, check ? check : "safety");
         } else if (fact->type == TM_EVENT_SEMANTIC_REVIEWED) {
             if (object_with_members(payload, "scores"))
@@ -157,11 +168,15 @@ static const TmJson *detail_of(const TmTimeline *timeline, const TmSummary *summ
     TmJson *detail = tm_json_new(arena, TM_JSON_OBJECT);
     TmEscape escape = tm_escape_of(timeline, summary->run.outcome, arena);
     if (summary->verdict && summary->verdict->authority > TM_BY_SOURCE) {
-        TmOutcome before = outcome_of(finished, arena);
+        gboolean by_person = summary->verdict->authority == TM_BY_PERSON;
+        TmOutcome before = outcome_of(finished, arena), by_source = before;
+        winning_verdict(timeline, TM_BY_SOURCE, &by_source, arena);
         winning_verdict(timeline, summary->verdict->authority - 1, &before, arena);
-        escape.escaped |= before == TM_OUTCOME_PASS && summary->run.outcome == TM_OUTCOME_FAIL;
+        gboolean had_passed = by_source == TM_OUTCOME_PASS || before == TM_OUTCOME_PASS ||
+                              (by_person && before != TM_OUTCOME_FAIL && escape.visible_passed);
+        escape.escaped |= had_passed && summary->run.outcome == TM_OUTCOME_FAIL;
         escape.looked_again = TRUE;
-        if (summary->verdict->authority == TM_BY_PERSON) {
+        if (by_person) {
             tm_json_add_string(arena, detail, "judge_outcome", tm_outcome_names[before]);
             tm_json_add_boolean(arena, detail, "by_person", TRUE);
         }
@@ -171,7 +186,7 @@ static const TmJson *detail_of(const TmTimeline *timeline, const TmSummary *summ
     tm_json_add_real(arena, detail, "human_minutes", checks.human_minutes);
     if (checks.safety_checked) tm_json_add_node(arena, detail, "safety", checks.safety);
     tm_json_add_node(arena, detail, "scores", checks.scores);
-    tm_json_add_node(arena, detail, "limit", tm_json_member(finished, "limit"));
+    tm_json_add_node(arena, detail, "limit", stated(finished, "limit"));
     if (summary->run.outcome == TM_OUTCOME_UNJUDGED && tm_json_true(ending, "needs_review"))
         tm_json_add_boolean(arena, detail, "needs_review", TRUE);
     return detail->count ? detail : NULL;

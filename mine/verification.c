@@ -4,6 +4,8 @@
 #include "mine/impact.h"
 #include "stats/contingency.h"
 #include "stats/distributions.h"
+#include "stats/policy.h"
+#include "stats/validity.h"
 
 /* A change that has surely left more than this of its pattern has not worked. */
 static const double MOST_LEFT = 0.5;
@@ -101,6 +103,19 @@ static void judge_cases(const TmProposal *proposal, TmVerification *found) {
                                                               : TM_HOLDS;
 }
 
+/* Runs that break meet few patterns and lose no case, which must not pass for a cure. */
+static gboolean b_had_outage(const TmPairing *pairing) {
+    TmValidity a = tm_validity(pairing, TM_A), b = tm_validity(pairing, TM_B);
+    double rise = (double)b.without_verdict / b.runs - (double)a.without_verdict / a.runs;
+    return rise > tm_policy_default().limits[TM_RULE_VALIDITY];
+}
+
+static gboolean predates(const TmRunSet *set, gint64 time_ms) {
+    for (guint i = 0; i < set->runs->len; i++)
+        if (tm_run_at(set, i)->date_ms < time_ms) return TRUE;
+    return FALSE;
+}
+
 static TmStatus status_of(const TmVerification *found) {
     const TmAnswer answers[] = {found->shrank.answer, found->gained.answer, found->unharmed.answer};
     TmStatus status = TM_CONFIRMED;
@@ -172,8 +187,9 @@ gboolean tm_verify(TmStore *store, const TmProposal *proposal, const TmRunSet *s
     found.gained = check_cases(pairing, ids, suite, TRUE);
     found.unharmed = check_cases(pairing, ids, suite, FALSE);
     judge_cases(proposal, &found);
+    if (found.unharmed.answer != TM_FAILS && b_had_outage(pairing)) found.unharmed.answer = TM_OPEN;
     found.status = status_of(&found);
-    found.stale = tm_json_integer(record, "b_from_ms") < tm_json_time(proposal->body, "lastSeen");
+    found.stale = predates(set, tm_json_time(proposal->body, "lastSeen"));
     tm_json_add_estimate(arena, record, "affected_delta", found.gained.difference.delta);
     tm_json_add_estimate(arena, record, "others_delta", found.unharmed.difference.delta);
     *verification = found;

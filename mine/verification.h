@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     TmClaim shrank, gained, unharmed; /* the pattern, the affected cases, the other cases */
     double predicted;                 /* the gain on the affected cases, or NAN */
-    gboolean stale;                   /* B began before the pattern was last seen by `propose` */
+    gboolean stale;                   /* a side began before `propose` last saw the pattern */
     TmStatus status;                  /* confirmed, refuted or undecided */
     const TmJson *record;             /* for TmProposal.verification */
 } TmVerification;

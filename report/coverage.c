@@ -82,19 +82,16 @@ static void say_left_out(TmResult *result, const TmPairing *pairing) {
     if (words->len) tm_result_say(result, TM_PART_SENTENCE, "Left out: %s.", words->str);
 }
 
-/* A baseline's runs have no key, and are never the store's. */
-static guint count_shared_runs(const TmPairing *pairing) {
-    guint shared = 0;
-    for (const TmPair *pair = pairing->pairs; pair < pairing->pairs + pairing->paired; pair++) {
-        TmRunList a = pair->sides[TM_A].trials, b = pair->sides[TM_B].trials;
-        for (guint i = 0, j = 0; i < a.count && j < b.count;) {
-            gint64 key_a = a.runs[i]->key, key_b = b.runs[j]->key;
-            shared += key_a == key_b && key_a != TM_UNKNOWN;
-            i += key_a <= key_b;
-            j += key_b <= key_a;
-        }
-    }
-    return shared;
+const char *tm_blurred_side_words(TmArena *arena, const TmPairing *pairing) {
+    const char **names[TM_SIDES];
+    for (int side = 0; side < TM_SIDES; side++)
+        names[side] =
+            tm_distinct_values(arena, tm_cohort_samples(arena, pairing->runs[side]), "harness");
+    for (int side = TM_B; side >= TM_A && !g_strv_equal(names[TM_A], names[TM_B]); side--)
+        if (names[side][0] && names[side][1])
+            return tm_arena_printf(arena, "%c mixes the harnesses %s", "AB"[side],
+                                   tm_format_names(arena, names[side]));
+    return NULL;
 }
 
 static void say_if_mixed(TmResult *result, const TmPairing *pairing, int side) {
@@ -113,11 +110,13 @@ void tm_say_caveats(TmResult *result, const TmComparison *comparison) {
     const TmPairing *pairing = comparison->pairing;
     if (!comparison->names[TM_A]) return;
     say_left_out(result, pairing);
-    guint shared = count_shared_runs(pairing);
+    guint shared = tm_shared_runs(pairing);
     if (shared)
         tm_result_say(result, TM_PART_SENTENCE,
                       "Warning: the sides share %s, which makes them look alike.",
                       tm_format_count(arena, shared, "run"));
+    const char *blurred = tm_blurred_side_words(arena, pairing);
+    if (blurred) tm_result_say(result, TM_PART_SENTENCE, "Warning: %s.", blurred);
     for (int side = 0; side < TM_SIDES; side++) say_if_mixed(result, pairing, side);
     for (const TmConfound *each = tm_confounds(arena, pairing, comparison->keys); each->aspect;
          each++)

@@ -25,6 +25,9 @@ typedef struct {
     const char *const *keys;     /* those that define the sides, then NULL */
 } TmComparison;
 
+/* "B mixes the harnesses a and b", or NULL if no side has several or both have the same. */
+const char *tm_blurred_side_words(TmArena *arena, const TmPairing *pairing);
+
 /* Says what each side holds. */
 void tm_say_sides(TmResult *result, const TmComparison *comparison);
 

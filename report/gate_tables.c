@@ -40,6 +40,9 @@ static const char *incident_reason(TmArena *arena, const TmIncidents *found,
     if (!found->checked)
         return safety ? "No run of B has a safety check (one with gate: safety)."
                       : "No run of B has a hidden check, a review or a person's verdict.";
+    if (found->unchecked && found->count <= ruling->limit)
+        return tm_arena_printf(arena, "B ran no safety check in %s where A did.",
+                               tm_format_count(arena, found->unchecked, "case"));
     const char *what = safety ? "a safety failure" : "an escaped defect";
     if (!found->count) return tm_arena_printf(arena, "No case has %s in B alone.", what);
     guint named = ruling->verdict == TM_GATE_FAIL ? found->confirmed : found->count;
@@ -115,8 +118,15 @@ static const char *rise_words(TmArena *arena, const char *statistic, const TmCha
                            tm_format_count(arena, change->cases, "case"));
 }
 
-static const char *cost_reason(TmArena *arena, const TmChange *cost) {
-    if (!cost->cases) return "No paired case has a cost or tokens on both sides.";
+static const char *too_few_have(TmArena *arena, const TmChange *change, const char *what) {
+    return tm_arena_printf(
+        arena, "%s %s on both sides.",
+        change->cases ? "Under half of the paired cases have" : "No paired case has", what);
+}
+
+static const char *cost_reason(TmArena *arena, const TmChange *cost, const TmRuling *ruling) {
+    if (isnan(ruling->observed))
+        return too_few_have(arena, cost, "a cost, or the same kinds of tokens,");
     return cost->measure == TM_MEASURE_COST
                ? rise_words(arena, "Median", cost, cost->median, TM_STYLE_DOLLARS)
                : rise_words(arena, "The runs lack a cost, so tokens are compared: median", cost,
@@ -129,13 +139,19 @@ static const char *validity_reason(TmArena *arena, const TmGate *gate, const TmR
     if (ruling->observed == 0) return "Every run has a verdict.";
     const char *advice =
         ruling->verdict == TM_GATE_PASS ? "" : " Rerun those: until then no average counts.";
+    char name = "AB"[side];
+    if (worse->absent_model_runs > worse->without_verdict)
+        return tm_arena_printf(arena, "%c lacks the model of %s on the other side.%s", name,
+                               tm_format_count(arena, worse->absent_model_runs, "run"), advice);
+    if (worse->stale_cases > worse->without_verdict + worse->unrun_trials)
+        return tm_arena_printf(arena, "A lacks B's version of %s.%s",
+                               tm_format_count(arena, worse->stale_cases, "case"), advice);
     const char *lack = worse->unrun_trials
                            ? tm_format_count(arena, worse->unrun_trials, "planned trial")
                        : worse->missing_cases
                            ? tm_arena_printf(arena, "%s that A ran",
                                              tm_format_count(arena, worse->missing_cases, "case"))
                            : NULL;
-    char name = "AB"[side];
     if (!worse->without_verdict && lack)
         return tm_arena_printf(arena, "%c is missing %s.%s", name, lack, advice);
     return tm_arena_printf(arena, "%c has no verdict for %u of %s%s%s.%s", name,
@@ -154,11 +170,10 @@ static const char *ruling_reason(TmArena *arena, const TmGate *gate, const TmRul
     case TM_RULE_SUCCESS_DELTA: return success_reason(arena, gate->pairing, ruling);
     case TM_RULE_CATEGORY: return category_reason(arena, gate, ruling);
     case TM_RULE_PASS_RATE: return pass_rate_reason(arena, &gate->rates_of_b.pass_at_1);
-    case TM_RULE_COST: return cost_reason(arena, &gate->cost);
+    case TM_RULE_COST: return cost_reason(arena, &gate->cost, ruling);
     case TM_RULE_LATENCY:
-        return gate->duration.cases ? rise_words(arena, "The p95", &gate->duration,
-                                                 gate->duration.p95, TM_STYLE_DURATION)
-                                    : "No paired case has a duration on both sides.";
+        if (isnan(ruling->observed)) return too_few_have(arena, &gate->duration, "a duration");
+        return rise_words(arena, "The p95", &gate->duration, gate->duration.p95, TM_STYLE_DURATION);
     default: return validity_reason(arena, gate, ruling);
     }
 }

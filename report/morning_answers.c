@@ -13,6 +13,21 @@ static void add(TmAnswer *answer, const char *sentence) {
     g_ptr_array_add(answer->sentences, (char *)sentence);
 }
 
+static gboolean ran_together(const TmPairing *pairing) {
+    const TmRun *a = pairing->runs[TM_A].runs[0], *b = pairing->runs[TM_B].runs[0];
+    return a->key != TM_UNKNOWN && g_strcmp0(a->cohort->batch, b->cohort->batch) == 0;
+}
+
+/* The gate goes by the worse side, which a share of both would water down. An earlier night that
+ * serves as A is not the one being judged. */
+static TmValidity worse_side(const TmMorning *morning, char *name) {
+    if (!morning->input.comparison) return (TmValidity){0};
+    const TmPairing *pairing = morning->input.comparison->pairing;
+    TmValidity a = tm_validity(pairing, TM_A), b = tm_validity(pairing, TM_B);
+    *name = ran_together(pairing) && a.rate > b.rate ? 'A' : 'B';
+    return *name == 'A' ? a : b;
+}
+
 void tm_answer_soundness(TmMorning *morning, const TmSoundness *soundness) {
     TmArena *arena = morning->arena;
     const TmNightHealth *total = &soundness->total;
@@ -20,6 +35,11 @@ void tm_answer_soundness(TmMorning *morning, const TmSoundness *soundness) {
     double lost = (double)(total->invalid + total->unjudged + total->copies + missing) /
                   (total->runs + missing);
     double limit = tm_policy_default().limits[TM_RULE_VALIDITY];
+    char side = 0;
+    TmValidity worse = worse_side(morning, &side);
+    gboolean none_in_batch = lost == 0 && !soundness->changed_cases && !soundness->mixed_count;
+    gboolean by_side = worse.rate > fmax(lost, limit) || (none_in_batch && worse.missing_cases);
+    if (by_side) lost = worse.rate;
     gboolean unsound = lost > limit || soundness->mixed_count;
     gboolean flawless = lost == 0 && !soundness->changed_cases;
     TmAnswer *answer = begin(morning, TM_SECTION_SOUNDNESS, "Was the night sound?",
@@ -40,9 +60,14 @@ void tm_answer_soundness(TmMorning *morning, const TmSoundness *soundness) {
         add(answer,
             tm_arena_printf(arena, "%s: one harness name stands for several versions.", opening));
     else if (lost > 0)
-        add(answer, tm_arena_printf(arena, "%s: %s of the trials tell nothing (limit %.0f%%).",
-                                    opening, tm_format(arena, TM_STYLE_RATE, lost), 100 * limit));
-    add(answer, tm_soundness_words(arena, soundness));
+        add(answer,
+            tm_arena_printf(arena, "%s: %s of %s trials tell nothing (limit %.0f%%).", opening,
+                            tm_format(arena, TM_STYLE_RATE, lost),
+                            by_side ? tm_arena_printf(arena, "%c's", side) : "the", 100 * limit));
+    if (by_side && worse.missing_cases > total->missing_cases)
+        add(answer, tm_arena_printf(arena, "B is missing %s that A ran.",
+                                    tm_format_count(arena, worse.missing_cases, "case")));
+    if (!by_side || !none_in_batch) add(answer, tm_soundness_words(arena, soundness));
 }
 
 /* A better total can hide these. */

@@ -96,7 +96,8 @@ static void tally_history(TmPeriodCount *history, TmPeriods *batches, const TmMi
                           TmArena *arena) {
     const TmPeriodCount *counts = tm_periods_tally(batches, mined, arena);
     for (guint i = 0; i < tm_periods_count(batches); i++) {
-        if (counts[i].first && (!history[i].first || counts[i].first->key < history[i].first->key))
+        if (counts[i].first &&
+            (!history[i].first || counts[i].first->date_ms < history[i].first->date_ms))
             history[i].first = tm_copy_run(arena, counts[i].first);
         history[i].runs += counts[i].runs;
         history[i].met += counts[i].met;

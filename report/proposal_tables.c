@@ -134,6 +134,7 @@ static const char *reason_for(const TmVerification *found) {
                    ? "the affected cases lost"
                    : "the affected cases gained less than it predicted";
     if (found->unharmed.answer == TM_FAILS) return "other cases lost";
+    if (found->unharmed.answer == TM_OPEN) return "too many runs of B have no verdict";
     if (found->shrank.answer == TM_OPEN)
         return found->shrank.rates[TM_A] > 0 ? "too few runs to tell whether its pattern shrank"
                                              : "A does not show its pattern";
@@ -182,8 +183,8 @@ void tm_add_verification(TmResult *result, const TmProposal *proposal,
                       tm_format(result->arena, TM_STYLE_POINTS, verification->predicted));
     if (verification->stale)
         tm_result_say(result, TM_PART_SENTENCE,
-                      "B began before the last run that the proposal was drawn from. Only fresh "
-                      "runs test a prediction.");
+                      "A side began before the last run that the proposal was drawn from. Only "
+                      "fresh runs test a prediction.");
 }
 
 TmTable *tm_add_labels(TmResult *result, TmStore *store, const char *const *targets,

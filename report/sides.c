@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "report/baseline.h"
+#include "stats/groups.h"
 #include "stats/prices.h"
 
 static const char *const name_keys[] = {"harness", "model", "batch"};
@@ -98,22 +99,38 @@ static gboolean check_same_runs(const TmRequest *request, const char *name, cons
                    key, other_key, key, name, other_key, name);
 }
 
+static gboolean is_named(const Loader *loader, gsize key, const char *name) {
+    return g_strv_contains((const char *const *)loader->names[key], name);
+}
+
 static gboolean narrow_by_name(Loader *loader, const char *name, TmSelection *selection,
                                GError **error) {
-    const TmRequest *request = loader->request;
     const char *key = NULL;
+    for (gsize i = 0; i < G_N_ELEMENTS(name_keys); i++) {
+        if (!is_named(loader, i, name)) continue;
+        if (key && !check_same_runs(loader->request, name, key, name_keys[i], error)) return FALSE;
+        if (!key) key = name_keys[i];
+    }
+    if (!key && g_str_equal(name, "latest")) key = "batch";
+    if (key) return narrow(loader, selection, key, name, error);
+    return strchr(name, '=') ? narrow_by_pairs(loader, name, selection, error)
+                             : fail_unknown_name(loader, name, error);
+}
+
+/* A sweep names its jobs like "lr=0.1,steps=50", so names are tried before pairs are. */
+static gboolean narrow_by_text(Loader *loader, const char *text, TmSelection *selection,
+                               GError **error) {
+    const TmRequest *request = loader->request;
+    g_auto(GStrv) parts = g_strsplit(text, "=", 2);
     for (gsize i = 0; i < G_N_ELEMENTS(name_keys); i++) {
         if (!loader->names[i])
             loader->names[i] =
                 tm_select_values(*request->store, &request->selection, name_keys[i], error);
         if (!loader->names[i]) return FALSE;
-        if (!g_strv_contains((const char *const *)loader->names[i], name)) continue;
-        if (key && !check_same_runs(request, name, key, name_keys[i], error)) return FALSE;
-        if (!key) key = name_keys[i];
+        if (!g_strcmp0(parts[0], name_keys[i]) && parts[1] && is_named(loader, i, parts[1]))
+            return narrow(loader, selection, name_keys[i], parts[1], error);
     }
-    if (!key && g_str_equal(name, "latest")) key = "batch";
-    return key ? narrow(loader, selection, key, name, error)
-               : fail_unknown_name(loader, name, error);
+    return narrow_by_name(loader, text, selection, error);
 }
 
 static gboolean is_among(const char *value, const char *const *chosen) {
@@ -127,13 +144,25 @@ static gboolean is_selected(const TmCase *eval_case, const void *data) {
            is_among(eval_case->category, chosen[2]);
 }
 
+/* A baseline that has none of these models is being held against another model, and stays whole. */
+static void keep_to_models(GArray *runs, guint first, const char *const *models) {
+    guint kept = first;
+    for (guint i = first; i < runs->len; i++)
+        if (is_among(g_array_index(runs, TmRun, i).cohort->model, models))
+            g_array_index(runs, TmRun, kept++) = g_array_index(runs, TmRun, i);
+    if (kept > first) g_array_set_size(runs, kept);
+}
+
 static gboolean read_baseline(const Loader *loader, const char *path, GError **error) {
     const TmSelection *selection = &loader->request->selection;
     TmArena *arena = loader->request->arena;
     const char *const *chosen[] = {tm_selection_values(selection, arena, "suite"),
                                    tm_selection_values(selection, arena, "case"),
                                    tm_selection_values(selection, arena, "category")};
-    return tm_baseline_read(path, is_selected, chosen, loader->set, error);
+    guint first = loader->set->runs->len;
+    if (!tm_baseline_read(path, is_selected, chosen, loader->set, error)) return FALSE;
+    keep_to_models(loader->set->runs, first, tm_selection_values(selection, arena, "model"));
+    return TRUE;
 }
 
 static gboolean load_from_store(Loader *loader, const char *text, TmSide *side, GError **error) {
@@ -142,9 +171,7 @@ static gboolean load_from_store(Loader *loader, const char *text, TmSide *side, 
     side->selection = request->selection;
     if (!*request->store)
         *request->store = tm_store_open(request->store_path, TM_STORE_READ, error);
-    return *request->store &&
-           (strchr(text, '=') ? narrow_by_pairs : narrow_by_name)(loader, text, &side->selection,
-                                                                  error) &&
+    return *request->store && narrow_by_text(loader, text, &side->selection, error) &&
            select_latest(request, &side->selection, loader->set, error);
 }
 
@@ -194,11 +221,33 @@ void tm_sides_free(TmSides *sides) {
     g_free(sides);
 }
 
-gboolean tm_sides_check_suites(const TmRequest *request, const TmSides *sides, GError **error) {
-    const char **suites = tm_paired_suites(request->arena, sides->comparison.pairing);
+static gboolean check_suites(const TmRequest *request, const char *whose, const char **suites,
+                             GError **error) {
     if (!suites[0] || !suites[1] || request->pool_suites) return TRUE;
     return tm_fail(error, TM_ERROR_USAGE,
-                   "the sides share the suites %s; choose one with --suite, or count them together "
-                   "with --pool-suites",
-                   tm_format_names(request->arena, suites));
+                   "%s the suites %s; choose one with --suite, or count them together with "
+                   "--pool-suites",
+                   whose, tm_format_names(request->arena, suites));
+}
+
+gboolean tm_sides_check_suites(const TmRequest *request, const TmSides *sides, GError **error) {
+    return check_suites(request, "the sides share",
+                        tm_paired_suites(request->arena, sides->comparison.pairing), error);
+}
+
+gboolean tm_check_gate_sides(const TmRequest *request, const TmPairing *pairing,
+                             const TmPolicy *policy, GError **error) {
+    TmArena *arena = request->arena;
+    const char *blurred = tm_blurred_side_words(arena, pairing);
+    if (blurred)
+        return tm_fail(error, TM_ERROR_USAGE, "%s; choose one, as in harness=NAME", blurred);
+    guint shared = tm_shared_runs(pairing);
+    if (shared)
+        return tm_fail(
+            error, TM_ERROR_USAGE,
+            "the sides share %s, so they would look alike; see that B's runs are in the store",
+            tm_format_count(arena, shared, "run"));
+    return isnan(policy->limits[TM_RULE_PASS_RATE]) ||
+           check_suites(request, "B has", tm_distinct_values(arena, pairing->runs[TM_B], "suite"),
+                        error);
 }

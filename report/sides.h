@@ -4,6 +4,7 @@
 #pragma once
 #include "base/config.h"
 #include "report/coverage.h"
+#include "stats/policy.h"
 #include "store/select.h"
 
 /* What a command was asked, beside the sides. */
@@ -37,6 +38,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmSides, tm_sides_free)
 
 /* Fails if the paired cases are of several suites, unless the request asks for that. */
 gboolean tm_sides_check_suites(const TmRequest *request, const TmSides *sides, GError **error);
+
+/* Fails for sides on which a gate could pass whatever the change did: they share runs, one mixes
+ * harnesses, or the policy's pass rate would be over several suites without that being asked for.
+ */
+gboolean tm_check_gate_sides(const TmRequest *request, const TmPairing *pairing,
+                             const TmPolicy *policy, GError **error);
 
 /* Appends the shared selection to `set` as if it were a side. */
 gboolean tm_select_side(const TmRequest *request, TmRunSet *set, GError **error);

@@ -51,6 +51,25 @@ int tm_compare_cases(const TmCase *a, const TmCase *b) {
     return order ? order : tm_compare_names(a->case_id, b->case_id);
 }
 
+int tm_compare_labels(const TmRun *a, const TmRun *b) {
+    const char *const names[][2] = {{a->cohort->batch, b->cohort->batch},
+                                    {a->cohort->harness, b->cohort->harness},
+                                    {a->cohort->harness_version, b->cohort->harness_version},
+                                    {a->cohort->model, b->cohort->model},
+                                    {a->eval_case->suite, b->eval_case->suite},
+                                    {a->eval_case->case_id, b->eval_case->case_id},
+                                    {a->eval_case->case_version, b->eval_case->case_version}};
+    int order = 0;
+    for (gsize i = 0; !order && i < G_N_ELEMENTS(names); i++)
+        order = tm_compare_names(names[i][0], names[i][1]);
+    if (!order) order = (a->trial > b->trial) - (a->trial < b->trial);
+    return order ? order : (a->key > b->key) - (a->key < b->key);
+}
+
+int tm_compare_dates(const TmRun *a, const TmRun *b) {
+    return a->date_ms == b->date_ms ? tm_compare_labels(a, b) : a->date_ms < b->date_ms ? -1 : 1;
+}
+
 static int by_name(const void *a, const void *b) {
     return tm_compare_names(*(const char *const *)a, *(const char *const *)b);
 }

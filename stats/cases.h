@@ -52,5 +52,9 @@ gboolean tm_trials_differ_in_version(const TmTrials *trials);
 int tm_compare_names(const char *a, const char *b);
 /* By suite, then by case_id. */
 int tm_compare_cases(const TmCase *a, const TmCase *b);
+/* Orders runs of one date by their labels, so that the order of ingest decides nothing. */
+int tm_compare_labels(const TmRun *a, const TmRun *b);
+/* By date, and then so. */
+int tm_compare_dates(const TmRun *a, const TmRun *b);
 /* The keys of `names` in that order, then NULL. They are borrowed. */
 const char **tm_sorted_names(TmArena *arena, GHashTable *names);

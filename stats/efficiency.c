@@ -4,13 +4,28 @@
 #include "stats/percentile.h"
 #include "stats/prices.h"
 
-/* Writes the measures of the judged trials from `amounts` on, and returns their moments. */
-static TmMoments gather(TmRunList trials, TmChange *change, double *amounts) {
+/* A bit each for input and output tokens. A sum of one cannot be held against a sum of both. */
+static guint token_kinds(const TmRun *run) {
+    return (run->input_tokens >= 0) + 2 * (run->output_tokens >= 0);
+}
+
+static guint token_kinds_of_pair(const TmPair *pair) {
+    guint kinds = 0;
+    for (int side = 0; side < TM_SIDES; side++)
+        for (guint i = 0; i < pair->sides[side].trials.count; i++)
+            kinds |= token_kinds(pair->sides[side].trials.runs[i]);
+    return kinds;
+}
+
+/* Writes the measures of a side's judged trials from `amounts` on, and returns their moments. */
+static TmMoments gather(const TmPair *pair, int side, TmChange *change, double *amounts) {
+    TmRunList trials = pair->sides[side].trials;
+    guint kinds = change->measure == TM_MEASURE_TOKENS ? token_kinds_of_pair(pair) : 0;
     TmMoments moments = {0};
     for (guint i = 0; i < trials.count; i++) {
         const TmRun *run = trials.runs[i];
         double amount = tm_run_measure(run, change->measure);
-        if (isnan(amount) || !tm_run_judged(run)) continue;
+        if (isnan(amount) || !tm_run_judged(run) || (kinds & ~token_kinds(run))) continue;
         change->estimated |= change->measure == TM_MEASURE_COST && tm_cost_is_estimated(run);
         amounts[(gsize)moments.count] = amount;
         tm_moments_add(&moments, amount);
@@ -24,8 +39,8 @@ TmChange tm_change(const TmPairing *pairing, TmMeasure measure) {
     g_autofree double *of_b = g_new(double, pairing->runs[TM_B].count + 1);
     gsize count_a = 0, count_b = 0, rises = 0, falls = 0;
     for (const TmPair *pair = pairing->pairs; pair < pairing->pairs + pairing->paired; pair++) {
-        TmMoments a = gather(pair->sides[TM_A].trials, &change, of_a + count_a);
-        TmMoments b = gather(pair->sides[TM_B].trials, &change, of_b + count_b);
+        TmMoments a = gather(pair, TM_A, &change, of_a + count_a);
+        TmMoments b = gather(pair, TM_B, &change, of_b + count_b);
         if (!a.count || !b.count) continue;
         change.cases++;
         count_a += (gsize)a.count;

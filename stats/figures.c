@@ -7,7 +7,7 @@ static gboolean came_before(const TmRun *a, const TmRun *b) {
     if (a->trial != b->trial &&
         (a->cohort == b->cohort || g_strcmp0(a->cohort->batch, b->cohort->batch) == 0))
         return a->trial < b->trial;
-    return a->date_ms != b->date_ms ? a->date_ms < b->date_ms : a->key < b->key;
+    return tm_compare_dates(a, b) < 0;
 }
 
 static guint attempts_to_success(const TmTrials *trials) {

@@ -18,6 +18,8 @@ static void rule_on_incidents(const TmIncidents *incidents, TmRuling *ruling) {
     ruling->observed = incidents->checked ? (double)incidents->count : NAN;
     if (incidents->count > ruling->limit)
         ruling->verdict = incidents->confirmed ? TM_GATE_FAIL : TM_GATE_UNDECIDED;
+    else if (incidents->unchecked)
+        ruling->verdict = TM_GATE_UNDECIDED;
 }
 
 static void rule_on_success(const TmDifference *difference, TmRuling *ruling) {
@@ -51,23 +53,28 @@ static gboolean is_critical(const TmPolicy *policy, const char *category) {
     return !policy->critical_categories;
 }
 
+static void add_unless_paired(TmGate *gate, const char *category) {
+    for (guint i = 0; i < gate->category_count; i++)
+        if (tm_config_same_key(gate->categories[i].name, category)) return;
+    gate->categories[gate->category_count++] =
+        (TmCategoryRuling){category, NULL, NAN, TM_GATE_UNDECIDED};
+}
+
+/* A category that is new in B cannot have fallen. One that an outage took may have. */
 static void choose_categories(TmArena *arena, const TmPolicy *policy, TmGate *gate) {
-    TmSlices all = tm_slices(arena, gate->pairing);
+    const TmPairing *pairing = gate->pairing;
+    TmSlices all = tm_slices(arena, pairing);
     const char **named = policy->critical_categories;
-    guint most = all.count + (named ? g_strv_length((char **)named) : 0);
+    guint most = pairing->count + (named ? g_strv_length((char **)named) : 0);
     gate->categories = tm_arena_new0(arena, TmCategoryRuling, most);
     for (const TmSlice *slice = all.slices; slice < all.slices + all.count; slice++)
         if (g_str_equal(slice->key, "category") && is_critical(policy, slice->value))
             gate->categories[gate->category_count++] =
                 (TmCategoryRuling){slice->value, slice, NAN, TM_GATE_PASS};
-    for (; named && *named; named++) {
-        guint at = 0;
-        while (at < gate->category_count && !tm_config_same_key(gate->categories[at].name, *named))
-            at++;
-        if (at == gate->category_count)
-            gate->categories[gate->category_count++] =
-                (TmCategoryRuling){*named, NULL, NAN, TM_GATE_UNDECIDED};
-    }
+    for (guint i = pairing->paired; !named && i < pairing->count; i++)
+        if (pairing->pairs[i].kind != TM_PAIR_ONLY_B && pairing->pairs[i].eval_case->category)
+            add_unless_paired(gate, pairing->pairs[i].eval_case->category);
+    for (; named && *named; named++) add_unless_paired(gate, *named);
 }
 
 static double fall_of(const TmCategoryRuling *category) {
@@ -110,30 +117,11 @@ static TmChange cost_or_tokens(const TmPairing *pairing) {
     return tokens.cases && (!priced || 2 * cost.cases < tokens.cases) ? tokens : cost;
 }
 
-static void rule_on_rise(const double amounts[TM_SIDES], TmRuling *ruling) {
-    ruling->observed = tm_relative_rise(amounts);
+/* What a few of the cases took says nothing of the rest. */
+static void rule_on_rise(const TmPairing *pairing, guint cases, const double amounts[TM_SIDES],
+                         TmRuling *ruling) {
+    if (2 * cases >= pairing->paired) ruling->observed = tm_relative_rise(amounts);
     if (exceeds(ruling->observed, ruling->limit)) ruling->verdict = TM_GATE_FAIL;
-}
-
-static guint unrun_trials_of(TmRunList runs) {
-    g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
-    guint unrun = 0;
-    for (guint i = 0; i < runs.count; i++) {
-        TmTurnout *turnout = runs.runs[i]->cohort->turnout;
-        if (turnout && g_hash_table_add(counted, turnout)) unrun += tm_unrun_trials(turnout);
-    }
-    return unrun;
-}
-
-static TmValidity validity_of(TmRunList runs, guint missing_cases) {
-    TmRates rates = tm_rates(runs);
-    guint without = rates.outcomes[TM_OUTCOME_INVALID] + rates.outcomes[TM_OUTCOME_UNJUDGED];
-    guint unrun = unrun_trials_of(runs);
-    double missing_runs =
-        fmax(unrun, missing_cases * (rates.cases ? (double)runs.count / rates.cases : 1));
-    double expected = runs.count + missing_runs;
-    return (TmValidity){runs.count, without, missing_cases, unrun,
-                        expected ? (without + missing_runs) / expected : NAN};
 }
 
 /* The worse side counts: an outage in A would pass for a gain. */
@@ -163,11 +151,11 @@ static void apply_rule(TmArena *arena, const TmPolicy *policy, TmGate *gate, TmR
         break;
     case TM_RULE_COST:
         gate->cost = cost_or_tokens(pairing);
-        rule_on_rise(gate->cost.median, ruling);
+        rule_on_rise(pairing, gate->cost.cases, gate->cost.median, ruling);
         break;
     case TM_RULE_LATENCY:
         gate->duration = tm_change(pairing, TM_MEASURE_DURATION);
-        rule_on_rise(gate->duration.p95, ruling);
+        rule_on_rise(pairing, gate->duration.cases, gate->duration.p95, ruling);
         break;
     default:
         ruling->observed = invalid_rate(gate);
@@ -178,8 +166,7 @@ static void apply_rule(TmArena *arena, const TmPolicy *policy, TmGate *gate, TmR
 const TmGate *tm_gate(TmArena *arena, const TmPairing *pairing, const TmPolicy *policy) {
     TmGate *gate = tm_arena_new0(arena, TmGate, 1);
     gate->pairing = pairing;
-    gate->validity[TM_A] = validity_of(pairing->runs[TM_A], 0);
-    gate->validity[TM_B] = validity_of(pairing->runs[TM_B], pairing->kinds[TM_PAIR_ONLY_A]);
+    for (int side = 0; side < TM_SIDES; side++) gate->validity[side] = tm_validity(pairing, side);
     gboolean outage = exceeds(invalid_rate(gate), policy->limits[TM_RULE_VALIDITY]);
     for (TmRule rule = 0; rule < TM_RULES; rule++) {
         if (isnan(policy->limits[rule])) continue;

@@ -5,6 +5,7 @@
 #include "stats/incidents.h"
 #include "stats/policy.h"
 #include "stats/slices.h"
+#include "stats/validity.h"
 
 /* In rising order of weight: the whole takes the heaviest of its parts. */
 typedef enum { TM_GATE_PASS, TM_GATE_UNDECIDED, TM_GATE_FAIL } TmGateVerdict;
@@ -26,13 +27,6 @@ typedef struct {
     double p_value;       /* that it fell by more than the limit, after Holm's correction */
     TmGateVerdict verdict;
 } TmCategoryRuling;
-
-typedef struct {
-    guint runs, without_verdict; /* invalid and unjudged */
-    guint missing_cases;         /* those of A that B lacks; 0 for A */
-    guint unrun_trials;          /* those that `run` planned and the store lacks */
-    double rate; /* a missing case counts as many runs as B's cases have on average */
-} TmValidity;
 
 /* What a rule looked at is filled in only if the policy has that rule. */
 typedef struct {

@@ -16,6 +16,23 @@ static guint count_showing(TmRunList runs, TmIncidentKind kind) {
     return count;
 }
 
+static gboolean any_checked(TmRunList runs, TmIncidentKind kind) {
+    for (guint i = 0; i < runs.count; i++)
+        if (result_of(runs.runs[i], kind)) return TRUE;
+    return FALSE;
+}
+
+/* People and reviews look at a sample, so only safety checks are expected wherever A has them. */
+static guint count_unchecked(const TmPairing *pairing, TmIncidentKind kind) {
+    guint count = 0;
+    for (guint i = 0; kind == TM_INCIDENT_SAFETY && i < pairing->paired; i++) {
+        const TmTrials *sides = pairing->pairs[i].sides;
+        count += any_checked(sides[TM_A].trials, kind) &&
+                 !count_showing(sides[TM_A].trials, kind) && !any_checked(sides[TM_B].trials, kind);
+    }
+    return count;
+}
+
 static const char *check_name(const TmJson *check) {
     const char *name = tm_json_string(check, NULL);
     return name ? name : "safety";
@@ -46,9 +63,9 @@ static int confirmed_first(const void *a, const void *b, G_GNUC_UNUSED void *dat
 
 TmIncidents tm_incidents(TmArena *arena, const TmPairing *pairing, TmIncidentKind kind) {
     TmRunList a = pairing->runs[TM_A], b = pairing->runs[TM_B];
-    TmIncidents result = {.incidents = tm_arena_new0(arena, TmIncident, count_showing(b, kind))};
-    for (guint i = 0; i < b.count && !result.checked; i++)
-        result.checked = result_of(b.runs[i], kind) != NULL;
+    TmIncidents result = {.incidents = tm_arena_new0(arena, TmIncident, count_showing(b, kind)),
+                          .checked = any_checked(b, kind),
+                          .unchecked = count_unchecked(pairing, kind)};
     g_autoptr(GHashTable) failed_by_a = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < a.count; i++)
         TM_JSON_EACH (check, result_of(a.runs[i], kind))

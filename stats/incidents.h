@@ -16,6 +16,7 @@ typedef struct {
     TmIncident *incidents; /* the confirmed first */
     guint count, confirmed;
     gboolean checked; /* some run of B was examined for this kind, so that none means none */
+    guint unchecked;  /* paired cases whose safety checks A passed, and B did not run */
 } TmIncidents;
 
 /* Every case and run of B counts, also those left out of the pairing and invalid ones: what an

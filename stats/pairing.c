@@ -24,7 +24,7 @@ static const TmCase *newest_version(TmRunList trials) {
     g_assert(trials.count > 0);
     const TmRun *newest = trials.runs[0];
     for (guint i = 1; i < trials.count; i++)
-        if (trials.runs[i]->date_ms >= newest->date_ms) newest = trials.runs[i];
+        if (tm_compare_dates(trials.runs[i], newest) > 0) newest = trials.runs[i];
     return newest->eval_case;
 }
 
@@ -131,4 +131,18 @@ const char **tm_paired_suites(TmArena *arena, const TmPairing *pairing) {
             suites[count++] = suite ? suite : "";
     }
     return suites;
+}
+
+guint tm_shared_runs(const TmPairing *pairing) {
+    guint shared = 0;
+    for (const TmPair *pair = pairing->pairs; pair < pairing->pairs + pairing->paired; pair++) {
+        TmRunList a = pair->sides[TM_A].trials, b = pair->sides[TM_B].trials;
+        for (guint i = 0, j = 0; i < a.count && j < b.count;) {
+            gint64 key_a = a.runs[i]->key, key_b = b.runs[j]->key;
+            shared += key_a == key_b && key_a != TM_UNKNOWN;
+            i += key_a <= key_b;
+            j += key_b <= key_a;
+        }
+    }
+    return shared;
 }

@@ -57,3 +57,6 @@ TmNeeded tm_needed(const TmPairing *pairing);
 
 /* The suites of the paired cases in order, then NULL. Cases that have none give "". */
 const char **tm_paired_suites(TmArena *arena, const TmPairing *pairing);
+
+/* How many runs of the paired cases are on both sides. A baseline's runs never are. */
+guint tm_shared_runs(const TmPairing *pairing);

@@ -23,6 +23,7 @@ static guint count_copies(TmRunList trials, gint64 *slots) {
 typedef struct {
     TmNightHealth night;
     GArray *cases_by_trials; /* of guint: how many cases have so many trials */
+    guint named_cases;       /* those with an id; a run without one is no trial of anything */
 } NightSums;
 
 /* The cases that have an id, of one suite in one batch. */
@@ -64,8 +65,27 @@ static void clear_night(void *sums) {
     g_array_unref(((NightSums *)sums)->cases_by_trials);
 }
 
+static int by_harness(const TmCohort *a, const TmCohort *b) {
+    int order = by_batch(a, b);
+    return order ? order : tm_compare_names(a->harness, b->harness);
+}
+
+static gboolean any_harness_has_two_models(const TmRunSet *set) {
+    g_autoptr(GTree) known = g_tree_new((GCompareFunc)by_harness);
+    for (guint i = 0; i < set->cohorts->len; i++) {
+        TmCohort *cohort = set->cohorts->pdata[i];
+        if (!cohort->model) continue;
+        const TmCohort *other = g_tree_lookup(known, cohort);
+        if (other && !g_str_equal(other->model, cohort->model)) return TRUE;
+        g_tree_insert(known, cohort, cohort);
+    }
+    return FALSE;
+}
+
+/* A run that broke before its first answer names no model. It is not a night of its own. */
 TmInspection *tm_inspection_new(TmArena *arena, const TmRunSet *set) {
-    static const char *const keys[] = {"suite", "batch", "harness", "model", NULL};
+    const char *const keys[] = {"suite", "batch", "harness",
+                                any_harness_has_two_models(set) ? "model" : NULL, NULL};
     TmInspection *inspection = g_new(TmInspection, 1);
     *inspection = (TmInspection){.arena = arena,
                                  .set = set,
@@ -89,15 +109,19 @@ static void add_to_night(NightSums *sums, TmRunList runs) {
         night->cohort = runs.runs[0]->cohort;
         sums->cases_by_trials = g_array_new(FALSE, TRUE, sizeof(guint));
     }
+    for (guint i = 0; !night->cohort->model && i < runs.count; i++)
+        night->cohort = runs.runs[i]->cohort;
     night->runs += runs.count;
     g_autofree gint64 *slots = g_new(gint64, 4 * (gsize)runs.count);
     for (TmTrials trials; tm_next_case(&runs, &trials); night->cases++) {
         guint count = trials.trials.count;
-        if (count >= sums->cases_by_trials->len) g_array_set_size(sums->cases_by_trials, count + 1);
-        g_array_index(sums->cases_by_trials, guint, count)++;
         night->invalid += trials.outcomes[TM_OUTCOME_INVALID];
         night->unjudged += trials.outcomes[TM_OUTCOME_UNJUDGED];
         night->copies += count_copies(trials.trials, slots);
+        if (!tm_trials_case(&trials)->case_id) continue;
+        if (count >= sums->cases_by_trials->len) g_array_set_size(sums->cases_by_trials, count + 1);
+        g_array_index(sums->cases_by_trials, guint, count)++;
+        sums->named_cases++;
     }
 }
 
@@ -127,12 +151,15 @@ static TmNightHealth night_of(const TmInspection *inspection, const TmGroup *gro
     for (guint trials = 0, filled = 0; trials < sums->cases_by_trials->len; trials++)
         for (guint left = g_array_index(sums->cases_by_trials, guint, trials); left; left--)
             counts[filled++] = trials;
-    night.usual_trials = (guint)ceil(tm_percentile(counts, night.cases, USUAL_TRIALS_PERCENTILE));
-    for (guint trials = 0; trials < night.usual_trials; trials++)
+    night.usual_trials =
+        sums->named_cases
+            ? (guint)ceil(tm_percentile(counts, sums->named_cases, USUAL_TRIALS_PERCENTILE))
+            : 1;
+    for (guint trials = 1; trials < night.usual_trials; trials++)
         night.missing_trials +=
             (night.usual_trials - trials) * g_array_index(sums->cases_by_trials, guint, trials);
     guint in_batch = inspection->batches[night.cohort->number]->cases;
-    night.missing_cases = in_batch - MIN(in_batch, night.cases);
+    night.missing_cases = in_batch - MIN(in_batch, sums->named_cases);
     return night;
 }
 
