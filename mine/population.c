@@ -17,7 +17,20 @@ TmPopulation tm_population_of(const TmPattern *pattern) {
     return tm_pattern_shown_by(pattern) <= TM_SHOWN_BY_CALLS ? TM_RUNS_WITH_CALLS : TM_RUNS_VALID;
 }
 
+/* A run that an outage cut short, or that waits for its verdict, is no sign that a pattern is gone.
+ * A fault of the infrastructure is what invalid runs do show. */
+static TmPopulation population_to_test(const TmPattern *pattern) {
+    TmPopulation population = tm_population_of(pattern);
+    if (population == TM_RUNS_WITH_CALLS && pattern->class != TM_CLASS_INFRASTRUCTURE_FAILURE)
+        return TM_RUNS_VALID_WITH_CALLS;
+    return population == TM_RUNS_VALID && tm_pattern_shown_by(pattern) == TM_SHOWN_BY_VERDICT
+               ? TM_RUNS_JUDGED
+               : population;
+}
+
 gboolean tm_population_has(TmPopulation population, const TmRun *run) {
+    if (population == TM_RUNS_JUDGED) return tm_run_judged(run);
+    if (population == TM_RUNS_VALID_WITH_CALLS && run->tool_calls < 0) return FALSE;
     if (population == TM_RUNS_WITH_CALLS)
         return run->tool_calls > 0 || (run->tool_calls == 0 && run->outcome != TM_OUTCOME_INVALID);
     return population == TM_RUNS_ALL || run->outcome != TM_OUTCOME_INVALID;
@@ -116,8 +129,7 @@ guint tm_periods_count(const TmPeriods *periods) {
     return periods->count;
 }
 
-static TmPopulation prepare_for(TmPeriods *periods, const TmMined *mined) {
-    TmPopulation population = tm_population_of(&mined->pattern);
+static TmPopulation prepare_for(TmPeriods *periods, TmPopulation population) {
     if (periods->strata[population]) return population;
     guint count = periods->set->runs->len;
     g_autofree TmUnit *units = g_memdup2(periods->units, (count + 1) * sizeof *units);
@@ -136,7 +148,7 @@ static TmPopulation prepare_for(TmPeriods *periods, const TmMined *mined) {
 }
 
 TmPeriodCount *tm_periods_tally(TmPeriods *periods, const TmMined *mined, TmArena *arena) {
-    TmPopulation population = prepare_for(periods, mined);
+    TmPopulation population = prepare_for(periods, tm_population_of(&mined->pattern));
     TmPeriodCount *counts = tm_arena_new0(arena, TmPeriodCount, periods->count);
     memcpy(counts, periods->totals[population], periods->count * sizeof *counts);
     for (guint i = 0; i < mined->meetings->len; i++) {
@@ -155,7 +167,7 @@ TmSighting *tm_sightings_of(const TmMined *mined) {
 }
 
 TmStrata *tm_periods_strata(TmPeriods *periods, const TmMined *mined) {
-    return periods->strata[prepare_for(periods, mined)];
+    return periods->strata[prepare_for(periods, population_to_test(&mined->pattern))];
 }
 
 TmShift tm_periods_shift(TmPeriods *periods, const TmMined *mined) {

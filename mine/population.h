@@ -4,6 +4,8 @@
 
 typedef enum {
     TM_RUNS_WITH_CALLS, /* a verdict without its trajectory shows no error */
+    TM_RUNS_VALID_WITH_CALLS,
+    TM_RUNS_JUDGED,
     TM_RUNS_VALID,
     TM_RUNS_ALL,
     TM_POPULATIONS,

@@ -237,13 +237,17 @@ gboolean tm_is_widespread(const TmRanking *ranking, const TmMined *mined) {
     return 3 * mined->runs >= ranking->catalog->parts.run_count;
 }
 
+gboolean tm_is_open_environment_fault(const TmMined *family) {
+    return tm_mined_is_environment(family) && tm_mined_recurs(family) &&
+           family->trend != TM_TREND_GONE;
+}
+
 const TmMined *tm_ranking_broken_environment(const TmRanking *ranking) {
     const TmCatalog *catalog = ranking->catalog;
     const TmMined *worst = NULL;
     for (guint i = 0; i < catalog->families->len; i++) {
         const TmMined *family = catalog->families->pdata[i];
-        if (tm_mined_is_environment(family) && tm_mined_recurs(family) &&
-            family->trend != TM_TREND_GONE && (!worst || family->runs > worst->runs))
+        if (tm_is_open_environment_fault(family) && (!worst || family->runs > worst->runs))
             worst = family;
     }
     return worst && tm_is_widespread(ranking, worst) ? worst : NULL;

@@ -34,6 +34,8 @@ TmMined *tm_ranking_join_strong(TmRanking *ranking, GPtrArray *members, const ch
 
 /* Whether it says that something the agent needs is not installed or not working. */
 gboolean tm_mined_is_environment(const TmMined *mined);
+/* Whether it says so, recurs, and is not gone. */
+gboolean tm_is_open_environment_fault(const TmMined *family);
 /* Whether a third or more of the runs show it. */
 gboolean tm_is_widespread(const TmRanking *ranking, const TmMined *mined);
 /* The most widespread family that shows the environment to be broken, or NULL. */

@@ -28,6 +28,25 @@ static TmValidity worse_side(const TmMorning *morning, char *name) {
     return *name == 'A' ? a : b;
 }
 
+/* Of B alone: beside a sound A a broken night would look half as bad, and the reverse. */
+static const char *broken_environment_words(const TmMorning *morning) {
+    const GPtrArray *families = morning->ranking->catalog->families;
+    const char *worst = NULL;
+    guint most = 0, runs = 0;
+    for (guint i = 0; i < families->len; i++) {
+        const TmMined *family = families->pdata[i];
+        guint met =
+            tm_is_open_environment_fault(family) ? tm_morning_runs_of_b(morning, family) : 0;
+        if (met > most) most = met, worst = family->pattern.title;
+    }
+    for (guint i = 0; i < morning->input.set->runs->len; i++)
+        runs += g_strcmp0(morning->sides[i], "A") != 0;
+    if (!worst || 3 * most < runs) return NULL;
+    return tm_arena_printf(morning->arena, "Broken environment: %u of %s%s met \"%s\".", most,
+                           morning->input.comparison ? "B's " : "",
+                           tm_format_count(morning->arena, runs, "run"), worst);
+}
+
 void tm_answer_soundness(TmMorning *morning, const TmSoundness *soundness) {
     TmArena *arena = morning->arena;
     const TmNightHealth *total = &soundness->total;
@@ -44,14 +63,11 @@ void tm_answer_soundness(TmMorning *morning, const TmSoundness *soundness) {
     gboolean flawless = lost == 0 && !soundness->changed_cases;
     TmAnswer *answer = begin(morning, TM_SECTION_SOUNDNESS, "Was the night sound?",
                              flawless ? "Sound" : "Sound enough", TM_TONE_GOOD);
-    const TmMined *broken = tm_ranking_broken_environment(morning->ranking);
-    if (broken && tm_morning_runs_of_b(morning, broken)) {
+    const char *broken = broken_environment_words(morning);
+    if (broken) {
         answer->verdict = "Broken environment";
         answer->tone = TM_TONE_OPEN;
-        add(answer,
-            tm_arena_printf(arena, "%s: %u of %s met \"%s\".", answer->verdict, broken->runs,
-                            tm_format_count(arena, morning->input.set->runs->len, "run"),
-                            broken->pattern.title));
+        add(answer, broken);
         if (flawless && !unsound) return;
     }
     if (unsound) answer->verdict = "Not sound", answer->tone = TM_TONE_BAD;

@@ -175,10 +175,11 @@ const char *tm_coverage_in_words(TmArena *arena, const TmRanking *ranking) {
 
 static const char *links_in_words(TmArena *arena, const TmRanking *ranking) {
     const GPtrArray *patterns = ranking->catalog->patterns;
-    guint strong = 0;
+    guint strong = 0, gone = 0;
     for (guint i = 0; i < patterns->len; i++) {
         const TmMined *mined = patterns->pdata[i];
         strong += mined->link == TM_LINK_STRONG && mined->trend != TM_TREND_GONE;
+        gone += mined->link == TM_LINK_STRONG && mined->trend == TM_TREND_GONE;
     }
     if (!patterns->len && ranking->catalog->ignored->len) return "Every pattern is ignored.";
     if (!patterns->len) return "No errors, behaviours or rejections were found.";
@@ -187,6 +188,7 @@ static const char *links_in_words(TmArena *arena, const TmRanking *ranking) {
                                tm_arena_printf(arena, "%s %s",
                                                tm_format_count(arena, strong, "pattern"),
                                                strong == 1 ? "is" : "are"));
+    if (gone) return "What was strongly linked to failure is gone.";
     if (!ranking->judged_cases) return "No run has a verdict, so patterns rank by wasted calls.";
     if (!ranking->mixed_cases)
         return "No link can be strong: no case has both a pass and a failure. Run more trials.";

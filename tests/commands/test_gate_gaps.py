@@ -105,9 +105,32 @@ class Report(GapTest):
                 self.assertEqual(self.tables("report")["answers"][0]["verdict"], "Not sound")
                 self.assertIn(words, self.words("report"))
 
+    def test_the_environment_is_that_of_b(self):
+        for before, now, broken in ((0, 6, True), (10, 1, False)):
+            self.start_again()
+            for day, cases in enumerate((before, now)):
+                self.ingest(night("h", "+" * 10, day,
+                                  steps=lambda case, _: nights.missing("yaml") * (case < cases)))
+            self.assertEqual("Broken environment" in self.words("report"), broken)
+
     def test_an_outage_on_the_night_before_is_not_held_against_this_one(self):
         self.ingest(night("h", "++!!") + night("h", "++++", day=1))
         self.assertEqual(self.tables("report")["answers"][0]["verdict"], "Sound")
+
+
+class Trends(GapTest):
+    def test_a_night_that_could_not_show_a_pattern_does_not_make_it_gone(self):
+        rejected = [("verification_failed", {"check": "unit", "output": "KeyError: 'id'"})]
+        for steps, outcome, trend in [(nights.missing("yaml"), "invalid", None),
+                                      (rejected, "unjudged", None),
+                                      (nights.missing("yaml"), "pass", "gone")]:
+            with self.subTest(outcome):
+                self.start_again()
+                self.ingest(nights.night(lambda _, odd: ("fail", steps) if odd % 2 else ("pass", []))
+                            + nights.night(lambda *_: (outcome, []), day=1))
+                (row,) = (row for row in self.tables("mine")["patterns"] if row["failed_runs"])
+                self.assertEqual(row["trend"], trend)
+        self.assertIn("linked to failure is gone", self.words("mine"))
 
 
 class Verify(GapTest):
