@@ -67,7 +67,8 @@ class Counting(NightTest):
             self.assertEqual(self.tables(*command)["summary"][0]["delta"], -0.5)
 
     def test_a_mended_case_is_not_flaky(self):
-        self.ingest(night("a", ["--"], case_version="1") + night("a", ["++"], day=1, case_version="2"))
+        self.ingest(night("a", ["--"], case_version="1")
+                    + night("a", ["++"], day=1, case_version="2"))
         self.assertEqual(self.named("flaky_cases"), [])
 
     def test_cases_of_two_suites_are_two(self):

@@ -44,7 +44,8 @@ class Gate(GapTest):
                 self.assertIn(words, self.gate(policy, 3, "a", "b", "--pool"))
 
     def test_a_new_category_and_another_model_are_no_gaps(self):
-        self.ingest(night("a", "+" * 30, category="x") + night("b", "+" * 30, category="x", model="n")
+        self.ingest(night("a", "+" * 30, category="x")
+                    + night("b", "+" * 30, category="x", model="n")
                     + night("b", "+", first=30, category="new", model="n"))
         self.gate("quality: {criticalCategoryRegressionMax: 0}", 0)
 
@@ -53,7 +54,8 @@ class Gate(GapTest):
         self.tracemine("export", "--baseline", "base.json")
         self.assertIn("share 30 runs", self.gate(NO_WORSE, 2, "a", "latest"))
         self.ingest(night("b", "+" * 28 + "--"))
-        self.assertIn("B mixes the harnesses a and b", self.gate(NO_WORSE, 2, "base.json", "latest"))
+        self.assertIn("B mixes the harnesses a and b",
+                      self.gate(NO_WORSE, 2, "base.json", "latest"))
         self.assertIn("Warning: B mixes", self.words("compare", "base.json", "latest"))
         self.assertIn("The gate is left out: B mixes",
                       self.words("report", "base.json", "latest", "--policy", "gate.yaml"))
@@ -126,7 +128,7 @@ class Trends(GapTest):
                                       (nights.missing("yaml"), "pass", "gone")]:
             with self.subTest(outcome):
                 self.start_again()
-                self.ingest(nights.night(lambda _, odd: ("fail", steps) if odd % 2 else ("pass", []))
+                self.ingest(nights.night(lambda _, n: ("fail", steps) if n % 2 else ("pass", []))
                             + nights.night(lambda *_: (outcome, []), day=1))
                 (row,) = (row for row in self.tables("mine")["patterns"] if row["failed_runs"])
                 self.assertEqual(row["trend"], trend)
@@ -146,7 +148,8 @@ class Verify(GapTest):
                       self.words("proposals", "verify", "HP-001", "h1", "h2"))
 
     def test_it_warns_of_another_model_and_of_a_side_a_that_is_not_fresh(self):
-        self.ingest(nights.night(nights.broken_by("yaml", range(8)), day=-1, harness="h0", model="m")
+        self.ingest(nights.night(nights.broken_by("yaml", range(8)), day=-1, harness="h0",
+                                 model="m")
                     + nights.night(nights.all_pass, day=1, harness="h2", model="larger"))
         words = self.words("proposals", "verify", "HP-001", "h0", "h2")
         self.assertIn("the sides differ in model", words)
