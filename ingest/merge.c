@@ -97,7 +97,8 @@ gboolean tm_merge(const TmUpkeep *upkeep, const char *path, TmMerged *merged, GE
     gboolean copied = copy_runs(&merge, error) && copy_decisions(&merge, error);
     tm_preparer_clear(&merge.preparer);
     return copied && tm_store_script_with(store, other, "merge/tables", error) &&
-           tm_join_verdicts(store, rules, &(TmJoinOptions){upkeep->warn, upkeep->progress},
+           tm_join_verdicts(store, rules,
+                            &(TmJoinOptions){.warn = upkeep->warn, .progress = upkeep->progress},
                             &(TmJoined){0}, error) &&
            tm_store_check_unchanged(other, error);
 }

@@ -163,11 +163,3 @@ TmText tm_redact_value(TmRedactor *redactor, TmSecretName name, TmText value) {
     }
     return replace_whole(redactor, "unchecked");
 }
-
-gboolean tm_redactor_suspects_name(TmRedactor *redactor, TmText name) {
-    return tm_redactor_read_name(redactor, name).sign != TM_SIGN_NONE;
-}
-
-TmText tm_redact_named(TmRedactor *redactor, TmText name, TmText value) {
-    return tm_redact_value(redactor, tm_redactor_read_name(redactor, name), value);
-}

@@ -62,9 +62,6 @@ TmSecretName tm_redactor_read_name(const TmRedactor *redactor, TmText name);
 gboolean tm_redactor_is_password_field(const TmRedactor *redactor, TmText field);
 /* As tm_redact(), for a string or a number's digits under a name that has a sign. */
 TmText tm_redact_value(TmRedactor *redactor, TmSecretName name, TmText value);
-/* The same two steps, by the name's text. */
-gboolean tm_redactor_suspects_name(TmRedactor *redactor, TmText name);
-TmText tm_redact_named(TmRedactor *redactor, TmText name, TmText value);
 
 /* How many secrets this redactor has replaced so far. */
 gint64 tm_redactor_count(const TmRedactor *redactor);

@@ -6,7 +6,10 @@ INSERT OR IGNORE INTO chosen SELECT verdict FROM attached_verdict WHERE run IN c
 INSERT OR REPLACE INTO stale_run
 SELECT run, 0 FROM summary
 WHERE (superseded OR cost_usd IS NOT attempt_cost_usd)
-  AND eval_case IN (SELECT eval_case FROM summary WHERE run IN chosen);
+  AND eval_case IN (
+      SELECT eval_case FROM summary WHERE run IN chosen
+      UNION SELECT id FROM eval_case
+            WHERE case_id IN (SELECT case_id FROM keyed_attempts WHERE key IN chosen));
 
 DELETE FROM event WHERE id IN (
     SELECT event.id FROM chosen CROSS JOIN event ON event.id BETWEEN run << 32 AND (run << 32) + 0xffffffff);

@@ -25,7 +25,7 @@ def one(sample, seed=1):
 class RedactTest(CommandTest):
     def redact(self, text, *words):
         if isinstance(text, bytes):
-            return self.tracemine("redact", *words, stdin=text).stdout
+            return self.tracemine("redact", *words, self.write("input", text), stdin=b"").stdout
         return self.redact(text.encode(), *words).decode()
 
     def redact_each(self, texts):

@@ -49,8 +49,10 @@ static void test_short_strings_are_searched_too(void) {
 static void test_a_name_is_read_by_its_last_word(void) {
     g_autoptr(TmSecretRules) rules = rules_with_value();
     g_autoptr(TmRedactor) redactor = tm_redactor_new(rules);
-    g_assert_true(tm_redactor_suspects_name(redactor, tm_text("dbPassword")));
-    g_assert_false(tm_redactor_suspects_name(redactor, tm_text("password_file")));
+    g_assert_cmpint(tm_redactor_read_name(redactor, tm_text("dbPassword")).sign, ==,
+                    TM_SIGN_PASSWORD);
+    g_assert_cmpint(tm_redactor_read_name(redactor, tm_text("password_file")).sign, ==,
+                    TM_SIGN_NONE);
 }
 
 int main(int argc, char **argv) {
