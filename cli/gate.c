@@ -17,7 +17,7 @@ static gboolean run(TmCall *call, GError **error) {
     TmRequest request = tm_call_request(call);
     g_autoptr(TmSides) sides = tm_sides_new(&request, a, call->arguments[a != NULL], error);
     if (!sides || !tm_sides_check_suites(&request, sides, error) ||
-        !tm_check_gate_sides(&request, sides->comparison.pairing, &policy, error))
+        !tm_check_gate_sides(&request, &sides->comparison, &policy, error))
         return FALSE;
     const TmGate *gate = tm_gate(call->result->arena, sides->comparison.pairing, &policy);
     tm_add_gate(call->result, &sides->comparison, gate);

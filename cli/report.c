@@ -53,16 +53,18 @@ static gboolean apply_policy(TmCall *call, TmMorningInput *input, TmConfig **con
         !tm_policy_read(*config, &policy, error))
         return FALSE;
     TmArena *arena = call->result->arena;
-    const TmPairing *pairing =
-        input->comparison ? input->comparison->pairing
-                          : tm_pair(arena, tm_run_list(arena, input->set, 0, 0),
-                                    tm_run_list(arena, input->set, 0, input->set->runs->len));
+    TmComparison sides = {0};
+    if (input->comparison)
+        sides = *input->comparison;
+    else
+        sides.pairing = tm_pair(arena, tm_run_list(arena, input->set, 0, 0),
+                                tm_run_list(arena, input->set, 0, input->set->runs->len));
     TmRequest request = tm_call_request(call);
     g_autoptr(GError) unfit = NULL;
     if (!input->comparison && tm_policy_compares(&policy))
         tm_fail(&unfit, TM_ERROR_USAGE, "its policy needs two sides");
-    else if (tm_check_gate_sides(&request, pairing, &policy, &unfit))
-        input->gate = tm_gate(arena, pairing, &policy);
+    else if (tm_check_gate_sides(&request, &sides, &policy, &unfit))
+        input->gate = tm_gate(arena, sides.pairing, &policy);
     if (unfit)
         input->choice = tm_arena_printf(arena, "%s%sThe gate is left out: %s.",
                                         input->choice ? input->choice : "",

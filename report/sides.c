@@ -235,14 +235,15 @@ gboolean tm_sides_check_suites(const TmRequest *request, const TmSides *sides, G
                         tm_paired_suites(request->arena, sides->comparison.pairing), error);
 }
 
-gboolean tm_check_gate_sides(const TmRequest *request, const TmPairing *pairing,
+gboolean tm_check_gate_sides(const TmRequest *request, const TmComparison *comparison,
                              const TmPolicy *policy, GError **error) {
+    const TmPairing *pairing = comparison->pairing;
     TmArena *arena = request->arena;
     const char *blurred = tm_blurred_side_words(arena, pairing);
     if (blurred)
         return tm_fail(error, TM_ERROR_USAGE, "%s; choose one, as in harness=NAME", blurred);
     guint shared = tm_shared_runs(pairing);
-    if (shared)
+    if (shared && g_strcmp0(comparison->names[TM_A], comparison->names[TM_B]) != 0)
         return tm_fail(
             error, TM_ERROR_USAGE,
             "the sides share %s, so they would look alike; see that B's runs are in the store",

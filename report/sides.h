@@ -39,10 +39,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmSides, tm_sides_free)
 /* Fails if the paired cases are of several suites, unless the request asks for that. */
 gboolean tm_sides_check_suites(const TmRequest *request, const TmSides *sides, GError **error);
 
-/* Fails for sides on which a gate could pass whatever the change did: they share runs, one mixes
- * harnesses, or the policy's pass rate would be over several suites without that being asked for.
- */
-gboolean tm_check_gate_sides(const TmRequest *request, const TmPairing *pairing,
+/* Fails for sides on which a gate could pass whatever the change did: they share runs under two
+ * names, one mixes harnesses, or the policy's pass rate would be over several suites unasked. */
+gboolean tm_check_gate_sides(const TmRequest *request, const TmComparison *comparison,
                              const TmPolicy *policy, GError **error);
 
 /* Appends the shared selection to `set` as if it were a side. */

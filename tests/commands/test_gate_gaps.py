@@ -53,6 +53,7 @@ class Gate(GapTest):
         self.ingest(night("a", "+" * 30))
         self.tracemine("export", "--baseline", "base.json")
         self.assertIn("share 30 runs", self.gate(NO_WORSE, 2, "a", "latest"))
+        self.gate(NO_WORSE, 0, "a", "a")
         self.ingest(night("b", "+" * 28 + "--"))
         self.assertIn("B mixes the harnesses a and b",
                       self.gate(NO_WORSE, 2, "base.json", "latest"))
