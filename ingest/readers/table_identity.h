@@ -9,9 +9,9 @@ TmTableIdentity *tm_table_identity_new(void);
 void tm_table_identity_free(TmTableIdentity *identity);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmTableIdentity, tm_table_identity_free)
 
-/* First give it every row that can be read, in order. */
+/* First give it every row that can be read, in any order. */
 void tm_table_identity_add(TmTableIdentity *identity, const TmJson *record);
 /* Then this sets `reader->table`, */
-void tm_table_identify(const TmTableIdentity *identity, TmReader *reader);
+void tm_table_identify(TmTableIdentity *identity, TmReader *reader);
 /* and this, for each row in turn, the identity of the run that `reader` is at. */
 void tm_table_identify_row(TmTableIdentity *identity, TmReader *reader, const TmJson *record);
