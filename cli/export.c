@@ -8,8 +8,9 @@
 /* `file` is NULL for standard output. `runs` is only for the progress bar. */
 static gboolean write_runs(const TmCall *call, gint64 runs, GOutputStream *file, GError **error) {
     g_autoptr(TmQuery) keys =
-        tm_query_selected(call->store, "select/exported", &call->selection, NULL, error);
+        tm_query_selected(call->store, "ingest/whole_trials", &call->selection, NULL, error);
     if (!keys) return FALSE;
+    tm_bind_integer(keys, ":with_verdicts", TRUE);
     g_autoptr(TmArena) arena = tm_arena_new();
     g_autoptr(GString) lines = g_string_new(NULL);
     for (gint64 done = 0; tm_query_next(keys); done++) {

@@ -28,6 +28,19 @@ static gboolean add_label(TmArena *arena, const TmJson *pair, TmJson *labels, GE
     return TRUE;
 }
 
+/* An earlier attempt that was left behind would count as a trial of its own. */
+static GArray *select_whole_trials(TmCall *call, GError **error) {
+    g_autoptr(GArray) keys = tm_call_select_keys(call, error);
+    if (!keys || !keys->len) return g_steal_pointer(&keys);
+    g_autoptr(TmQuery) query =
+        tm_query_selected(call->store, "ingest/whole_trials", &call->selection, NULL, error);
+    if (!query) return NULL;
+    tm_bind_integer(query, ":with_verdicts", FALSE);
+    g_array_set_size(keys, 0);
+    while (tm_query_next(query)) g_array_append_val(keys, (gint64){tm_column_integer(query, 0)});
+    return tm_query_finish(query, error) ? g_steal_pointer(&keys) : NULL;
+}
+
 static gboolean relabel(TmCall *call, GError **error) {
     TmArena *arena = call->result->arena;
     TmJson *pairs = tm_json_new(arena, TM_JSON_OBJECT),
@@ -35,7 +48,7 @@ static gboolean relabel(TmCall *call, GError **error) {
     if (!tm_read_pairs(arena, (const char *const *)call->arguments, pairs, error)) return FALSE;
     TM_JSON_EACH (pair, pairs)
         if (!add_label(arena, pair, labels, error)) return FALSE;
-    g_autoptr(GArray) keys = tm_call_select_keys(call, error);
+    g_autoptr(GArray) keys = select_whole_trials(call, error);
     TmUpkeep upkeep = tm_call_upkeep(call);
     if (!keys || (keys->len && !tm_relabel(&upkeep, keys, labels, error))) return FALSE;
     if (keys->len)
