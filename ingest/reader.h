@@ -59,6 +59,8 @@ typedef struct {
     gboolean (*read)(TmReader *reader, GError **error);
     gboolean independent_lines;  /* so that pieces of one file may be read at once */
     const char *sign_of_request; /* in such a line, which had better stay with the next */
+    /* Whether such lines may all be of one run. No piece could tell that the whole file is. */
+    gboolean (*may_be_one_run)(TmText lines);
     gboolean joins_folder;   /* a file of it that lies within a claimed folder belongs to that */
     gboolean told_by_little; /* so it is asked only when a longer head would show no more */
     gboolean changes_unseen; /* a file of it can change and keep its size and times */

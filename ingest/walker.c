@@ -286,6 +286,16 @@ static void take_piece(TmWalker *walker, TmInput *piece, TmTask *task) {
     tm_task_clear(file);
 }
 
+/* Files of one run each make a batch of their folder, so such a file is read whole. */
+static gboolean is_read_in_pieces(const TmTask *task) {
+    const TmFormat *format = task->format;
+    if (!task->input || !format->independent_lines || task->layout != TM_LAYOUT_LINES) return FALSE;
+    TmText head = tm_input_peek(task->input, PIECE_BYTES);
+    return head.length >= PIECE_BYTES &&
+           (task->alone || !format->may_be_one_run ||
+            !format->may_be_one_run(tm_text_of(head.data, PIECE_BYTES)));
+}
+
 gboolean tm_walker_next(TmWalker *walker, TmInput *piece, TmTask *task) {
     g_clear_error(&piece->fault);
     while (!walker->splitting.entry) {
@@ -301,9 +311,7 @@ gboolean tm_walker_next(TmWalker *walker, TmInput *piece, TmTask *task) {
         if (task->kind != TM_TASK_READ) return TRUE;
         task->note.format = task->format->name;
         if (task->format->changes_unseen) task->note.signature = 0;
-        if (!task->input || !task->format->independent_lines || task->layout != TM_LAYOUT_LINES ||
-            tm_input_peek(task->input, PIECE_BYTES).length < PIECE_BYTES)
-            return TRUE;
+        if (!is_read_in_pieces(task)) return TRUE;
         walker->splitting = *task;
     }
     take_piece(walker, piece, task);

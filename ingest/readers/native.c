@@ -2,6 +2,7 @@
 #include "ingest/readers/native.h"
 
 #include "base/time.h"
+#include "ingest/readers/marks.h"
 
 enum { MOST_SCRATCH_BYTES = 1 << 20 };
 
@@ -18,6 +19,18 @@ static gboolean recognises(const TmProbe *probe) {
                                                         (probe->first_is_whole ? 2 : 1))
             return TRUE;
     return FALSE;
+}
+
+static gboolean may_be_one_run(TmText lines) {
+    TmText first = {0};
+    for (TmText line; tm_text_next_line(&lines, &line) && lines.length;) {
+        TmText id = tm_text_after(line, "\"run_id\"");
+        id = tm_text_before(tm_text_before(id, ","), "}");
+        if (!first.length) first = id;
+        if (id.length && (id.length != first.length || memcmp(id.data, first.data, id.length) != 0))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 static void open_envelope(const TmJson *record, TmArena *arena, Envelope *envelope) {
@@ -123,4 +136,5 @@ const TmFormat tm_format_native = {.name = "native",
                                    .recognises = recognises,
                                    .read = read_events,
                                    .independent_lines = TRUE,
+                                   .may_be_one_run = may_be_one_run,
                                    .sign_of_request = "tool_requested"};
