@@ -113,9 +113,9 @@ static void describe(TmCall *call, const TmIngestOptions *options, const TmInges
                       *runs && *verdicts ? " and " : "", verdicts, call->store_path);
     else
         tm_result_say(result, TM_PART_HEADLINE, "%s",
-                      all.known_runs || all.unchanged_files
-                          ? "Nothing new: the store has these runs already."
-                          : "No runs were found.");
+                      !all.known_runs && !all.unchanged_files ? "No runs were found."
+                      : ingested->losses                      ? "Nothing new was stored."
+                                         : "Nothing new: the store has these runs already.");
     add_table(result, ingested);
     name_batches(result, ingested->batches);
     if (ingested->joined_verdicts)
@@ -131,8 +131,8 @@ static void describe(TmCall *call, const TmIngestOptions *options, const TmInges
     if (ingested->losses)
         tm_result_say(result, TM_PART_SENTENCE, "Not all was read: see the %s on standard error.",
                       tm_format_count(arena, ingested->losses, "problem"));
-    if ((all.known_runs || all.unchanged_files) && options->write.overrides &&
-        !options->write.replace)
+    if ((all.known_runs || all.unchanged_files) &&
+        (options->write.defaults || (options->write.overrides && !options->write.replace)))
         tm_result_say(
             result, TM_PART_SENTENCE,
             "Runs that were stored before keep their labels; `tracemine relabel` changes those.");

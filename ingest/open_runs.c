@@ -8,6 +8,7 @@ enum { MOST_FACTS = 500 * 1000, MOST_KNOWN_EVENTS = 4 * 1000 * 1000, MOST_RUNS =
 struct TmOpenRuns {
     TmStore *store;
     TmOrigins *origins;
+    const char *batch;
     TmDeriver *deriver;
     TmArena *arena;
     GHashTable *by_id;
@@ -24,10 +25,12 @@ static void open_run_free(TmOpenRun *run) {
     g_free(run);
 }
 
-TmOpenRuns *tm_open_runs_new(TmStore *store, const TmRules *rules, TmOrigins *origins) {
+TmOpenRuns *tm_open_runs_new(TmStore *store, const TmRules *rules, TmOrigins *origins,
+                             const char *batch) {
     TmOpenRuns *runs = g_new(TmOpenRuns, 1);
     *runs = (TmOpenRuns){.store = store,
                          .origins = origins,
+                         .batch = batch,
                          .deriver = tm_deriver_new(store, rules),
                          .arena = tm_arena_new(),
                          .by_id = g_hash_table_new(g_str_hash, g_str_equal),
@@ -78,6 +81,8 @@ static gboolean load(TmOpenRuns *runs, TmOpenRun *run, GError **error) {
     run->rank = (int)tm_column_integer(row, 1);
     run->is_pruned |= tm_column_integer(row, 2) != 0;
     run->stored_batch = tm_arena_strdup(runs->arena, tm_column_string(row, 3));
+    run->records = (guint)tm_column_integer(row, 4);
+    run->has_case_by_path = tm_column_integer(row, 5) != 0;
 
     g_autoptr(TmQuery) events = tm_query(runs->store, "ingest/known_events");
     tm_bind_integer(events, ":run", run->key);
@@ -117,6 +122,8 @@ static const TmVerdictHead *copy_verdict(TmArena *arena, const TmVerdictHead *ve
 static void make_new(TmOpenRuns *runs, TmOpenRun *run, const TmRunHead *head) {
     run->key = ++runs->last_key;
     run->rank = head->rank;
+    run->records = head->records;
+    run->has_case_by_path = tm_json_has(head->defaults, "case_id");
     run->record = (TmRunRecord){.source = head->source,
                                 .arrived_ms = runs->arrived_ms,
                                 .defaults = tm_json_copy(runs->arena, head->defaults)};
@@ -126,6 +133,39 @@ static void make_new(TmOpenRuns *runs, TmOpenRun *run, const TmRunHead *head) {
     run->kept_facts = 0;
     run->origin = head->origin.name ? tm_origins_get(runs->origins, head) : NULL;
     if (run->origin) tm_origins_note_new(runs->origins, run->origin);
+}
+
+static gboolean move_to_origin(TmOpenRuns *runs, TmOpenRun *run, TmOriginState *origin,
+                               GError **error) {
+    run->has_case_by_path = TRUE;
+    run->origin = origin;
+    tm_origins_note_new(runs->origins, origin);
+    if (!run->has_row) return TRUE;
+    run->stored_batch = runs->batch ? runs->batch : tm_origins_batch(runs->origins, origin, error);
+    if (!run->stored_batch) return FALSE;
+    g_clear_pointer(&run->facts, g_array_unref);
+    run->changed = run->needs_derivation = TRUE;
+    g_autoptr(TmQuery) query = tm_query(runs->store, "ingest/set_batch");
+    tm_bind_integer(query, ":run", run->key);
+    tm_bind_string(query, ":batch", run->stored_batch);
+    return tm_query_finish(query, error);
+}
+
+/* Another file tells of the run. A CLI's own folder of logs has the sessions of every night, so
+ * where only one of two accounts is named after the case, that one's folder is the batch. */
+static gboolean meet_again(TmOpenRuns *runs, TmOpenRun *run, const TmRunHead *head,
+                           GError **error) {
+    TmOriginState *origin = tm_origins_get(runs->origins, head);
+    if (head->records && tm_json_has(head->defaults, "case_id") != run->has_case_by_path) {
+        if (run->has_case_by_path) return TRUE;
+        if (head->rank != run->rank) return move_to_origin(runs, run, origin, error);
+    }
+    if (run->has_row)
+        tm_origins_note_stored(runs->origins, origin, run->stored_batch,
+                               run->key < runs->first_own_key);
+    else if (run->origin)
+        tm_origins_note_shared(origin, run->origin);
+    return TRUE;
 }
 
 TmOpenRun *tm_open_run(TmOpenRuns *runs, const TmRunHead *head, GError **error) {
@@ -143,16 +183,10 @@ TmOpenRun *tm_open_run(TmOpenRuns *runs, const TmRunHead *head, GError **error) 
     } else if (!check(runs, run, error)) {
         return NULL;
     }
-    if (!run->has_row && !run->known->len) {
+    if (!run->has_row && !run->known->len)
         make_new(runs, run, head);
-    } else if (head->origin.name) {
-        TmOriginState *origin = tm_origins_get(runs->origins, head);
-        if (run->has_row)
-            tm_origins_note_stored(runs->origins, origin, run->stored_batch,
-                                   run->key < runs->first_own_key);
-        else if (run->origin)
-            tm_origins_note_shared(origin, run->origin);
-    }
+    else if (head->origin.name && !meet_again(runs, run, head, error))
+        return NULL;
     return run;
 }
 
@@ -222,6 +256,7 @@ static gboolean add_row(TmOpenRuns *runs, TmOpenRun *run, GError **error) {
             return FALSE;
         tm_json_add_string(runs->arena, defaults, "batch", run->stored_batch);
     }
+    if (run->records) tm_json_add_integer(runs->arena, defaults, "records", run->records);
     record->defaults = defaults;
     g_autoptr(TmQuery) query = tm_query(runs->store, "ingest/add_run");
     tm_bind_integer(query, ":id", run->key);

@@ -17,6 +17,7 @@ typedef struct {
     const char *run_id;
     gint64 key;
     int rank;
+    guint records;                /* see TmRunHead */
     TmRunRecord record;           /* of a run that is new */
     const TmVerdictHead *verdict; /* likewise */
 
@@ -28,7 +29,9 @@ typedef struct {
     guint32 next_place;
     gint64 checked_in; /* the last transaction in which this was seen to agree with the store */
     gboolean has_row;
-    gboolean is_pruned;                 /* in the store, or in the export that is arriving */
+    gboolean has_case_by_path;
+    guint64 pruned_source;              /* stands for the export that said it is pruned, or 0 */
+    gboolean is_pruned;                 /* in the store */
     gboolean changed;                   /* in this transaction */
     gboolean counted, counted_as_known; /* in the tally */
     gboolean finished;                  /* its run_finished has come */
@@ -38,7 +41,9 @@ typedef struct {
 
 typedef struct TmOpenRuns TmOpenRuns;
 
-TmOpenRuns *tm_open_runs_new(TmStore *store, const TmRules *rules, TmOrigins *origins);
+/* `batch` is the one that a person has named, or NULL. */
+TmOpenRuns *tm_open_runs_new(TmStore *store, const TmRules *rules, TmOrigins *origins,
+                             const char *batch);
 void tm_open_runs_free(TmOpenRuns *runs);
 
 /* Comes first in each transaction. */

@@ -24,6 +24,7 @@ typedef struct {
     const char *source;
     gboolean whole; /* these are all of its events so far, numbered from 0 */
     int rank;       /* of two whole accounts of one run, the higher replaces the lower */
+    guint records;  /* how many it was read from, if its file only ever grows; else 0 */
     TmOrigin origin;
     const TmJson *defaults;       /* labels that yield to run_started's; may be NULL */
     const TmVerdictHead *verdict; /* NULL for a run that is no verdict */

@@ -1,6 +1,6 @@
 #include "ingest/writer.h"
 
-#include "ingest/open_runs.h"
+#include "ingest/extent.h"
 #include "ingest/portable.h"
 #include "ingest/same_event.h"
 #include "store/events.h"
@@ -18,7 +18,8 @@ struct TmWriter {
     TmOpenRuns *runs;
     TmEventRows *rows;
     TmArena *scratch;
-    gint64 began_us; /* 0 outside a transaction */
+    GHashTable *disputed; /* keys of runs that came again with another start or ending; or NULL */
+    gint64 began_us;      /* 0 outside a transaction */
     gsize bytes, pieces;
 };
 
@@ -38,7 +39,8 @@ TmWriter *tm_writer_new(TmStore *store, const TmRules *rules, const TmWriteOptio
     writer->store = store;
     writer->options = options;
     writer->origins = tm_origins_new(store);
-    writer->runs = tm_open_runs_new(store, rules, writer->origins);
+    writer->runs = tm_open_runs_new(store, rules, writer->origins,
+                                    tm_json_string(options->overrides, "batch"));
     writer->rows = tm_event_rows_new(store);
     writer->scratch = tm_arena_new();
     return writer;
@@ -50,6 +52,7 @@ void tm_writer_free(TmWriter *writer) {
     tm_open_runs_free(writer->runs);
     tm_origins_free(writer->origins);
     tm_arena_free(writer->scratch);
+    g_clear_pointer(&writer->disputed, g_hash_table_unref);
     g_free(writer);
 }
 
@@ -103,7 +106,8 @@ static gboolean is_stored_at(TmWriter *writer, const TmOpenRun *run, guint at,
                              const TmReadyEvent *event, Policy policy, gboolean *same,
                              GError **error) {
     guint32 digest = g_array_index(run->known, TmKnownEvent, at).digest;
-    if ((*same = digest == event->digest || !digest)) return TRUE;
+    gboolean restores_text = policy == OVERWRITE && writer->options->keeps_full_texts;
+    if ((*same = !restores_text && (digest == event->digest || !digest))) return TRUE;
     TmEventRow ours = row_of(event, 0), stored = {.id = id_at(run, at)};
     tm_arena_reset(writer->scratch);
     if (!tm_event_rows_load(writer->rows, writer->scratch, &stored, error)) return FALSE;
@@ -119,14 +123,40 @@ static gboolean remove_at(TmWriter *writer, TmOpenRun *run, guint at, GError **e
     return TRUE;
 }
 
+static void report(const TmWriter *writer, const Arrival *arrival, const TmReadyEvent *event,
+                   const char *before_sequence, const char *after) {
+    const char *advice = writer->options->advice;
+    const char *cause = tm_arena_printf(arrival->batch->arena,
+                                        "run %s already has %s sequence %" G_GINT64_FORMAT "%s%s%s",
+                                        arrival->run->run_id, before_sequence, event->fact.sequence,
+                                        after, advice ? ". " : "", advice ? advice : "");
+    tm_batch_add_problem(arrival->batch, (TmProblem){TM_PROBLEM_LOSS, NULL, event->line, cause});
+}
+
 static void report_contradiction(const TmWriter *writer, const Arrival *arrival,
                                  const TmReadyEvent *event) {
-    const char *advice = writer->options->advice;
-    const char *cause = tm_arena_printf(
-        arrival->batch->arena,
-        "run %s already has other content at sequence %" G_GINT64_FORMAT "; it was kept%s%s",
-        arrival->run->run_id, event->fact.sequence, advice ? ". " : "", advice ? advice : "");
-    tm_batch_add_problem(arrival->batch, (TmProblem){TM_PROBLEM_LOSS, NULL, event->line, cause});
+    report(writer, arrival, event, "other content at", "; it was kept");
+}
+
+/* With another start or ending it is another run under the same id, and the two must not be
+ * spliced: the longer one would give the other its outcome. */
+static gboolean settle_difference(TmWriter *writer, const Arrival *arrival, guint at,
+                                  const TmReadyEvent *event, Policy policy, GError **error) {
+    TmOpenRun *run = arrival->run;
+    TmEventRow stored = {.id = id_at(run, at)};
+    if (!tm_event_rows_load(writer->rows, writer->scratch, &stored, error)) return FALSE;
+    if (policy != OVERWRITE) {
+        report_contradiction(writer, arrival, event);
+        if (!writer->disputed) writer->disputed = g_hash_table_new(NULL, NULL);
+        if (stored.type == TM_EVENT_RUN_STARTED || stored.type == TM_EVENT_RUN_FINISHED)
+            g_hash_table_add(writer->disputed, GSIZE_TO_POINTER(run->key));
+        return TRUE;
+    }
+    gboolean ends_sooner =
+        event->fact.type == TM_EVENT_RUN_FINISHED && stored.type != TM_EVENT_RUN_FINISHED;
+    while (ends_sooner && run->known->len > at + 1)
+        if (!remove_at(writer, run, run->known->len - 1, error)) return FALSE;
+    return remove_at(writer, run, at, error);
 }
 
 static gboolean put_event(TmWriter *writer, const Arrival *arrival, const TmReadyEvent *event,
@@ -135,10 +165,14 @@ static gboolean put_event(TmWriter *writer, const Arrival *arrival, const TmRead
     gboolean found = FALSE, same = FALSE;
     guint at = tm_open_run_find(run, event->fact.sequence, &found);
     if (found) {
-        if (!is_stored_at(writer, run, at, event, policy, &same, error)) return FALSE;
-        if (!same && policy != OVERWRITE) report_contradiction(writer, arrival, event);
+        if (!is_stored_at(writer, run, at, event, policy, &same, error) ||
+            (!same && !settle_difference(writer, arrival, at, event, policy, error)))
+            return FALSE;
         if (same || policy != OVERWRITE) return TRUE;
-        if (!remove_at(writer, run, at, error)) return FALSE;
+    } else if (writer->disputed && policy != OVERWRITE &&
+               g_hash_table_contains(writer->disputed, GSIZE_TO_POINTER(run->key))) {
+        report(writer, arrival, event, "another start or ending, so", " was not added");
+        return TRUE;
     }
     TmEventRow row = row_of(event, 0);
     tm_open_run_add(writer->runs, run, at, event, &row.id);
@@ -149,43 +183,10 @@ static gboolean put_event(TmWriter *writer, const Arrival *arrival, const TmRead
     return TRUE;
 }
 
-static gboolean closes_a_run(TmEventType type) {
-    return type == TM_EVENT_RUN_FINISHED ||
-           (type >= TM_EVENT_VERIFICATION_STARTED && type <= TM_EVENT_SEMANTIC_REVIEWED);
-}
-
-/* How far an account of a run has come: its events before the closing ones, then its ending. */
-typedef struct {
-    gint64 work;
-    gint64 ending; /* 0 none, 1 finished, 2 with an outcome */
-} Extent;
-
-static Extent extent_of(const Arrival *arrival) {
-    Extent extent = {arrival->count, 0};
-    const TmFact *last = &arrival->events[arrival->count - 1].fact;
-    if (last->type == TM_EVENT_RUN_FINISHED)
-        extent.ending = 1 + tm_json_has(last->payload, "outcome");
-    while (extent.work > 1 && closes_a_run(arrival->events[extent.work - 1].fact.type))
-        extent.work--;
-    return extent;
-}
-
-/* Whether the work of the shorter account is all in the longer one, with more in between: that of a
- * sub-agent whose log came later. The last of it may have been under way. */
-static gboolean fits_within(const Arrival *arrival, Extent ours, Extent stored) {
-    gboolean ours_longer = ours.work > stored.work;
-    gint64 longer = MAX(ours.work, stored.work), shorter = MIN(ours.work, stored.work), matched = 1;
-    for (gint64 i = 1; i < longer && matched < shorter; i++)
-        matched +=
-            arrival->events[ours_longer ? i : matched].digest ==
-            g_array_index(arrival->run->known, TmKnownEvent, ours_longer ? matched : i).digest;
-    return matched + 1 >= shorter;
-}
-
 /* A file that holds a whole run is saved again as the run goes on, with new totals and a new
  * ending. If two accounts agree on the work that both have, the one that has come further wins. */
-static gboolean compare_accounts(TmWriter *writer, const Arrival *arrival, Policy *policy,
-                                 GError **error) {
+static gboolean compare_accounts(TmWriter *writer, const Arrival *arrival, guint records,
+                                 Policy *policy, GError **error) {
     const TmOpenRun *run = arrival->run;
     guint shared = MIN(arrival->count, run->known->len), first_other = shared;
     gboolean all_same = arrival->count == run->known->len;
@@ -201,15 +202,17 @@ static gboolean compare_accounts(TmWriter *writer, const Arrival *arrival, Polic
     g_autoptr(TmQuery) query = tm_query(writer->store, "ingest/extent");
     tm_bind_integer(query, ":run", run->key);
     if (!tm_query_next(query)) return tm_query_finish(query, error);
-    Extent stored = {tm_column_integer(query, 0), tm_column_integer(query, 1)},
-           ours = extent_of(arrival);
-    gint64 further =
-        ours.work != stored.work ? ours.work - stored.work : ours.ending - stored.ending;
+    TmExtent stored = {tm_column_integer(query, 0), tm_column_integer(query, 1)},
+             ours = tm_extent_of(arrival->events, arrival->count);
+    gint64 further = ours.work - stored.work;
+    /* The last lines of a log add no work, but have its totals and how it ended. */
+    if (!further && records && run->records) further = (gint64)records - run->records;
+    gboolean under_way = further && (further > 0 ? stored : ours).ending < 2;
+    if (!further) further = ours.ending - stored.ending;
 
-    gboolean under_way = ours.work != stored.work && (further > 0 ? stored : ours).ending < 2;
-    gboolean agree =
-        first_other >= MIN(ours.work, stored.work) ||
-        (under_way && stored.work <= run->known->len && fits_within(arrival, ours, stored));
+    gboolean agree = first_other >= MIN(ours.work, stored.work) ||
+                     (under_way && stored.work <= run->known->len &&
+                      tm_work_fits(arrival->events, ours.work, run, stored.work));
     if (!further || !agree) {
         *policy = CONTRADICTS;
         report_contradiction(writer, arrival,
@@ -220,13 +223,21 @@ static gboolean compare_accounts(TmWriter *writer, const Arrival *arrival, Polic
     return TRUE;
 }
 
+static guint64 source_of(const TmRunHead *head) {
+    return head->origin.key | 1;
+}
+
 static gboolean choose_policy(TmWriter *writer, const Arrival *arrival, const TmRunHead *head,
                               Policy *policy, GError **error) {
     const TmOpenRun *run = arrival->run;
     *policy = writer->options->replace ? OVERWRITE : ADD_WHAT_IS_NEW;
-    if (run->is_pruned || (head->whole && head->rank < run->rank)) *policy = KEEP_STORED;
+    /* What pruning left of a run's events would contradict the whole ones. */
+    gboolean comes_pruned = run->pruned_source == source_of(head);
+    if (run->is_pruned != comes_pruned || (head->whole && head->rank < run->rank))
+        *policy = KEEP_STORED;
     if (*policy != ADD_WHAT_IS_NEW || !head->whole || !run->known->len) return TRUE;
-    if (head->rank == run->rank) return compare_accounts(writer, arrival, policy, error);
+    if (head->rank == run->rank)
+        return compare_accounts(writer, arrival, head->records, policy, error);
     *policy = OVERWRITE;
     return TRUE;
 }
@@ -241,13 +252,14 @@ static gboolean take_over(TmWriter *writer, TmOpenRun *run, const TmRunHead *hea
         run->record.defaults =
             tm_json_overlay(arena, run->record.defaults, tm_json_copy(arena, head->defaults));
     }
-    if (head->whole) run->rank = head->rank;
-    if (!run->has_row || (!outranks && !overrides)) return TRUE;
+    if (head->whole) run->rank = head->rank, run->records = head->records;
+    if (!run->has_row || (!outranks && !overrides && !head->records)) return TRUE;
     g_clear_pointer(&run->facts, g_array_unref);
     run->changed = run->needs_derivation = TRUE;
     g_autoptr(TmQuery) query = tm_query(writer->store, "ingest/take_over");
     tm_bind_integer(query, ":run", run->key);
     tm_bind_integer(query, ":rank", run->rank);
+    tm_bind_integer(query, ":records", run->records);
     tm_bind_string(query, ":source", outranks ? head->source : NULL);
     tm_bind_json(query, ":defaults", outranks ? head->defaults : NULL);
     tm_bind_json(query, ":overrides", overrides);
@@ -278,16 +290,28 @@ static gboolean add_defaults(TmWriter *writer, TmOpenRun *run, const TmJson *def
     return tm_query_finish(query, error);
 }
 
+/* A copy changes nothing, but only the name of one may say which attempt the run was. */
+static const TmJson *defaults_to_add(TmWriter *writer, const TmOpenRun *run, const TmRunHead *head,
+                                     Policy policy) {
+    if (head->rank < run->rank || policy == OVERWRITE) return head->defaults;
+    tm_arena_reset(writer->scratch);
+    TmJson *attempt = tm_json_new(writer->scratch, TM_JSON_OBJECT);
+    tm_json_add_node(writer->scratch, attempt, "attempt",
+                     tm_json_member(head->defaults, "attempt"));
+    return attempt;
+}
+
 static gboolean describe_new_run(TmWriter *writer, TmOpenRun *run, const TmRunHead *head,
                                  GError **error) {
     TmArena *arena = tm_open_runs_arena(writer->runs);
     const TmWriteOptions *options = writer->options;
-    /* What pruning left of a run's events would contradict the whole ones. */
-    run->is_pruned |= run->has_row && tm_json_member(head->exported, "pruned");
+    if (head->exported)
+        run->pruned_source = tm_json_member(head->exported, "pruned") ? source_of(head) : 0;
     if (run->has_row || (run->known->len && !head->exported)) return TRUE;
     if (head->exported) {
         tm_portable_read(tm_json_copy(arena, head->exported), arena, &run->record, &run->rank,
                          &run->verdict);
+        run->is_pruned = run->record.pruned != NULL;
     }
     if (options->defaults)
         run->record.defaults = tm_json_overlay(arena, run->record.defaults, options->defaults);
@@ -310,8 +334,8 @@ static gboolean add_piece(TmWriter *writer, Arrival *arrival, const TmRunHead *h
     if (!run || !describe_new_run(writer, run, head, error) ||
         !choose_policy(writer, arrival, head, &policy, error))
         return FALSE;
-    if (head->whole && run->known->len && (head->rank < run->rank || policy == OVERWRITE) &&
-        !add_defaults(writer, run, head->defaults, error))
+    if (head->whole && run->known->len &&
+        !add_defaults(writer, run, defaults_to_add(writer, run, head, policy), error))
         return FALSE;
     gint64 events_before = arrival->tally->events;
     for (guint i = 0; i < arrival->count; i++) {

@@ -5,11 +5,12 @@
 #include "ingest/origins.h"
 
 typedef struct {
-    const TmJson *overrides;  /* cleaned labels that win over the source's; may be NULL */
-    const TmJson *defaults;   /* likewise, but they yield to it */
-    gboolean replace;         /* an event that contradicts the store replaces what is there */
-    const char *advice;       /* what to say of such an event otherwise; may be NULL */
-    const char *verdicts_for; /* the batch that verdicts without a run_id are to be joined to */
+    const TmJson *overrides;   /* cleaned labels that win over the source's; may be NULL */
+    const TmJson *defaults;    /* likewise, but they yield to it */
+    gboolean replace;          /* an event that contradicts the store replaces what is there */
+    gboolean keeps_full_texts; /* so that `replace` also replaces their excerpts */
+    const char *advice;        /* what to say of such an event otherwise; may be NULL */
+    const char *verdicts_for;  /* the batch that verdicts without a run_id are to be joined to */
     gint64 last_run_of_other_rules; /* see rules_version.h */
 } TmWriteOptions;
 

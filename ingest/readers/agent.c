@@ -112,6 +112,7 @@ gboolean tm_agent_read(TmReader *reader, const TmAgentFormat *format) {
         /* Without an id, as when it lacks its first line, a stream is known by its content. */
         if (!run.session && !run.is_identified) tm_emit_id_from(reader, record);
         format->take(&run, record);
+        reader->head.records++;
     }
     if (has_begun(&run)) end_session(&run, NULL, sessions <= 1);
     reader->records.line = 0;

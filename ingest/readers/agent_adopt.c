@@ -32,8 +32,11 @@ static void read_adopted(const TmAgentRun *parent, const Adopted *log) {
                       .shared = parent->shared};
     const char *before = reader->agent;
     reader->agent = log->agent;
-    for (const TmJson *record; input && (record = tm_reader_next_in(reader, &records, log->file));)
+    for (const TmJson *record;
+         input && (record = tm_reader_next_in(reader, &records, log->file));) {
         run.format->take(&run, record);
+        reader->head.records++;
+    }
     if (run.format->finish) run.format->finish(&run, NULL);
     reader->agent = before;
 }
