@@ -140,6 +140,7 @@ static gboolean read_paths(TmStore *store, const TmSecretRules *secrets, const T
     g_autoptr(TmCleaner) cleaner = tm_cleaner_new(secrets, rules);
     TmWriteOptions write = options->write;
     write.last_run_of_other_rules = ingest->last_run_of_other_rules;
+    write.keeps_full_texts = options->keep == TM_KEEP_FULL;
     write.advice = "--replace overwrites it";
     write.overrides = tm_clean_json(cleaner, write.overrides);
     write.defaults = tm_clean_json(cleaner, write.defaults);
@@ -189,7 +190,7 @@ gboolean tm_ingest(TmStore *store, const TmConfig *settings, const TmIngestOptio
     g_autoptr(TmQuery) last = tm_query(store, "ingest/last_run");
     gint64 last_key = 0;
     if (!tm_query_integer(last, &last_key, error)) return FALSE;
-    TmJoinOptions join = {options->warn, options->progress};
+    TmJoinOptions join = {options->warn, options->progress, options->write.verdicts_for};
     TmJoined joined = {0};
     if (!read_paths(store, secrets, rules, &ingest, error) ||
         !tm_join_verdicts(store, rules, &join, &joined, error))

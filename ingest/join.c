@@ -132,12 +132,13 @@ static void join_as_told(Join *join, TmJoinReport *report) {
         assign(join, report, batch, report->pinned_batch ? "user" : "name");
     } else if (report->pinned_batch) {
         report->decided = TRUE;
-        join->joined->unplaced++;
-        if (join->options->warn)
-            join->options->warn("--verdicts-for: %s '%s'; the verdicts of '%s' were not joined",
+        gboolean told_now = !g_strcmp0(report->pinned_batch, join->options->verdicts_for);
+        join->joined->unplaced += told_now;
+        if ((told_now || batch) && join->options->warn)
+            join->options->warn("--verdicts-for: %s '%s'; the verdicts of '%s' were not joined%s",
                                 batch ? "none of their cases is in the batch"
                                       : "no trajectories are in a batch named",
-                                report->pinned_batch, report->batch);
+                                report->pinned_batch, report->batch, batch ? "" : " yet");
         for (guint i = 0; i < report->verdicts->len; i++) {
             TmJoinVerdict *verdict = report->verdicts->pdata[i];
             verdict->new_judges = verdict->judges, verdict->new_basis = verdict->basis;
@@ -172,6 +173,8 @@ static GPtrArray *batches_by_case(const Join *join, const TmJoinReport *report) 
     gboolean by_model = FALSE;
     for (guint i = 0; i < join->facts.batches->len && !report->decided; i++) {
         TmJoinBatch *batch = join->facts.batches->pdata[i];
+        /* A table that names its batch is not about one that was given another name. */
+        if (!report->run_name && !report->stem && !batch->has_made_name) continue;
         guint shared = overlap(report, batch);
         if (!shared ||
             2 * shared < MIN(report->verdicts->len, g_hash_table_size(batch->runs_by_case)))
@@ -309,6 +312,7 @@ static gboolean apply(TmStore *store, const TmJoinReport *report, const TmJoinVe
             tm_bind_string(adopt, ":suite", adopter->labels->suite);
             tm_bind_string(adopt, ":harness", adopter->labels->harness);
             tm_bind_string(adopt, ":model", adopter->labels->model);
+            tm_bind_string(adopt, ":together", report->together);
         }
         if (!tm_query_finish(adopt, error) || !tm_mark_stale(store, verdict->key, error))
             return FALSE;
@@ -346,7 +350,9 @@ static gboolean join_reports(TmStore *store, const TmJoinOptions *options, gint6
 
 gboolean tm_join_verdicts(TmStore *store, const TmRules *rules, const TmJoinOptions *options,
                           TmJoined *joined, GError **error) {
-    if (!tm_derive_all_stale(store, rules, options->progress, error)) return FALSE;
+    if (!tm_store_script(store, "join/note_changes", error) ||
+        !tm_derive_all_stale(store, rules, options->progress, error))
+        return FALSE;
     g_autoptr(TmQuery) due = tm_query(store, "join/due");
     gint64 seen_through = TM_UNKNOWN;
     if (!tm_query_integer(due, &seen_through, error)) return FALSE;

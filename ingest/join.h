@@ -11,6 +11,7 @@
 typedef struct {
     void (*warn)(const char *format, ...) G_GNUC_PRINTF(1, 2);
     void (*progress)(const char *words, gint64 done, gint64 total);
+    const char *verdicts_for; /* as given just now, or NULL */
 } TmJoinOptions;
 
 typedef struct {

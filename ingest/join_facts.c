@@ -25,7 +25,7 @@ void tm_join_run_take(TmJoinFacts *facts, TmJoinRun *run, const char *form) {
 
 static gboolean load_batches(TmJoinFacts *facts, TmStore *store, gint64 seen_through,
                              GError **error) {
-    enum { AWAITS = OWN_COLUMNS, FORMS };
+    enum { AWAITS = OWN_COLUMNS, HAS_MADE_NAME, FORMS };
     g_autoptr(GHashTable) by_name = g_hash_table_new(NULL, NULL);
     g_autoptr(TmQuery) query = tm_query(store, "join/runs");
     while (tm_query_next(query)) {
@@ -40,8 +40,12 @@ static gboolean load_batches(TmJoinFacts *facts, TmStore *store, gint64 seen_thr
         if (!batch) {
             batch = tm_arena_alloc(facts->arena, sizeof *batch);
             *batch = (TmJoinBatch){
-                name, column(facts, query, STEM), &run->labels,
-                g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref), FALSE};
+                name,
+                column(facts, query, STEM),
+                &run->labels,
+                g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+                FALSE,
+                tm_column_integer(query, HAS_MADE_NAME) != 0};
             g_hash_table_insert(by_name, (char *)name, batch);
             g_ptr_array_add(facts->batches, batch);
         }
@@ -85,7 +89,8 @@ static gboolean load_reports(TmJoinFacts *facts, TmStore *store, gint64 seen_thr
         TmJoinReport *report = g_hash_table_lookup(by_group, group);
         if (!report) {
             report = tm_arena_alloc(facts->arena, sizeof *report);
-            *report = (TmJoinReport){.form = column(facts, query, FORM),
+            *report = (TmJoinReport){.together = group,
+                                     .form = column(facts, query, FORM),
                                      .run_name = column(facts, query, RUN_NAME),
                                      .file_name = column(facts, query, FILE_NAME),
                                      .batch = column(facts, query, BATCH),

@@ -14,6 +14,7 @@ typedef struct {
     const TmJoinLabels *labels; /* of its first run */
     GHashTable *runs_by_case;   /* to a GPtrArray of TmJoinRun */
     gboolean is_new;            /* it has had runs since the last join */
+    gboolean has_made_name;     /* after its job, folder or file */
 } TmJoinBatch;
 
 typedef struct {
@@ -33,6 +34,7 @@ typedef struct {
 } TmJoinVerdict;
 
 typedef struct {
+    const char *together; /* what its verdicts have in common */
     const char *form, *run_name, *file_name, *batch, *stem;
     const TmJoinLabels *labels;  /* of its first verdict */
     GPtrArray *verdicts;         /* those that are not joined for good */

@@ -1,5 +1,5 @@
+#include "ingest/join.h"
 #include "ingest/upkeep.h"
-#include "mine/derive.h"
 #include "store/upkeep.h"
 
 gboolean tm_relabel(const TmUpkeep *upkeep, const GArray *keys, const TmJson *labels,
@@ -15,8 +15,12 @@ gboolean tm_relabel(const TmUpkeep *upkeep, const GArray *keys, const TmJson *la
     tm_bind_string(origins, ":batch", tm_json_string(labels, "batch"));
     g_autoptr(TmQuery) runs = tm_query(store, "upkeep/relabel");
     tm_bind_json(runs, ":labels", labels);
+    g_autoptr(TmQuery) verdicts = tm_query(store, "join/keep");
+    tm_bind_json(verdicts, ":labels", labels);
+    TmJoinOptions join = {.warn = upkeep->warn, .progress = upkeep->progress};
     return tm_query_finish(origins, error) && tm_query_finish(runs, error) &&
+           tm_query_finish(verdicts, error) &&
            tm_store_script(store, "upkeep/mark_chosen_stale", error) &&
            tm_store_commit(store, error) &&
-           tm_derive_all_stale(store, rules, upkeep->progress, error);
+           tm_join_verdicts(store, rules, &join, &(TmJoined){0}, error);
 }

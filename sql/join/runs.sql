@@ -1,5 +1,6 @@
 -- Which runs are in the batches that wait for verdicts, or that --verdicts-for has named? The last
--- column has the forms of the verdicts that they have for good.
+-- columns say if the batch was named after a file or job, and have the forms of the verdicts that
+-- they have for good.
 WITH wanted AS (
     SELECT batch FROM summary JOIN cohort ON cohort.id = summary.cohort WHERE awaits_verdict
     UNION SELECT batch FROM pinned_verdict
@@ -7,7 +8,7 @@ WITH wanted AS (
 SELECT summary.run, run_id, cohort.suite, case_id, harness, model, trial, batch,
        coalesce((SELECT stem FROM batch_origin WHERE batch_origin.batch = cohort.batch),
                 defaults ->> 'job'),
-       awaits_verdict,
+       awaits_verdict, batch IN (SELECT batch FROM batch_origin),
        (SELECT json_group_array(form) FROM verdict
         WHERE judges = run.run_id AND basis != 'case' AND form IS NOT NULL
           AND verdict.run NOT IN (SELECT run FROM pinned_verdict))

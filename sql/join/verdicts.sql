@@ -1,5 +1,5 @@
--- Which verdicts are joined by case, and with what labels? Those of tables only :with_tables. The
--- verdicts of one report have the same `together`.
+-- Which verdicts are joined by case, and with what labels? Those of tables only :with_tables, or if
+-- a join may have to be undone. The verdicts of one report have the same `together`.
 WITH labelled AS MATERIALIZED (
     SELECT verdict.*, run_id,
            json_patch(json_patch(defaults, coalesce(started.payload, '{}')), coalesce(overrides, '{}'))
@@ -8,13 +8,15 @@ WITH labelled AS MATERIALIZED (
     JOIN run ON run.id = verdict.run
     LEFT JOIN event AS started
         ON started.id BETWEEN run.id << 32 AND (run.id << 32) + 0xffffffff AND +started.type = 1
-    WHERE form IS NOT NULL AND basis IS NOT 'id' AND (:with_tables OR run_name IS NOT NULL
-                                                      OR verdict.run IN (SELECT run FROM pinned_verdict))
+    WHERE form IS NOT NULL AND basis IS NOT 'id'
+      AND (:with_tables OR run_name IS NOT NULL OR verdict.run IN (SELECT run FROM pinned_verdict)
+           OR EXISTS (SELECT 1 FROM verdict WHERE basis = 'case'))
 )
 SELECT run, run_id, labels ->> 'suite', labels ->> 'case_id', labels ->> 'harness',
        labels ->> 'model', labels ->> 'trial', labels ->> 'batch',
        (SELECT stem FROM batch_origin WHERE batch = labels ->> 'batch'),
-       json_array(report, form, labels ->> 'batch', labels ->> 'harness', labels ->> 'model')
+       coalesce(labels ->> '$.adopted.together',
+                json_array(report, form, labels ->> 'batch', labels ->> 'harness', labels ->> 'model'))
            AS together,
        form, run_name, labels ->> 'report_name', judges, basis,
        (SELECT batch FROM keyed_attempts WHERE keyed_attempts.run_id = judges),
