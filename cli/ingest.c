@@ -96,10 +96,11 @@ static void describe(TmCall *call, const TmIngestOptions *options, const TmInges
     TmResult *result = call->result;
     TmArena *arena = result->arena;
     TmTally all = {0};
-    gboolean has_tables = FALSE;
+    gboolean has_known_rows = FALSE;
     for (guint i = 0; i < ingested->formats->len; i++) {
         const TmTally *tally = &g_array_index(ingested->formats, TmFormatTally, i).tally;
-        has_tables |=
+        has_known_rows |=
+            tally->known_runs && !tally->runs &&
             g_str_equal(g_array_index(ingested->formats, TmFormatTally, i).format, "table");
         all.runs += tally->runs - tally->verdicts;
         all.verdicts += tally->verdicts;
@@ -139,7 +140,7 @@ static void describe(TmCall *call, const TmIngestOptions *options, const TmInges
     if (*runs || *verdicts)
         tm_result_say(result, TM_PART_HINT,
                       "Next: `tracemine report`, or `stats`, `mine` and `compare A B`.");
-    else if (has_tables && all.known_runs && !options->read.batch && !ingested->joined_verdicts)
+    if (has_known_rows && !options->read.batch && !ingested->joined_verdicts)
         tm_result_say(result, TM_PART_HINT,
                       "If another job ended with the same rows, name it with --batch NAME.");
 }

@@ -60,7 +60,8 @@ static void tell_problems(Ingest *ingest, const TmDelivery *delivery) {
 
 /* Rows that first came under --batch are also known when they come again without it. */
 static gboolean note_table(Ingest *ingest, const TmTableFile *table, GError **error) {
-    TmTableFile plain = {table->content ^ table->batch, table->lineage, table->name, NULL, 0};
+    TmTableFile plain = {
+        table->content ^ table->batch, table->lineage, table->name, NULL, 0, FALSE};
     gboolean is_known = !table->batch;
     for (guint i = 0; !is_known && i < ingest->known_tables->len; i++)
         is_known = g_array_index(ingest->known_tables, TmTableFile, i).content == plain.content;
@@ -109,12 +110,18 @@ static gboolean drain(Ingest *ingest, TmPipeline *pipeline, GError **error) {
     return tm_writer_finish(ingest->writer, error);
 }
 
-static GArray *load_known_tables(TmStore *store, TmArena *arena, GError **error) {
+static GArray *load_known_tables(TmStore *store, const char *verdicts_for, TmArena *arena,
+                                 GError **error) {
     g_autoptr(GArray) tables = g_array_new(FALSE, FALSE, sizeof(TmTableFile));
     g_autoptr(TmQuery) query = tm_query(store, "ingest/table_files");
+    tm_bind_string(query, ":verdicts_for", verdicts_for);
     while (tm_query_next(query)) {
-        TmTableFile table = {tm_column_integer(query, 0), tm_column_integer(query, 1),
-                             tm_column_integer(query, 2), tm_column_json(query, 3, arena), 0};
+        TmTableFile table = {tm_column_integer(query, 0),
+                             tm_column_integer(query, 1),
+                             tm_column_integer(query, 2),
+                             tm_column_json(query, 3, arena),
+                             0,
+                             tm_column_integer(query, 4) != 0};
         g_array_append_val(tables, table);
     }
     return tm_query_finish(query, error) ? g_steal_pointer(&tables) : NULL;
@@ -145,8 +152,9 @@ static gboolean read_paths(TmStore *store, const TmSecretRules *secrets, const T
     write.overrides = tm_clean_json(cleaner, write.overrides);
     write.defaults = tm_clean_json(cleaner, write.defaults);
     g_autoptr(TmArena) arena = tm_arena_new();
-    g_autoptr(GArray) known_tables = load_known_tables(store, arena, error);
     TmReadOptions read = options->read;
+    read.verdicts_for = write.replace ? NULL : write.verdicts_for;
+    g_autoptr(GArray) known_tables = load_known_tables(store, read.verdicts_for, arena, error);
     read.known_tables = ingest->known_tables = known_tables;
     TmWalkOptions walk = {.paths = options->paths,
                           .format = options->format,

@@ -130,6 +130,11 @@ static void join_as_told(Join *join, TmJoinReport *report) {
         batch_named(join, report->pinned_batch ? report->pinned_batch : report->settled_batch);
     if (batch && (!report->pinned_batch || overlap(report, batch))) {
         assign(join, report, batch, report->pinned_batch ? "user" : "name");
+        if (report->pinned_batch && differ(report->tentative_batch, batch->name) &&
+            join->options->warn)
+            join->options->warn("note: the verdicts of '%s' no longer judge '%s'. If both batches "
+                                "ended alike, run this again with that name in --verdicts-for",
+                                report->batch, report->tentative_batch);
     } else if (report->pinned_batch) {
         report->decided = TRUE;
         gboolean told_now = !g_strcmp0(report->pinned_batch, join->options->verdicts_for);

@@ -20,6 +20,7 @@ typedef struct {
     gint64 content, lineage, name;
     const TmJson *sample;
     gint64 batch; /* under --batch a hash of it, which is mixed into `content` and `name`; else 0 */
+    gboolean is_taken; /* of a known one: it judges another batch than `verdicts_for` */
 } TmTableFile;
 
 typedef struct {
@@ -27,6 +28,7 @@ typedef struct {
     const char *scorer;         /* the one to use of several, or NULL */
     const TmJson *map;          /* --map: the source's name for each of ours; may be NULL */
     const char *batch;          /* --batch, or NULL */
+    const char *verdicts_for;   /* --verdicts-for, or NULL */
     char decimal_mark;          /* in tables: ',' or '.', or 0 if the table itself must show it */
     TmDateOrder date_order;     /* likewise */
     const GArray *known_tables; /* of TmTableFile; may be NULL */

@@ -104,35 +104,44 @@ static gboolean has_all(const GArray *hashes, const TmJson *sample) {
     return found == sample->count;
 }
 
-/* Describes the table in `ours`, and returns whether it is, or has grown from, a known one. */
-static gboolean look_up(const Rows *rows, const char *name, TmReader *reader, TmTableFile *ours) {
+/* Sets `reader->table`, and returns the known table that it is or has grown from, or NULL. */
+static const TmTableFile *look_up(const Rows *rows, const char *name, const char *named,
+                                  TmReader *reader) {
     TmJson *sample = tm_json_new(reader->file_arena, TM_JSON_ARRAY);
     for (guint i = 0; i < rows->hashes->len; i += 1 + rows->hashes->len / MOST_SAMPLED_ROWS)
         tm_json_add_integer(reader->file_arena, sample, NULL,
                             g_array_index(rows->hashes, guint32, i));
-    const char *named = reader->options->batch;
     gint64 batch = named ? (gint64)(tm_hash(tm_text(named), 0) >> 1) : 0;
     gint64 content = (gint64)(rows->content >> 1) ^ batch;
+    TmTableFile *ours = &reader->table;
     *ours = (TmTableFile){content, content, (gint64)(tm_hash(tm_text(name), 0) >> 1) ^ batch,
-                          sample, batch};
+                          sample,  batch,   FALSE};
     const GArray *known = reader->options->known_tables;
-    gboolean is_known = FALSE;
+    const TmTableFile *found = NULL;
     for (guint i = 0; known && i < known->len; i++) {
         const TmTableFile *other = &g_array_index(known, TmTableFile, i);
         if (other->content == content ||
             (other->name == ours->name && has_all(rows->hashes, other->sample)))
-            ours->lineage = other->lineage, is_known = TRUE;
+            found = other, ours->lineage = other->lineage;
         if (other->content == content) break;
     }
-    return is_known;
+    return found;
+}
+
+static const TmTableFile *identify_in(TmTableIdentity *identity, const char *batch,
+                                      TmReader *reader) {
+    identity->used = &identity->by_spelling;
+    const TmTableFile *known = look_up(identity->used, reader->entry->name, batch, reader);
+    if (known) return known;
+    identity->used = &identity->by_value;
+    return look_up(identity->used, tm_entry_stem(reader->entry, 0, reader->file_arena), batch,
+                   reader);
 }
 
 void tm_table_identify(TmTableIdentity *identity, TmReader *reader) {
-    identity->used = &identity->by_spelling;
-    if (look_up(identity->used, reader->entry->name, reader, &reader->table)) return;
-    identity->used = &identity->by_value;
-    look_up(identity->used, tm_entry_stem(reader->entry, 0, reader->file_arena), reader,
-            &reader->table);
+    const TmTableFile *known = identify_in(identity, reader->options->batch, reader);
+    /* Two nights can end alike, and the second must not take the first one's verdicts. */
+    if (known && known->is_taken) identify_in(identity, reader->options->verdicts_for, reader);
 }
 
 void tm_table_identify_row(TmTableIdentity *identity, TmReader *reader, const TmJson *record) {

@@ -143,6 +143,33 @@ class Verdicts(ArrivalTest):
         self.assertEqual(self.rows("batch, outcome"),
                          [("a", "unjudged"), ("a", "unjudged"), ("b", "fail"), ("b", "pass")])
 
+    def test_equal_rows_for_a_second_night_leave_the_first_its_verdicts(self):
+        for batch in "abb":
+            self.ingest(unjudged(batch), "--batch", batch)
+            self.tracemine("ingest", self.write("r.csv", VERDICTS), "--verdicts-for", batch)
+        self.assertEqual(self.rows("batch, outcome"),
+                         [("a", "fail"), ("a", "pass"), ("b", "fail"), ("b", "pass")])
+
+    def test_replace_moves_rows_that_were_given_for_the_wrong_night(self):
+        for batch, options in (("a", []), ("b", ["--replace"])):
+            self.ingest(unjudged(batch), "--batch", batch)
+            self.write("r.csv", VERDICTS)
+            self.tracemine("ingest", "r.csv", "--verdicts-for", batch, *options)
+        self.assertEqual(self.rows("batch, outcome"),
+                         [("a", "unjudged"), ("a", "unjudged"), ("b", "fail"), ("b", "pass")])
+
+    def test_equal_rows_that_name_no_night_are_pointed_out(self):
+        for batch in "ab":
+            self.write(f"{batch}/{batch}.jsonl", json_lines(unjudged(batch)))
+            self.write(f"{batch}/r.csv", VERDICTS)
+            said = self.tracemine("ingest", batch).stdout
+        self.assertIn("--batch NAME", said)
+        moved = self.tracemine("ingest", "b/r.csv", "--verdicts-for", "b").stderr
+        self.assertIn("no longer judge 'a'", moved)
+        self.tracemine("ingest", "a/r.csv", "--verdicts-for", "a")
+        self.assertEqual(self.rows("batch, outcome"),
+                         [("a", "fail"), ("a", "pass"), ("b", "fail"), ("b", "pass")])
+
     def test_a_table_of_one_night_does_not_judge_another(self):
         self.tracemine("ingest", self.write("r.csv", VERDICTS), "--batch", "monday")
         self.ingest(unjudged("t", batch="tuesday"))
