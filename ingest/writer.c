@@ -106,6 +106,7 @@ static gboolean is_stored_at(TmWriter *writer, const TmOpenRun *run, guint at,
                              const TmReadyEvent *event, Policy policy, gboolean *same,
                              GError **error) {
     guint32 digest = g_array_index(run->known, TmKnownEvent, at).digest;
+    if ((*same = run->is_pruned)) return TRUE; /* pruning rewrote it, and kept the digest */
     gboolean restores_text = policy == OVERWRITE && writer->options->keeps_full_texts;
     if ((*same = !restores_text && (digest == event->digest || !digest))) return TRUE;
     TmEventRow ours = row_of(event, 0), stored = {.id = id_at(run, at)};

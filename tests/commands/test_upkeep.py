@@ -134,6 +134,11 @@ class Upkeep(CommandTest):
             self.tracemine(*words)
             self.assertEqual(self.views(), before)
         self.assertNotIn("pruned", self.tracemine("show", "long").stdout)
+        shutil.copy(self.folder / "pruned.db", self.folder / "twin.db")
+        for words in (["merge", "twin.db"], ["ingest", "pruned.jsonl"], ["merge", self.db]):
+            self.tracemine("--db", "pruned.db", *words)
+            self.assertEqual(self.views(self.folder / "pruned.db"),
+                             self.views(self.folder / "twin.db"))
 
     def test_pruning_texts_keeps_outcomes_and_patterns_whatever_follows(self):
         self.fill()
