@@ -16,13 +16,19 @@ static const char **read_patterns(const TmForm *form, const char *key) {
 
 static void read_hidden_files(TmSuite *suite, const TmForm *form, TmSuiteCase *entry) {
     entry->hidden = tm_files_new();
-    for (const char **path = tm_form_paths(form, "hiddenFiles"); *path; path++) {
+    const char **paths = tm_form_paths(form, "hiddenFiles");
+    for (const char **path = paths; *path; path++) {
         const char *at = g_file_test(*path, G_FILE_TEST_IS_DIR) ? "" : strrchr(*path, '/') + 1;
         g_autoptr(GError) error = NULL;
-        if (tm_files_add(entry->hidden, *path, at, TM_LIST_NO_GIT, &error))
+        if (tm_files_add(entry->hidden, *path, at, TM_LIST_NO_GIT | TM_LIST_FOLLOW, &error))
             tm_suite_claim(suite, &entry->item, *path);
         else
             tm_form_fault(form, "hiddenFiles", "%s", error->message);
+    }
+    for (guint i = 0; i < entry->hidden->list->len; i++) {
+        const TmFile *file = entry->hidden->list->pdata[i];
+        gboolean is_linked = S_ISREG(file->mode) && !tm_path_within_any(file->source, paths);
+        if (is_linked) tm_suite_claim(suite, &entry->item, file->source);
     }
 }
 
@@ -137,9 +143,10 @@ static gboolean is_case_file(const TmFile *file) {
 
 /* A fixture or hidden files may lie among the cases, and so may an exam question. */
 static gboolean belongs_to_an_item(const TmSuite *suite, const TmFiles *all, const TmFile *file) {
-    g_autofree char *path = g_strdup(file->path), *real = g_strdup(file->source);
-    for (char *slash; (slash = strrchr(path, '/')); *strrchr(real, '/') = '\0') {
+    g_autofree char *path = g_strdup(file->path);
+    for (char *slash; (slash = strrchr(path, '/'));) {
         *slash = '\0';
+        const char *real = tm_files_find(all, path)->source;
         g_autofree char *question = g_build_filename(path, "meta.yaml", NULL);
         if (g_hash_table_contains(suite->hashes, real) || tm_files_find(all, question)) return TRUE;
     }
@@ -162,7 +169,7 @@ static void load(TmSuite *suite) {
     g_hash_table_add(suite->private, g_strdup(folder));
     g_autoptr(TmFiles) all = tm_files_new();
     g_autoptr(GError) error = NULL;
-    if (!tm_files_add(all, folder, "cases", TM_LIST_NO_GIT, &error))
+    if (!tm_files_add(all, folder, "cases", TM_LIST_NO_GIT | TM_LIST_FOLLOW, &error))
         g_ptr_array_add(suite->faults, g_strdup(error->message));
     g_free(folder);
     g_ptr_array_sort(all->list, shallow_first);

@@ -1,6 +1,7 @@
 #include "runner/files.h"
 
 #include "base/error.h"
+#include "runner/view.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -56,8 +57,21 @@ static int is_child(const struct dirent *entry) {
     return !g_str_equal(entry->d_name, ".") && !g_str_equal(entry->d_name, "..");
 }
 
-static gboolean add_children(TmFiles *files, const char *folder, const char *at, TmListFlags flags,
-                             GError **error) {
+/* The real path that the link `source` stands for under TM_LIST_FOLLOW, or NULL. */
+static char *outer_target(const char *source, const char *top) {
+    g_autofree char *written = g_file_read_link(source, NULL);
+    if (!written || tm_path_within_any(written, tm_system_folders)) return NULL;
+    g_autofree char *real = tm_path_resolve(NULL, source);
+    return real && !tm_path_within(real, top) && !tm_path_within(source, real)
+               ? g_steal_pointer(&real)
+               : NULL;
+}
+
+static gboolean add_tree(TmFiles *files, const char *source, const char *at, const char *top,
+                         TmListFlags flags, GError **error);
+
+static gboolean add_children(TmFiles *files, const char *folder, const char *at, const char *top,
+                             TmListFlags flags, GError **error) {
     struct dirent **names = NULL;
     int count = scandir(folder, &names, is_child, by_name);
     gboolean ok = count >= 0 || tm_fail_errno(error, folder);
@@ -65,15 +79,17 @@ static gboolean add_children(TmFiles *files, const char *folder, const char *at,
         g_autofree char *source = g_build_filename(folder, names[i]->d_name, NULL);
         g_autofree char *path = g_build_filename(at, names[i]->d_name, NULL);
         if (ok && !(flags & TM_LIST_NO_GIT && g_str_equal(names[i]->d_name, ".git")))
-            ok = tm_files_add(files, source, path, flags & ~TM_LIST_NO_GIT, error);
+            ok = add_tree(files, source, path, top, flags & ~TM_LIST_NO_GIT, error);
         free(names[i]);
     }
     free(names);
     return ok;
 }
 
-gboolean tm_files_add(TmFiles *files, const char *source, const char *at, TmListFlags flags,
-                      GError **error) {
+static gboolean add_tree(TmFiles *files, const char *source, const char *at, const char *top,
+                         TmListFlags flags, GError **error) {
+    g_autofree char *target = flags & TM_LIST_FOLLOW ? outer_target(source, top) : NULL;
+    if (target) return tm_files_add(files, target, at, TM_LIST_NO_GIT, error);
     struct stat status;
     if (lstat(source, &status) != 0)
         return errno == ENAMETOOLONG ? tm_fail(error, TM_ERROR_LIMIT, "a path is too long to read")
@@ -83,7 +99,12 @@ gboolean tm_files_add(TmFiles *files, const char *source, const char *at, TmList
         chmod(source, status.st_mode | needed);
     TmFile file = {(char *)at, (char *)source, status.st_mode, status.st_size, status.st_mtim};
     if (*at) tm_files_add_one(files, &file);
-    return !S_ISDIR(status.st_mode) || add_children(files, source, at, flags, error);
+    return !S_ISDIR(status.st_mode) || add_children(files, source, at, top, flags, error);
+}
+
+gboolean tm_files_add(TmFiles *files, const char *source, const char *at, TmListFlags flags,
+                      GError **error) {
+    return add_tree(files, source, at, source, flags, error);
 }
 
 TmFiles *tm_files_list(const char *folder, TmListFlags flags, GError **error) {
@@ -169,9 +190,9 @@ static gboolean hash_files(const TmFiles *files, guint64 *hash, GError **error) 
     return TRUE;
 }
 
-gboolean tm_path_hash(const char *path, guint64 *hash, GError **error) {
+gboolean tm_path_hash(const char *path, TmListFlags flags, guint64 *hash, GError **error) {
     g_autoptr(TmFiles) files = tm_files_new();
-    return tm_files_add(files, path, "content", TM_LIST_NO_GIT, error) &&
+    return tm_files_add(files, path, "content", TM_LIST_NO_GIT | flags, error) &&
            hash_files(files, hash, error);
 }
 

@@ -1,5 +1,5 @@
 /* Trees of files: listed, copied, hashed and removed. An agent may have shaped them, so nothing
- * here follows a link below the folder that it was given. */
+ * here follows a link below the folder that it was given, unless it is told to. */
 #pragma once
 #include "base/text.h"
 #include "runner/paths.h"
@@ -23,6 +23,9 @@ typedef enum {
     TM_LIST_ALL = 0,
     TM_LIST_NO_GIT = 1 << 0, /* leaves out .git at the top */
     TM_LIST_UNLOCK = 1 << 1, /* gives the owner back any rights that were taken away */
+    /* For the user's own trees: a link that leads out of the tree stands for what it leads to,
+     * unless that holds the link or is the system's, which is there wherever the tree goes. */
+    TM_LIST_FOLLOW = 1 << 2,
 } TmListFlags;
 
 TmFiles *tm_files_new(void);
@@ -46,7 +49,7 @@ gboolean tm_files_lay(const TmFiles *files, const char *folder, TmLayTimes times
 
 /* Mixes the names, contents and rights to execute of the file or folder at `path`, less its .git,
  * into `hash`; never times or owners. */
-gboolean tm_path_hash(const char *path, guint64 *hash, GError **error);
+gboolean tm_path_hash(const char *path, TmListFlags flags, guint64 *hash, GError **error);
 
 /* A file's bytes, a link's target, and nothing for any other kind. */
 GBytes *tm_file_content(const TmFile *file, GError **error);

@@ -21,7 +21,8 @@ gboolean tm_overlay_applies_to_any(const TmOverlay *overlay, const GPtrArray *it
 
 static void hash_path(const TmForm *form, const char *key, const char *path, guint64 *hash) {
     g_autoptr(GError) error = NULL;
-    if (path && !tm_path_hash(path, hash, &error)) tm_form_fault(form, key, "%s", error->message);
+    if (path && !tm_path_hash(path, TM_LIST_FOLLOW, hash, &error))
+        tm_form_fault(form, key, "%s", error->message);
 }
 
 static void read_condition(const TmForm *form, TmOverlay *overlay) {
@@ -51,7 +52,8 @@ static void read_overlay(const TmForm *form, TmOverlay *overlay) {
 static void list_guides(TmHarness *harness, const TmOverlay *overlay) {
     TmArena *arena = harness->config->arena;
     g_autoptr(TmFiles) files = tm_files_new();
-    if (overlay->to) tm_files_add(files, overlay->from, overlay->to, TM_LIST_NO_GIT, NULL);
+    if (overlay->to)
+        tm_files_add(files, overlay->from, overlay->to, TM_LIST_NO_GIT | TM_LIST_FOLLOW, NULL);
     for (guint i = 0; i < files->list->len; i++) {
         const TmFile *file = files->list->pdata[i];
         g_autofree char *name = g_utf8_make_valid(file->path, -1);
@@ -100,11 +102,6 @@ static void show_npm_package(TmHarness *harness, const char *program) {
     harness->path[0] = tm_arena_strdup(harness->config->arena, bin);
 }
 
-static gboolean lies_in_one(const char *path, const char *const *folders) {
-    while (*folders && !tm_path_within(path, *folders)) folders++;
-    return *folders != NULL;
-}
-
 /* A word that names a file beside the harness file, such as agent.py, is made absolute. */
 static void resolve_word(const TmForm *form, TmHarness *harness, const char **word, guint64 *hash) {
     gboolean is_program = word == harness->command;
@@ -119,7 +116,8 @@ static void resolve_word(const TmForm *form, TmHarness *harness, const char **wo
     if (!g_path_is_absolute(*word) || tm_path_within(real, form->base))
         hash_path(form, "command", real, hash);
     /* A link keeps its name where it can be seen: a virtual environment's interpreter needs it. */
-    if (!lies_in_one(*word, harness->mounts) && !lies_in_one(*word, tm_system_folders))
+    if (!tm_path_within_any(*word, harness->mounts) &&
+        !tm_path_within_any(*word, tm_system_folders))
         *word = tm_arena_strdup(form->config->arena, real);
     if (is_program) show(harness, real);
 }

@@ -8,6 +8,11 @@ gboolean tm_path_within(const char *path, const char *folder) {
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
 }
 
+gboolean tm_path_within_any(const char *path, const char *const *folders) {
+    while (*folders && !tm_path_within(path, *folders)) folders++;
+    return *folders != NULL;
+}
+
 char *tm_path_resolve(const char *base, const char *path) {
     g_autofree char *joined =
         g_str_has_prefix(path, "~/")        ? g_build_filename(g_get_home_dir(), path + 2, NULL)

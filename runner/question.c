@@ -126,16 +126,16 @@ static gboolean holds(const char *folder, const char *name) {
 static void load(TmSuite *suite) {
     g_autofree char *cases = tm_path_resolve(suite->folder, "cases");
     g_autoptr(TmFiles) all = tm_files_new();
-    if (!cases || !tm_files_add(all, cases, "cases", TM_LIST_NO_GIT, NULL)) return;
+    if (!cases || !tm_files_add(all, cases, "cases", TM_LIST_NO_GIT | TM_LIST_FOLLOW, NULL)) return;
     const char *closed = NULL;
     for (guint i = 0; i < all->list->len; i++) {
         const TmFile *file = all->list->pdata[i];
-        if (!file->source || (closed && tm_path_within(file->source, closed))) continue;
+        if (!file->source || (closed && tm_path_within(file->path, closed))) continue;
         gboolean is_question = holds(file->source, "meta.yaml") ||
                                (holds(file->source, "task.md") && holds(file->source, "rubric.md"));
         gboolean skipped =
             g_hash_table_contains(suite->hashes, file->source) || strstr(file->path, "/.");
-        if (is_question || skipped) closed = file->source;
+        if (is_question || skipped) closed = file->path;
         if (is_question && !skipped) read_question(suite, file->path);
     }
 }

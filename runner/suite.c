@@ -70,7 +70,7 @@ void tm_suite_claim(TmSuite *suite, TmItem *item, const char *path) {
         g_hash_table_insert(suite->hashes, tm_arena_strdup(suite->arena, path), hash);
         keep_private(suite, path);
         g_autoptr(GError) error = NULL;
-        if (!tm_path_hash(path, hash, &error))
+        if (!tm_path_hash(path, TM_LIST_ALL, hash, &error))
             g_ptr_array_add(suite->faults,
                             g_strdup_printf("%s: %s", item->config->path, error->message));
     }

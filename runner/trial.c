@@ -85,7 +85,7 @@ static gboolean fill_workspace(TmTrial *trial, TmFiles *laid, GError **error) {
         const TmOverlay *overlay = &trial->harness->overlays[i];
         if (tm_overlay_applies(overlay, trial->item) &&
             !tm_files_add(overlay->in_home ? laid_at_home : laid, overlay->from, overlay->to,
-                          TM_LIST_NO_GIT, error))
+                          TM_LIST_NO_GIT | TM_LIST_FOLLOW, error))
             return FALSE;
     }
     record_context(trial, laid, "");

@@ -77,6 +77,25 @@ class Suites(SuiteTest):
             seen.append(version())
         self.assertEqual(len(set(seen)), len(seen))
 
+    def test_linked_cases_hidden_files_and_guides_stand_for_what_they_lead_to(self):
+        self.write("more/a.json", {
+            "id": "a", "task": "cp rules/style.md seen", "hiddenFiles": "hidden",
+            "requiredChecks": [shell("sh test.sh && test -L shell -a -L up")]})
+        self.write("suite/common/test.sh", "grep tabs seen")
+        self.write("style.md", "tabs")
+        for link, target in (("suite/cases/more", "../../more"),
+                             ("suite/hidden/test.sh", "../common/test.sh"),
+                             ("suite/hidden/shell", "/bin/sh"), ("suite/hidden/up", ".."),
+                             ("harness/rules/style.md", self.folder / "style.md")):
+            (self.folder / link).parent.mkdir(exist_ok=True)
+            (self.folder / link).symlink_to(target)
+        self.harness(files=[{"from": "rules", "to": "rules"}])
+        self.assertEqual(self.outcomes(), {"a": "pass"})
+        for path, what in (("suite/common/test.sh", "case a"), ("style.md", "harness h")):
+            self.write(path, "other")
+            self.assertIn(f"{what} has changed",
+                          self.tracemine(*self.words("--resume"), status=2).stderr)
+
     def test_init_writes_a_working_suite_and_overwrites_nothing(self):
         self.tracemine("init", "suite")
         self.assertEqual(self.outcomes(harness="suite/harness/harness.yaml"), {"greeting": "pass"})
