@@ -22,6 +22,7 @@ static const TmFile *unless_folder(const TmFile *file) {
 }
 
 static gboolean is_build_output(const TmWorkspace *workspace, const char *path) {
+    if (tm_path_is_cache(path)) return TRUE;
     return !tm_files_find(workspace->start->original, path) &&
            !tm_files_find(workspace->laid, path) &&
            (tm_ignored(workspace->start->ignored, path) ||
@@ -67,8 +68,13 @@ static gboolean compare(Search *search, const TmFile *was, const TmFile *is, GEr
     return TRUE;
 }
 
-static gboolean is_compared(const TmFile *file) {
-    return !S_ISDIR(file->mode) && !tm_path_within(file->path, ".git");
+/* A fixture may have repositories further down, as an archive of a project's folder does. */
+static gboolean is_compared(const TmWorkspace *workspace, const TmFile *file) {
+    const char *inner = strstr(file->path, "/.git/");
+    g_autofree char *records =
+        inner ? g_strndup(file->path, inner - file->path + strlen("/.git")) : NULL;
+    return !S_ISDIR(file->mode) && !tm_path_within(file->path, ".git") &&
+           !(records && at_start(workspace, records));
 }
 
 static gboolean compare_all(Search *search, GError **error) {
@@ -77,14 +83,15 @@ static gboolean compare_all(Search *search, GError **error) {
                   *layers[] = {workspace->start->workspace, workspace->laid};
     for (guint i = 0; i < now->list->len; i++) {
         const TmFile *is = now->list->pdata[i];
-        if (is_compared(is) &&
+        if (is_compared(workspace, is) &&
             !compare(search, unless_folder(at_start(workspace, is->path)), is, error))
             return FALSE;
     }
     for (gsize layer = 0; layer < G_N_ELEMENTS(layers); layer++)
         for (guint i = 0; i < layers[layer]->list->len; i++) {
             const TmFile *was = layers[layer]->list->pdata[i];
-            gboolean gone = is_compared(was) && (S_ISREG(was->mode) || S_ISLNK(was->mode)) &&
+            gboolean gone = is_compared(workspace, was) &&
+                            (S_ISREG(was->mode) || S_ISLNK(was->mode)) &&
                             at_start(workspace, was->path) == was &&
                             !unless_folder(tm_files_find(now, was->path));
             if (gone && !compare(search, was, NULL, error)) return FALSE;

@@ -181,7 +181,7 @@ TmText tm_bytes_text(GBytes *bytes) {
 static gboolean hash_files(const TmFiles *files, guint64 *hash, GError **error) {
     for (guint i = 0; i < files->list->len; i++) {
         const TmFile *file = files->list->pdata[i];
-        if (S_ISDIR(file->mode)) continue;
+        if (S_ISDIR(file->mode) || tm_path_is_cache(file->path)) continue;
         g_autoptr(GBytes) content = tm_file_content(file, error);
         if (!content) return FALSE;
         *hash = tm_hash(tm_text(file->path), *hash + (file->mode & (S_IFMT | S_IXUSR)));

@@ -47,8 +47,8 @@ typedef enum { TM_KEEP_TIMES, TM_NEW_TIMES } TmLayTimes;
 /* Copies the files into `folder`, which is made if need be, replacing whatever is in their way. */
 gboolean tm_files_lay(const TmFiles *files, const char *folder, TmLayTimes times, GError **error);
 
-/* Mixes the names, contents and rights to execute of the file or folder at `path`, less its .git,
- * into `hash`; never times or owners. */
+/* Mixes the names, contents and rights to execute of the file or folder at `path`, less its .git
+ * and caches, into `hash`; never times or owners. */
 gboolean tm_path_hash(const char *path, TmListFlags flags, guint64 *hash, GError **error);
 
 /* A file's bytes, a link's target, and nothing for any other kind. */

@@ -13,6 +13,11 @@ gboolean tm_path_within_any(const char *path, const char *const *folders) {
     return *folders != NULL;
 }
 
+gboolean tm_path_is_cache(const char *path) {
+    g_autofree char *rooted = g_strconcat("/", path, NULL);
+    return strstr(rooted, "/__pycache__/") || strstr(rooted, "/.pytest_cache/");
+}
+
 char *tm_path_resolve(const char *base, const char *path) {
     g_autofree char *joined =
         g_str_has_prefix(path, "~/")        ? g_build_filename(g_get_home_dir(), path + 2, NULL)

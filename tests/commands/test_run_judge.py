@@ -130,6 +130,18 @@ class Judge(SuiteTest):
                   setup=["mkdir out; echo real > out/made; touch out/kept"], allowedPaths=["src"])
         self.assertEqual(self.outcomes(), {"a": "pass"})
 
+    def test_running_python_and_committing_are_no_changes(self):
+        self.write("suite/fixture/src/__pycache__/app.pyc", "stale")
+        self.write("suite/fixture/project/a", "1")
+        self.commit("suite/fixture/project")
+        self.expect_failures({
+            "caches": ("echo new > src/__pycache__/app.pyc; mkdir __pycache__ .pytest_cache; "
+                       "touch __pycache__/a.pyc .pytest_cache/README.md", []),
+            "commit": ("cd project; echo 2 > a; "
+                       "git -c user.name=a -c user.email=a@b.invalid commit -qam x", []),
+            "new-repository": ("git init -q src", ["scope"]),
+        }, allowedPaths=["project/a"])
+
     def test_tests_may_be_moved_and_renamed_but_not_lost(self):
         self.write("suite/fixture/tests/test_sums.py", TESTS)
         self.write("suite/fixture/tests/smoke.sh", "true\n")

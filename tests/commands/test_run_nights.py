@@ -72,6 +72,8 @@ class Suites(SuiteTest):
         self.write("suite/hidden/t", "1")
         seen = [version(), version(task="other"), version(checks=[shell("false")])]
         self.assertEqual(version(title="new", tags=["t"]), seen[0])
+        self.write("suite/fixture/__pycache__/app.pyc", "cached")
+        self.assertEqual(version(), seen[0])
         for path in ("suite/hidden/t", "suite/fixture/src/app.txt"):
             self.write(path, "2")
             seen.append(version())
