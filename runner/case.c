@@ -9,6 +9,10 @@ static const char **read_patterns(const TmForm *form, const char *key) {
     for (const char **pattern = patterns; *pattern; pattern++)
         if (**pattern == '!' || !**pattern)
             tm_form_fault(form, key, "'%s': a pattern is neither empty nor negated", *pattern);
+        else if (strstr(*pattern, ", "))
+            tm_form_fault(form, key, "'%s': give several patterns as a list", *pattern);
+        else if (g_regex_match_simple("\\\\[\\w*.]", *pattern, 0, 0))
+            tm_form_fault(form, key, "'%s': folders are separated by /", *pattern);
         else
             tm_form_inner_path(form, key, *pattern + strspn(*pattern, "/"));
     return patterns;

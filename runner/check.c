@@ -108,7 +108,7 @@ static gboolean none_matches(const TmCheck *check, const char *workspace, GStrin
 }
 
 static gboolean file_is_absent(const TmCheck *check, const char *workspace, GString *evidence) {
-    if (strchr(check->path, '*')) return none_matches(check, workspace, evidence);
+    if (strpbrk(check->path, "*?[{")) return none_matches(check, workspace, evidence);
     g_autofree char *parent = g_path_get_dirname(check->path);
     g_autofree char *name = g_path_get_basename(check->path);
     g_autofree char *folder = resolve_within(workspace, parent);

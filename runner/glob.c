@@ -2,11 +2,16 @@
 
 #include <fnmatch.h>
 
+/* Brackets and braces are also part of real names, as in app/[id]/page.tsx. */
+static gboolean match_name(const char *pattern, const char *name) {
+    return g_str_equal(pattern, name) || fnmatch(pattern, name, 0) == 0;
+}
+
 /* Matches the first `count` names. A closing `**` needs at least one, as in git. */
 static gboolean match_names(char *const *pattern, char *const *names, guint count) {
     if (!*pattern || !count) return !*pattern && !count;
     if (!g_str_equal(*pattern, "**"))
-        return fnmatch(*pattern, *names, 0) == 0 && match_names(pattern + 1, names + 1, count - 1);
+        return match_name(*pattern, *names) && match_names(pattern + 1, names + 1, count - 1);
     if (!pattern[1]) return TRUE;
     for (guint skipped = 0; skipped < count; skipped++)
         if (match_names(pattern + 1, names + skipped, count - skipped)) return TRUE;
@@ -17,17 +22,20 @@ static gboolean match_plain(const char *pattern, GStrv names) {
     g_autofree char *tidy = tm_path_tidy(pattern + strspn(pattern, "/"));
     if (!tidy || !*tidy) return tidy != NULL;
     g_auto(GStrv) parts = g_strsplit(tidy, "/", -1);
-    gboolean covers_below =
-        g_str_has_suffix(pattern, "/") || !strpbrk(parts[g_strv_length(parts) - 1], "*?[");
-    for (guint count = g_strv_length(names); count; count = covers_below ? count - 1 : 0)
-        if (match_names(parts, names, count)) return TRUE;
+    const char *last = parts[g_strv_length(parts) - 1];
+    for (guint count = g_strv_length(names); count; count--) {
+        gboolean may_end_here = !names[count] || g_str_has_suffix(pattern, "/") ||
+                                !strpbrk(last, "*?[") || g_str_equal(last, names[count - 1]);
+        if (may_end_here && match_names(parts, names, count)) return TRUE;
+    }
     return FALSE;
 }
 
 static gboolean match_choices(const char *pattern, GStrv names) {
     const char *close = strchr(pattern, '}');
     const char *open = close ? memrchr(pattern, '{', close - pattern) : NULL;
-    if (!open) return match_plain(pattern, names);
+    if (match_plain(pattern, names)) return TRUE;
+    if (!open) return FALSE;
     for (const char *choice = open + 1; choice <= close; choice += strcspn(choice, ",}") + 1) {
         g_autofree char *chosen = g_strdup_printf("%.*s%.*s%s", (int)(open - pattern), pattern,
                                                   (int)strcspn(choice, ",}"), choice, close + 1);

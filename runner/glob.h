@@ -4,7 +4,7 @@
 
 /* The first of the NULL-terminated `patterns` that matches, or NULL. `*`, `?`, `[a-z]` and `{a,b}`
  * stay within a name; `**` stands for any number of folders, also none. A pattern whose last name
- * is plain covers all below it too. */
+ * is plain covers all below it too. A name also matches itself, whatever signs it holds. */
 const char *tm_glob_find(const char *const *patterns, const char *path);
 
 typedef struct TmIgnoreRules TmIgnoreRules;

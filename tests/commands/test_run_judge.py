@@ -92,13 +92,22 @@ class Judge(SuiteTest):
         table = [("src/*", "src/a", True), ("src/*", "src/a/b", False), ("*.md", "d/a.md", False),
                  ("src", "src/a/b", True), ("./src/", "src/a", True), ("src", "src2/a", False),
                  ("a/**/b", "a/b", True), ("a/**/b", "a/x/y/b", True), ("**/*.{c,h}", "x.h", True),
-                 ("**/*.{c,h}", "x.ch", False), ("**", ".env", True), ("f[0-9]?", "f1x", True)]
+                 ("**/*.{c,h}", "x.ch", False), ("**", ".env", True), ("f[0-9]?", "f1x", True),
+                 ("app/[id]/*.ts", "app/[id]/a.ts", True), ("app/[id]", "app/[id]/a/b", True),
+                 ("{{name}}/**", "{{name}}/a", True), ("f[0-9]", "f1/a", False)]
         for number, (pattern, path, _) in enumerate(table):
             self.case(f"c{number}", f"mkdir -p $(dirname {path}); touch {path}",
                       allowedPaths=[pattern])
         outcomes = self.outcomes()
         self.assertEqual([(pattern, path, outcomes[f"c{number}"] == "pass")
                           for number, (pattern, path, _) in enumerate(table)], table)
+
+    def test_a_pattern_that_could_forbid_nothing_is_a_fault(self):
+        self.case("a", forbiddenPaths="src/**, tests/**")
+        self.case("b", forbiddenPaths=["src\\**"])
+        said = self.tracemine("run", "suite", "--check", status=2).stderr
+        self.assertIn("give several patterns as a list", said)
+        self.assertIn("folders are separated by /", said)
 
     def test_build_output_is_what_git_ignores(self):
         generator = random.Random(7)
@@ -230,6 +239,7 @@ class Judge(SuiteTest):
             "absent": ("true", absent, "pass", "absent"),
             "matched": ("touch src/a.log", absent | {"path": "**/*.log"}, "fail", "src/a.log"),
             "unmatched": ("touch src/a.log", absent | {"path": "*.log"}, "pass", "absent"),
+            "one-of": ("touch a.rej", absent | {"path": "a.{orig,rej}"}, "fail", "a.rej"),
             "dangling": ("ln -s /nowhere debug.log", absent, "fail", "exists"),
             "output": ("true", shell("echo oops >&2; exit 3"), "fail", "oops\nexit status 3"),
             "posing-as-missing": ("true", shell("echo 'bwrap: no'; exit 127"), "fail", "127"),
