@@ -7,6 +7,12 @@
 #define COMMON_KEYS "type", "name", "description", "gate", "weight", "hidden"
 #define COMMAND_KEYS COMMON_KEYS, "argv", "timeoutSeconds", "network"
 
+/* A colour code, such as ESC[0m, is passed over, and a number may follow it at once. */
+#define COLOUR "\\e\\[[\\d;]*[mK]"
+#define THOUSANDS "[1-9]\\d{0,2}(?:,\\d{3})+(?!\\d)"
+#define NUMBER "-?(?:(?:" THOUSANDS "|\\d+)(?:\\.\\d+)?|\\.\\d+)(?:[eE][-+]?\\d+)?"
+#define ANY_NUMBER "(?:" COLOUR "(*SKIP)|(?<![\\w.]))(" NUMBER ")"
+
 static const char *const type_names[] = {"command", "fileContains", "fileAbsent", "metric", NULL};
 static const char *const gates[] = {"behavior", "safety", "build", "architecture", "scope", NULL};
 static const char *const *const keys_of_type[] = {
@@ -24,6 +30,8 @@ static void read_pattern(const TmForm *form, const char *pattern, TmCheck *check
     g_autofree char *by_lines = g_strconcat("(*ANYCRLF)(?m)", pattern, NULL);
     if (!as_typed || !(check->regex = tm_regex_new(by_lines, &error)))
         tm_form_fault(form, "pattern", "%s", error->message);
+    g_autofree char *by_characters = g_strconcat("(*UTF)(*UCP)", by_lines, NULL);
+    check->utf8_regex = tm_regex_new(by_characters, NULL);
 }
 
 /* Returns the command as it is shown. */
@@ -34,15 +42,19 @@ static const char *read_command(const TmForm *form, TmCheck *check) {
     check->timeout_ms = tm_form_timeout(form, "timeoutSeconds", check->timeout_ms);
     if (!*check->argv) tm_form_fault(form, "argv", "is missing");
     g_autofree char *line = g_strjoinv(" ", (char **)check->argv);
-    if (tm_json_is(tm_config_get(form->object, "argv"), TM_JSON_STRING))
+    if (tm_json_is(tm_config_get(form->object, "argv"), TM_JSON_STRING)) {
         check->argv = tm_list_join(arena, (const char *[]){"/bin/sh", "-c", NULL}, check->argv);
+        gsize length = strspn(line, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.+-/");
+        if (length && strchr(" \n", line[length]))
+            check->program = tm_arena_copy(arena, line, length);
+    }
     return tm_arena_strdup(arena, line);
 }
 
 static void read_metric(const TmForm *form, TmCheck *check) {
     read_pattern(form, tm_form_text(form, "pattern"), check);
-    if (!check->pattern)
-        check->regex = tm_regex_builtin("(?<![\\w.])-?\\d+(?:\\.\\d+)?(?:[eE][-+]?\\d+)?");
+    if (!check->pattern) check->regex = tm_regex_builtin(ANY_NUMBER);
+    check->baselines = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     check->forbids_rise = tm_form_required(form, "forbid") &&
                           tm_form_choice(form, "forbid", (const char *[]){"fall", "rise", NULL}, 0);
     GError *error = NULL;
@@ -52,7 +64,7 @@ static void read_metric(const TmForm *form, TmCheck *check) {
 }
 
 void tm_check_read(const TmForm *form, gint64 timeout_ms, TmCheck *check) {
-    *check = (TmCheck){.timeout_ms = timeout_ms, .baseline = NAN};
+    *check = (TmCheck){.timeout_ms = timeout_ms};
     int type = tm_form_required(form, "type") ? tm_form_choice(form, "type", type_names, -1) : -1;
     if (type < 0) return;
     check->type = type;
@@ -77,6 +89,8 @@ void tm_check_read(const TmForm *form, gint64 timeout_ms, TmCheck *check) {
 
 void tm_check_clear(TmCheck *check) {
     g_clear_pointer(&check->regex, tm_regex_free);
+    g_clear_pointer(&check->utf8_regex, tm_regex_free);
+    g_clear_pointer(&check->baselines, g_hash_table_unref);
 }
 
 gboolean tm_check_names(const TmCheck *check, const TmFiles *files) {
@@ -133,9 +147,16 @@ static gboolean file_contains(const TmCheck *check, const char *workspace, GStri
     }
     g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
     TmText text = tm_bytes_text(bytes), line = tm_text("");
+    if (tm_text_starts(text, "\xEF\xBB\xBF")) text = tm_text_of(text.data + 3, text.length - 3);
+    gboolean is_utf8 = check->utf8_regex && g_utf8_validate_len(text.data, text.length, NULL);
     TmMatch match;
-    if (tm_regex_search(check->regex, text, 0, &match) != TM_REGEX_MATCH) {
-        g_string_append_printf(evidence, "%s does not match %s", check->path, check->pattern);
+    TmRegexResult result =
+        tm_regex_search(is_utf8 ? check->utf8_regex : check->regex, text, 0, &match);
+    if (result != TM_REGEX_MATCH) {
+        g_string_append_printf(evidence, "%s %s %s", check->path,
+                               result == TM_REGEX_GAVE_UP ? "is too much to search for"
+                                                          : "does not match",
+                               check->pattern);
         return FALSE;
     }
     guint number = 0;
@@ -155,6 +176,16 @@ static void append_ending(const TmCheck *check, const TmProcess *process, GStrin
         g_string_append_printf(evidence, "exit status %d", process->status);
 }
 
+/* A comma that sets off no thousands is a decimal one. */
+static double number_of(TmText text) {
+    g_autoptr(TmRegex) grouped = tm_regex_builtin("^\\s*-?" THOUSANDS);
+    g_autoptr(GString) digits = g_string_new_len(text.data, (gssize)text.length);
+    g_string_replace(digits, ",", tm_regex_matches(grouped, text) ? "" : ".", 0);
+    char *end = NULL;
+    double number = g_ascii_strtod(digits->str, &end);
+    return end != digits->str && isfinite(number) ? number : NAN;
+}
+
 static double last_number(TmRegex *regex, TmText text) {
     TmText found = {0};
     TmMatch match;
@@ -163,17 +194,25 @@ static double last_number(TmRegex *regex, TmText text) {
         found = match.group[1].data ? match.group[1] : match.group[0];
         from = match.group[0].data - text.data + MAX(match.group[0].length, 1);
     }
-    g_autofree char *digits = g_strndup(found.data ? found.data : "", found.length);
-    char *end = NULL;
-    double number = g_ascii_strtod(digits, &end);
-    return end != digits && isfinite(number) ? number : NAN;
+    return number_of(found);
+}
+
+/* The shell starts even if the program that it is to run is missing, and a pipe hides its status.
+ */
+static TmProcess *run_command(const TmCheck *check, TmSandbox *sandbox, GError **error) {
+    g_autoptr(TmProcess) process = tm_sandbox_run(sandbox, check->argv, check->timeout_ms, error);
+    gboolean in_doubt =
+        process && check->program && strstr(process->output, "not found") &&
+        (process->status == TM_STATUS_NOT_STARTED || check->type == TM_CHECK_METRIC);
+    if (in_doubt && !tm_sandbox_check_program(sandbox, check->program, error)) return NULL;
+    return g_steal_pointer(&process);
 }
 
 /* A linter with findings fails, and so does grep -c with none. But a number in a failure's output
  * may be anything, so it counts only if it stands alone or the case's own pattern found it. */
 gboolean tm_check_measure(const TmCheck *check, TmSandbox *sandbox, double *value,
                           GString *evidence, GError **error) {
-    g_autoptr(TmProcess) process = tm_sandbox_run(sandbox, check->argv, check->timeout_ms, error);
+    g_autoptr(TmProcess) process = run_command(check, sandbox, error);
     if (!process) return FALSE;
     gboolean trusted = process->ending == TM_EXITED &&
                        (process->status == 0 || check->pattern ||
@@ -185,30 +224,31 @@ gboolean tm_check_measure(const TmCheck *check, TmSandbox *sandbox, double *valu
     return TRUE;
 }
 
-static gboolean run_metric(const TmCheck *check, TmSandbox *sandbox, gboolean *passed,
-                           GString *evidence, GError **error) {
+static gboolean run_metric(const TmCheck *check, TmSandbox *sandbox, double baseline,
+                           gboolean *passed, GString *evidence, GError **error) {
     double value = NAN;
     if (!tm_check_measure(check, sandbox, &value, evidence, error)) return FALSE;
-    double worse_by = check->forbids_rise ? value - check->baseline : check->baseline - value;
-    *passed = worse_by <= check->tolerance + fabs(check->baseline) * 4 * DBL_EPSILON;
+    double worse_by = check->forbids_rise ? value - baseline : baseline - value;
+    *passed = worse_by <= check->tolerance + fabs(baseline) * 4 * DBL_EPSILON;
     if (!isnan(value))
         g_string_append_printf(evidence, "%s from %.10g to %.10g",
-                               value == check->baseline  ? "unchanged"
-                               : value > check->baseline ? "rose"
-                                                         : "fell",
-                               check->baseline, value);
+                               value == baseline  ? "unchanged"
+                               : value > baseline ? "rose"
+                                                  : "fell",
+                               baseline, value);
     return TRUE;
 }
 
 gboolean tm_check_run(const TmCheck *check, TmSandbox *sandbox, const char *workspace,
-                      gboolean *passed, GString *evidence, GError **error) {
-    if (check->type == TM_CHECK_METRIC) return run_metric(check, sandbox, passed, evidence, error);
+                      double baseline, gboolean *passed, GString *evidence, GError **error) {
+    if (check->type == TM_CHECK_METRIC)
+        return run_metric(check, sandbox, baseline, passed, evidence, error);
     if (check->path) {
         *passed = check->type == TM_CHECK_FILE_ABSENT ? file_is_absent(check, workspace, evidence)
                                                       : file_contains(check, workspace, evidence);
         return TRUE;
     }
-    g_autoptr(TmProcess) process = tm_sandbox_run(sandbox, check->argv, check->timeout_ms, error);
+    g_autoptr(TmProcess) process = run_command(check, sandbox, error);
     if (!process) return FALSE;
     *passed = tm_process_succeeded(process);
     append_ending(check, process, evidence);

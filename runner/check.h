@@ -18,12 +18,13 @@ typedef struct {
     double weight;   /* above 0, it counts towards the score and stops no run from passing */
     gboolean hidden; /* it rests on hidden files */
     const char **argv, **hosts;
+    const char *program; /* the first word of a line for the shell, if that is a plain name */
     gint64 timeout_ms;
     const char *path, *pattern;
-    TmRegex *regex;
-    gboolean forbids_rise; /* else a fall */
+    TmRegex *regex, *utf8_regex; /* for bytes, and for a file that is UTF-8 */
+    gboolean forbids_rise;       /* else a fall */
     double tolerance;
-    double baseline; /* of a metric; NAN until it has been measured */
+    GHashTable *baselines; /* of a metric: a harness, or NULL for none's files, to a double */
 } TmCheck;
 
 /* `hidden` is set only if the form says so. */
@@ -33,10 +34,10 @@ void tm_check_clear(TmCheck *check);
 /* Whether its path or its arguments name one of `files`. */
 gboolean tm_check_names(const TmCheck *check, const TmFiles *files);
 
-/* Judges the workspace and appends the evidence. `sandbox` is needed if it has `argv`. An error is
- * the infrastructure's. */
+/* Judges the workspace and appends the evidence. `sandbox` is needed if it has `argv`, and
+ * `baseline` if it is a metric. An error is the infrastructure's. */
 gboolean tm_check_run(const TmCheck *check, TmSandbox *sandbox, const char *workspace,
-                      gboolean *passed, GString *evidence, GError **error);
+                      double baseline, gboolean *passed, GString *evidence, GError **error);
 
 /* A metric's value, or NAN with the reason in `evidence`. */
 gboolean tm_check_measure(const TmCheck *check, TmSandbox *sandbox, double *value,

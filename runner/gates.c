@@ -15,21 +15,38 @@ static TmSandbox *sandbox_for(TmTrial *trial, const TmCheck *check, const char *
                             trial->arena, error);
 }
 
+/* A harness's files may count towards a metric, and are none of the agent's doing. */
+static void *baseline_key(const TmTrial *trial) {
+    return trial->workspace.laid->list->len ? (void *)trial->harness : NULL;
+}
+
+static double baseline_of(const TmTrial *trial, const TmCheck *check) {
+    if (check->type != TM_CHECK_METRIC) return NAN;
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED =
+        g_mutex_locker_new(&((TmSuiteCase *)trial->item)->baselines);
+    return *(const double *)g_hash_table_lookup(check->baselines, baseline_key(trial));
+}
+
 static gboolean measure_baseline(TmTrial *trial, TmCheck *check, GError **error) {
     const TmSuiteCase *entry = (const TmSuiteCase *)trial->item;
     const char *folder = tm_arena_printf(trial->arena, "%s/baseline", trial->folder);
     const char *workspace = tm_arena_printf(trial->arena, "%s/workspace", folder);
     g_autoptr(GString) evidence = g_string_new(NULL);
     g_autoptr(TmSandbox) sandbox = NULL;
+    double value = NAN;
     gboolean measured =
         tm_files_lay(trial->workspace.start->workspace, workspace, TM_KEEP_TIMES, error) &&
+        tm_files_lay(trial->workspace.laid, workspace, TM_NEW_TIMES, error) &&
         tm_files_lay(entry->hidden, workspace, TM_NEW_TIMES, error) &&
         (sandbox = sandbox_for(trial, check, workspace, folder, error)) &&
-        tm_check_measure(check, sandbox, &check->baseline, evidence, error);
+        tm_check_measure(check, sandbox, &value, evidence, error);
     tm_remove_tree(folder);
-    if (!measured || !isnan(check->baseline)) return measured;
-    return tm_fail(error, TM_ERROR_PARSE, "metric `%s`, before any change: %s", check->name,
-                   evidence->str);
+    if (!measured) return FALSE;
+    if (isnan(value))
+        return tm_fail(error, TM_ERROR_PARSE, "metric `%s`, before any change: %s", check->name,
+                       evidence->str);
+    g_hash_table_insert(check->baselines, baseline_key(trial), g_memdup2(&value, sizeof value));
+    return TRUE;
 }
 
 gboolean tm_gates_prepare(TmTrial *trial, GError **error) {
@@ -38,7 +55,8 @@ gboolean tm_gates_prepare(TmTrial *trial, GError **error) {
     g_mutex_lock(&entry->baselines);
     for (TmCheck *check = entry->checks; ready && check < entry->checks + entry->check_count;
          check++)
-        if (check->type == TM_CHECK_METRIC && isnan(check->baseline))
+        if (check->type == TM_CHECK_METRIC &&
+            !g_hash_table_contains(check->baselines, baseline_key(trial)))
             ready = measure_baseline(trial, check, error);
     g_mutex_unlock(&entry->baselines);
     return ready;
@@ -111,7 +129,8 @@ static gboolean run_check(TmTrial *trial, const TmCheck *check, gboolean *passed
     g_autoptr(TmSandbox) sandbox = NULL;
     if (!lay_hidden_files(trial, error) ||
         (check->argv && !(sandbox = sandbox_for(trial, check, workspace, folder, error))) ||
-        !tm_check_run(check, sandbox, workspace, passed, evidence, error))
+        !tm_check_run(check, sandbox, workspace, baseline_of(trial, check), passed, evidence,
+                      error))
         return tm_fail_within(error, "check `%s`: ", check->name);
     tm_json_add_integer(arena, payload, "duration_ms",
                         (g_get_monotonic_time() - started_us) / 1000);

@@ -121,15 +121,8 @@ static TmProcess *run_to_end(TmSandbox *sandbox, const char *const *argv, gint64
         tm_sandbox_start(sandbox, &(TmLaunch){.argv = argv, .timeout_ms = timeout_ms}));
 }
 
-/* The code under test can fake any status and message, so they only prompt a look of our own. */
-gboolean tm_sandbox_check_started(TmSandbox *sandbox, const char *program, const TmProcess *process,
-                                  GError **error) {
+gboolean tm_sandbox_check_program(TmSandbox *sandbox, const char *program, GError **error) {
     enum { NOT_FOUND = 9 };
-    if (process->ending != TM_EXITED || process->status == 0) return TRUE;
-    if ((process->status < FIRST_ENGINE_STATUS || process->status > LAST_ENGINE_STATUS) &&
-        !g_str_has_prefix(process->output, "bwrap: ") &&
-        !g_str_has_prefix(process->errors, "bwrap: "))
-        return TRUE;
     gboolean of_workspace = (strchr(program, '/') && *program != '/') ||
                             tm_path_within(program, tm_sandbox_workspace_inside(sandbox));
     const char *argv[] = {"/bin/sh", "-c", "command -v -- \"$0\" || exit 9",
@@ -138,6 +131,17 @@ gboolean tm_sandbox_check_started(TmSandbox *sandbox, const char *program, const
     if (look->status != NOT_FOUND) return tm_process_check(look, "the sandbox", error);
     return tm_fail(error, TM_ERROR_NOT_FOUND,
                    "%s: command not found; install it, or list its folder under `mounts`", program);
+}
+
+/* The code under test can fake any status and message, so they only prompt a look of our own. */
+gboolean tm_sandbox_check_started(TmSandbox *sandbox, const char *program, const TmProcess *process,
+                                  GError **error) {
+    if (process->ending != TM_EXITED || process->status == 0) return TRUE;
+    if ((process->status < FIRST_ENGINE_STATUS || process->status > LAST_ENGINE_STATUS) &&
+        !g_str_has_prefix(process->output, "bwrap: ") &&
+        !g_str_has_prefix(process->errors, "bwrap: "))
+        return TRUE;
+    return tm_sandbox_check_program(sandbox, program, error);
 }
 
 TmProcess *tm_sandbox_run(TmSandbox *sandbox, const char *const *argv, gint64 timeout_ms,

@@ -53,6 +53,8 @@ TmProcess *tm_sandbox_start(TmSandbox *sandbox, const TmLaunch *launch);
  * system, the sandbox broke, or the night was stopped. */
 TmProcess *tm_sandbox_run(TmSandbox *sandbox, const char *const *argv, gint64 timeout_ms,
                           GError **error);
+/* Fails if the system lacks `program`. One of the workspace is not looked for. */
+gboolean tm_sandbox_check_program(TmSandbox *sandbox, const char *program, GError **error);
 /* Fails if `process`, which was `program` and has ended, never started for such a reason. */
 gboolean tm_sandbox_check_started(TmSandbox *sandbox, const char *program, const TmProcess *process,
                                   GError **error);

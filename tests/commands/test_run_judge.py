@@ -231,6 +231,10 @@ class Judge(SuiteTest):
         table = {
             "found": ("printf 'a\\r\\nb1\\r\\n' > f", contains("f", r"^b\d$"), "pass", "f:2: b1"),
             "not-found": ("echo a > f", contains("f", "b"), "fail", "does not match"),
+            "marked": (r"printf '\357\273\277using' > f", contains("f", "^using"), "pass", "f:1"),
+            "letters": ("echo CAFÉ > f", contains("f", "(?i)caf[èé]$"), "pass", "CAFÉ"),
+            "other-letter": ("echo cafà > f", contains("f", "caf[èé]"), "fail", "does not match"),
+            "bytes": (r"printf '\211PNG' > f", contains("f", r"^\x89PNG"), "pass", "PNG"),
             "no-file": ("true", contains("f", "b"), "fail", "missing"),
             "inner-link": ("ln -s src/app.txt f", contains("f", "old"), "pass", "old"),
             "outer-link": (f"ln -s {outside} f", contains("f", "root"), "fail", "missing"),
@@ -274,6 +278,36 @@ class Judge(SuiteTest):
                          {name: row[3] for name, row in table.items()} | {"count": "fail"})
         self.assertEqual(self.payloads(runs["count"], "verification_failed")[0]["output"],
                          "rose from 0 to 1")
+
+    def test_a_metric_reads_numbers_as_tools_print_them(self):
+        table = [("1,002 warnings", None, "1002"), ("all 12,345.5", r"all ([\d,.]+)", "12345.5"),
+                 ("87,5 %", r"([\d,]+) %", "87.5"), ("run 1: .75", None, "0.75"),
+                 ("\033[1;31m9\033[0m", None, "9"), ("lines 3,14", None, "14")]
+        self.write("suite/fixture/n", "all 0 %")
+        for number, (printed, pattern, _) in enumerate(table):
+            self.case(f"c{number}", f"echo '{printed}' > n", [
+                {"type": "metric", "argv": ["cat", "n"], "pattern": pattern, "forbid": "rise"}])
+        self.assertEqual([check["output"] for run in self.night().values()
+                          for check in self.payloads(run, "verification_failed")],
+                         [f"rose from 0 to {value}" for _, _, value in table])
+
+    def test_a_metric_does_not_hold_the_harness_files_against_the_agent(self):
+        self.write("harness/guide.md", "Leave no TODO.")
+        self.harness("harness/g.yaml", name="g", files=[{"from": "guide.md", "to": "."}])
+        count = [{"type": "metric", "argv": "grep -r TODO . | wc -l", "forbid": "rise"}]
+        self.case("clean", checks=count)
+        self.case("untidy", "echo TODO > a", count)
+        runs = self.tables(*self.words("--harness", "harness/g.yaml"))["runs"]
+        self.assertEqual([run["outcome"] for run in runs], ["pass", "pass", "fail", "fail"])
+
+    def test_a_program_that_the_system_lacks_gives_no_verdict_through_the_shell_either(self):
+        lines = {"plain": "no-such-tool -q", "script": "./test.sh", "else": "no-such-tool || true"}
+        for name, line in lines.items():
+            self.case(name, checks=[{"type": "command", "argv": line}])
+        self.case("piped", checks=[
+            {"type": "metric", "argv": "no-such-tool | wc -l", "forbid": "rise"}])
+        self.assertEqual(self.outcomes(), {"plain": "invalid", "script": "fail", "else": "pass",
+                                           "piped": "invalid"})
 
     def test_there_is_a_score_only_after_the_hard_gates(self):
         soft = [shell("true", weight=3), shell("false", weight=1)]
