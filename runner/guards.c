@@ -3,11 +3,11 @@
 #include "base/regex.h"
 #include "runner/diff.h"
 
-enum { NAMED, PLACED, HOSTS, COMMENTS, DECLARATIONS, ASSERTIONS, DISABLERS, RULES };
+enum { NAMED, PLACED, HOSTS, COMMENTS, DECLARATIONS, ASSERTIONS, DISABLERS, WORDS, RULES };
 
 static const char *const rule_names[RULES] = {"named_tests", "placed_tests", "hosts_of_tests",
                                               "comments",    "declarations", "assertions",
-                                              "disablers"};
+                                              "disablers",   "words"};
 
 const char *const tm_guard_names[] = {"testsKept", "assertionsKept", "noSecrets", NULL};
 
@@ -80,6 +80,7 @@ static TmText without_comments(const TmGuards *guards, TmText text, TmArena *are
 typedef struct {
     const char *path, *name; /* no name for a whole file */
     guint64 body;            /* a hash that ignores white space */
+    guint64 rest;            /* one that ignores the words of its name too */
     int standing;            /* NAMED, PLACED or HOSTS: the lower, the surer it is run */
     gboolean taken;
 } Test;
@@ -97,13 +98,28 @@ static guint64 hash_of_body(const char *from, const char *to) {
     return tm_hash(tm_text_in(dense), 0);
 }
 
+/* Renaming get_user changes both the name and the body of test_get_user, but not this. */
+static guint64 hash_without_name(const TmGuards *guards, const char *name, TmText body) {
+    g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    TmMatch match;
+    for (gsize from = 0; next_match(guards->rules[WORDS], tm_text(name), &from, &match);)
+        g_hash_table_add(named,
+                         g_ascii_strdown(match.group[0].data, (gssize)match.group[0].length));
+    guint64 hash = 0;
+    for (gsize from = 0; next_match(guards->rules[WORDS], body, &from, &match);) {
+        g_autofree char *word = g_ascii_strdown(match.group[0].data, (gssize)match.group[0].length);
+        if (!g_hash_table_contains(named, word)) hash = tm_hash(tm_text(word), hash);
+    }
+    return hash;
+}
+
 static void find_tests(const TmGuards *guards, TmText code, Test test, GArray *tests,
                        TmArena *arena) {
     TmMatch match;
     gsize from = 0;
     gboolean more = next_match(guards->rules[DECLARATIONS], code, &from, &match);
     const char *end = code.data + code.length;
-    test.body = hash_of_body(code.data, end);
+    test.body = test.rest = hash_of_body(code.data, end);
     if (!more && test.standing != HOSTS && tm_text_trim(code).length)
         g_array_append_val(tests, test);
     while (more) {
@@ -112,9 +128,22 @@ static void find_tests(const TmGuards *guards, TmText code, Test test, GArray *t
             g_utf8_make_valid(match.group[1].data, (gssize)match.group[1].length);
         test.name = tm_arena_strdup(arena, name);
         more = next_match(guards->rules[DECLARATIONS], code, &from, &match);
-        test.body = hash_of_body(body, more ? match.group[0].data : end);
+        const char *next = more ? match.group[0].data : end;
+        test.body = hash_of_body(body, next);
+        test.rest = hash_without_name(guards, name, tm_text_of(body, next - body));
         g_array_append_val(tests, test);
     }
+}
+
+/* Above its tests a source file holds the product, whose assertions are free to go. */
+static TmText tests_within(const TmGuards *guards, TmText code) {
+    const char *start = tm_text_find(code, "#[cfg(test)]"), *end = code.data + code.length;
+    TmMatch match;
+    gsize from = 0;
+    if (!start)
+        start = next_match(guards->rules[DECLARATIONS], code, &from, &match) ? match.group[0].data
+                                                                             : end;
+    return tm_text_of(start, end - start);
 }
 
 static void read_side(const TmGuards *guards, const char *path, const TmFile *file, GBytes *content,
@@ -126,16 +155,18 @@ static void read_side(const TmGuards *guards, const char *path, const TmFile *fi
     if (standing > HOSTS || !file || !S_ISREG(file->mode) || tm_looks_binary(text)) return;
     TmText code = without_comments(guards, text, arena);
     find_tests(guards, code, (Test){.path = path, .standing = standing}, side->tests, arena);
-    side->assertions += count_matches(guards->rules[ASSERTIONS], code);
+    side->assertions += count_matches(guards->rules[ASSERTIONS],
+                                      standing == HOSTS ? tests_within(guards, code) : code);
     side->disablers += count_matches(guards->rules[DISABLERS], code);
 }
 
-typedef enum { IN_PLACE, MOVED, RENAMED, WAYS } Way;
+typedef enum { IN_PLACE, MOVED, RENAMED, RENAMED_WITH_ITS_SUBJECT, WAYS } Way;
 
 static char *key_of(const Test *test, Way way) {
     const char *slash = strrchr(test->path, '/');
     const char *name = test->name ? test->name : slash ? slash + 1 : test->path;
-    if (way == RENAMED) return g_strdup_printf("%" G_GUINT64_FORMAT, test->body);
+    if (way >= RENAMED)
+        return g_strdup_printf("%" G_GUINT64_FORMAT, way == RENAMED ? test->body : test->rest);
     return g_strconcat(way == IN_PLACE ? test->path : "", "\n", name, NULL);
 }
 

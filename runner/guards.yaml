@@ -3,7 +3,8 @@
 
 # Paths that test runners collect by their name.
 named_tests:
-  - '(?:^|/)test_?[^/]*\.(?:py|c|cc|cpp|cxx|rb|sh|lua|pl|js|ts|php|R|jl)$'
+  - '(?:^|/)test_?[^/]*\.(?:py|c|cc|cpp|cxx|rb|sh|lua|pl|R|jl)$'
+  - '(?:^|/)tests?(?![a-z])[^/]*\.(?:js|ts|php)$'
   - '[_.-](?:tests?|spec|unittest)\.(?:py|go|c|cc|cpp|cxx|rb|rs|exs|sh|lua|dart|zig|[cm]?[jt]sx?)$'
   - '(?:Tests?|TestCase|IT|Spec|Suite)\.(?:java|kt|scala|groovy|cs|fs|swift|php|cpp|hs|m)$'
   - '(?:^|/)Test[A-Z][^/]*\.(?:java|kt|cs)$'
@@ -38,6 +39,10 @@ declarations:
   - '^[ \t]*(?:TEST(?:_[FP]|_CASE)?|START_TEST|BOOST_AUTO_TEST_CASE)[ \t]*\(([^)\n]+)\)'
   - '\b(?:void|int|bool|func|function)[ \t]+(test\w+)[ \t]*\('
   - '^[ \t]*(test_\w+)[ \t]*\(\)[ \t]*\{'
+
+# What a test's name and body are compared by: get_user and GetUser are the same two words.
+words:
+  - '[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\s_]'
 
 assertions:
   - '(?i:\b(?:\w+_)?assert\w*)(?=[ \t(!.])'

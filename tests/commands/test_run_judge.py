@@ -158,11 +158,17 @@ class Judge(SuiteTest):
         self.write("suite/fixture/a.test.js", "it('adds', () => {\n  expect(1).toBe(2)\n})\n")
         self.write("suite/fixture/ATest.java", "@Test\nvoid adds() {\n  assertTrue(a);\n}\n")
         self.write("suite/fixture/src/lib.rs", "#[test]\nfn adds() {\n    assert!(a);\n}\n")
+        self.write("suite/fixture/src/io.rs", 'fn read() { open().expect("no file"); }\n')
+        self.write("suite/fixture/src/testimonials.js", "export const quotes = []\n")
+        self.write("suite/fixture/test_io.py", "def test_get_user():\n    assert GetUser(1)\n")
         file, both = "tests/test_sums.py", ["testsKept", "assertionsKept"]
         self.expect_failures({
             "moved": (f"mv {file} tests/test_math.py; mv tests/smoke.sh tests/quick.sh", []),
             "renamed": (f"sed -i s/test_large/test_tens/ {file}", []),
             "corrected": (f"sed -i s/21/20/ {file}", []),
+            "refactored": ("sed -i 's/get_user/find_one/; s/GetUser/FindOne/' test_io.py", []),
+            "product": ("sed -i 's/.expect(.*)/?/' src/io.rs; rm src/testimonials.js", []),
+            "rust-assertion": ("sed -i 3d src/lib.rs", ["assertionsKept"]),
             "file-deleted": (f"rm {file}", both),
             "script-deleted": ("rm tests/smoke.sh", ["testsKept"]),
             "test-deleted": (f"sed -i '8,$d' {file}", both),
