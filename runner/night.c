@@ -149,7 +149,11 @@ static gboolean check_name(TmRecorder *recorder, const char *what, const char *n
 }
 
 /* Runs are found again by these names. Redacted, those of different nights would be the same. */
-static gboolean check_names(const TmNight *night, const GPtrArray *harnesses, GError **error) {
+static gboolean check_names(const TmNight *night, const TmNightOptions *options, GError **error) {
+    const GPtrArray *harnesses = options->harnesses, *items = options->plan->items;
+    for (guint i = 0; i < items->len; i++)
+        if (!check_name(night->recorder, "case", ((const TmItem *)items->pdata[i])->id, error))
+            return FALSE;
     for (guint i = 0; i < harnesses->len; i++)
         if (!check_name(night->recorder, "harness", ((const TmHarness *)harnesses->pdata[i])->name,
                         error))
@@ -169,7 +173,7 @@ static gboolean run_in(TmNight *night, const TmNightOptions *options, TmArena *a
     const GPtrArray *items = options->plan->items;
     if (!check_isolation(&night->isolation, items, arena, error) ||
         !open_recorder_and_guards(night, options, arena, error) ||
-        !check_names(night, options->harnesses, error))
+        !check_names(night, options, error))
         return FALSE;
     const char **mounts = NULL;
     for (guint i = 0; i < options->harnesses->len; i++) {

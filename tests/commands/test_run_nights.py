@@ -206,6 +206,9 @@ class Nights(SuiteTest):
         refused = self.tracemine(*self.words("--batch", "on-monday"), env={"NIGHT": "monday"},
                                  status=2)
         self.assertIn("batch would be stored as on-[REDACTED:env]", refused.stderr)
+        self.case("monday-1")
+        refused = self.tracemine(*self.words(), env={"NIGHT": "monday"}, status=2)
+        self.assertIn("case would be stored as [REDACTED:env]-1", refused.stderr)
         self.assertEqual(self.value("SELECT count(*) FROM attempts"), 0)
 
     def test_a_condition_on_files_that_fits_no_case_draws_a_warning(self):
