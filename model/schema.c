@@ -6,9 +6,11 @@
 TmText tm_reply_words(TmText reply) {
     static const char closing[] = "</think>";
     reply = tm_text_trim(reply);
-    const char *end = tm_text_starts(reply, "<think>") ? tm_text_find(reply, closing) : NULL;
+    /* Some chat templates write the opening tag themselves. No JSON holds a line that starts so. */
+    const char *end =
+        tm_text_find(reply, tm_text_starts(reply, "<think>") ? closing : "\n</think>");
     if (!end) return reply;
-    end += strlen(closing);
+    end += (*end == '\n') + strlen(closing);
     return tm_text_trim(tm_text_of(end, reply.data + reply.length - end));
 }
 

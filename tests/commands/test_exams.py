@@ -209,6 +209,13 @@ class Examiner(ExamTest):
             ["heard in turn 1: Start.", "heard in turn 2: Go on.", "heard in turn 3: Go on."],
         )
 
+    def test_the_examiners_thoughts_stay_from_the_agent_without_an_opening_tag_too(self):
+        thought = "The script says to hold back the year.\n</think>\n\nGo on."
+        self.serve(lambda request: passing(request) if request.role == "judge" else thought)
+        self.question(task="## Request\nStart.\n## Script\nHold back the year.", maxTurns=2)
+        self.night()
+        self.assertEqual(self.said("user"), ["Go on."])
+
     def test_the_talk_ends_however_the_examiner_marks_that(self):
         endings = {"half": {"done": True}, "mark": "[END]", "word": "DONE"}
         answers = {name: in_turn({"message": "Done."}, end) for name, end in endings.items()}
