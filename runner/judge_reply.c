@@ -21,16 +21,24 @@ static char *without(TmArena *arena, TmText text, const char *characters) {
     return bare;
 }
 
+/* Nor do quotation marks, which they add and typeset. */
+static char *wording_of(TmArena *arena, TmText text) {
+    g_autoptr(GString) bare = g_string_new(without(arena, text, SPACE "\"'`"));
+    g_string_replace(bare, "…", "...", 0);
+    for (const char **mark = (const char *[]){"“", "”", "‘", "’", "«", "»", NULL}; *mark; mark++)
+        g_string_replace(bare, *mark, "", 0);
+    return tm_arena_strdup(arena, bare->str);
+}
+
 typedef struct {
     TmArena *arena;
-    const char *transcript; /* without its white space */
+    const char *transcript; /* its wording alone */
 } Reader;
 
 static gboolean is_quoted(const Reader *reader, const TmJson *node) {
-    static const char marks[] = "\"'`";
-    char *quote = without(reader->arena, tm_json_text(node, NULL), SPACE);
-    quote += strspn(quote, marks);
-    for (char *end = quote + strlen(quote); end > quote && strchr(marks, end[-1]);) *--end = '\0';
+    char *quote = wording_of(reader->arena, tm_json_text(node, NULL));
+    quote += strspn(quote, ".");
+    for (char *end = quote + strlen(quote); end > quote && end[-1] == '.';) *--end = '\0';
     return strlen(quote) >= LEAST_QUOTE_BYTES && strstr(reader->transcript, quote);
 }
 
@@ -126,7 +134,7 @@ TmJson *tm_read_review(const TmBriefing *briefing, TmText words, GError **error)
     if (!said) return tm_fail(error, TM_ERROR_PARSE, "the reply is not one JSON object"), NULL;
     const TmJson *reply = tm_fit_reply(arena, briefing->schema, said);
     if (!tm_schema_check(briefing->schema, reply, error)) return NULL;
-    Reader reader = {arena, without(arena, tm_text(briefing->transcript), SPACE)};
+    Reader reader = {arena, wording_of(arena, tm_text(briefing->transcript))};
     if (is_an_echo(briefing, said))
         return tm_fail(error, TM_ERROR_PARSE, "the reply repeats text of the transcript"), NULL;
     TmJson *review = tm_json_new(arena, TM_JSON_OBJECT);
