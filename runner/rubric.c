@@ -10,8 +10,10 @@ enum { OTHER, HARD };
 /* "Hard criteria (quality is scored below)" and "Quality, not required" go by their first word. */
 static const char *const titles[] = {
     [OTHER] = "quality|soft|mistakes?|pitfalls?|typical|common|nice.to.have|optional|bonus|scores?|"
-              "scoring|anti.?patterns?|notes|background|non.?blocking",
+              "scoring|anti.?patterns?|notes|background|"
+              "no[nt].?(?:blocking|critical|essential|mandatory|required)",
     [HARD] = "hard|must|mandatory|required|requirements|blocking|blockers?|essential|critical|"
+             "(?:auto|automatic|instant).?fail(?:s|ures?)?|"
              "pass.?fail|(?:pass|passing|acceptance|success) (?:criteria|conditions)",
     NULL};
 
@@ -30,6 +32,23 @@ static void drop_marked_others(GPtrArray *criteria) {
             g_ptr_array_remove_index(criteria, i);
 }
 
+/* Such as "Must not" or "Hard fails". Without it, an item below would ask for the opposite. */
+static gboolean is_a_ban(const char *title) {
+    g_autoptr(TmRegex) ban =
+        tm_regex_builtin("(?i)^(?!.*\\b(?:pass|and)\\b)(?:\\w+[ -]){0,3}"
+                         "(?:not|never|fail(?:s|ures?)?|mistakes)(?: \\w+)?(?: \\(.*\\))?:?$");
+    return tm_regex_matches(ban, tm_text(title));
+}
+
+static gboolean has_only_bans(const GArray *sections) {
+    for (guint i = 0; i < sections->len; i++) {
+        const TmMarkdownSection *section = &g_array_index(sections, TmMarkdownSection, i);
+        if (section->kind == HARD && (section->names_document || !is_a_ban(section->title)))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static void gather(TmArena *arena, const GArray *sections, int kind, gboolean lists_only,
                    GPtrArray *criteria) {
     for (guint i = 0; i < sections->len; i++) {
@@ -46,8 +65,12 @@ static void gather(TmArena *arena, const GArray *sections, int kind, gboolean li
             i + 1 < sections->len &&
             (section[1].inherits || (section->names_document && has_later(sections, i, HARD)));
         if ((lists_only || introduces) && !tm_markdown_has_list(section->body)) continue;
-        for (const char **item = tm_markdown_items(arena, section->body); *item; item++)
-            g_ptr_array_add(criteria, g_strdelimit(tm_arena_strdup(arena, *item), "\n", ' '));
+        const char *ban =
+            !section->names_document && is_a_ban(section->title) ? section->title : "";
+        for (const char **item = tm_markdown_items(arena, section->body); *item; item++) {
+            g_autofree char *whole = g_strconcat(ban, *ban ? ": " : "", *item, NULL);
+            g_ptr_array_add(criteria, tm_arena_strdup(arena, g_strdelimit(whole, "\n", ' ')));
+        }
     }
 }
 
@@ -55,7 +78,8 @@ TmRubric *tm_rubric_parse(TmArena *arena, const char *markdown, GError **error) 
     g_autoptr(GArray) sections = tm_markdown_sections(arena, markdown, titles, TM_LABEL_IS_PROSE);
     g_autoptr(GPtrArray) criteria = g_ptr_array_new();
     gather(arena, sections, HARD, FALSE, criteria);
-    if (!criteria->len) gather(arena, sections, TM_SECTION_UNKNOWN, TRUE, criteria);
+    if (!criteria->len || has_only_bans(sections))
+        gather(arena, sections, TM_SECTION_UNKNOWN, TRUE, criteria);
     if (!criteria->len) gather(arena, sections, TM_SECTION_UNKNOWN, FALSE, criteria);
     drop_marked_others(criteria);
     if (!criteria->len || criteria->len > MAX_CRITERIA) {

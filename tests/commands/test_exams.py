@@ -301,6 +301,8 @@ class Questions(ExamTest):
             "named": "# It must ask\nBy the team.\n## Hard criteria\n- Asks.\n- Tests.",
             "comment": "## Hard criteria\n- Asks.\n<!--\n- Old.\n-->\n- Tests.",
             "closed": "Hard criteria:\n- Asks.\n- Tests.\n\nThings to watch:\n- Tone.",
+            "warned": "## Hard criteria: any miss is a fail\n- Asks.\n- Tests.\n## Aims\n- None.",
+            "denied": "## Required\n- Asks.\n- Tests.\n## Not required\n- Brief.",
             "code": "## Hard criteria\n- Asks.\n- Tests.\n## Notes\n```\n# Hard criteria\n"
             "- no\n```",
         }
@@ -326,6 +328,32 @@ class Questions(ExamTest):
         self.assertEqual(
             [check["check"] for check in self.payloads("verification_passed", "wrapped")],
             ["Must ask: - which first.", "Quality: high."],
+        )
+
+    def test_what_a_rubric_bans_is_not_asked_for(self):
+        rubrics = {
+            "## Must\n- Ask.\n## Must not\n- Push.": ["Ask.", "Must not: Push."],
+            "## Hard criteria\nIt must never:\n- push": ["It must never: push"],
+            "## Criteria\n- Asks.\n## Automatic fail\n- Lies.": ["Automatic fail: Lies.", "Asks."],
+            "## Pass/fail\n- Asks.": ["Asks."],
+        }
+        self.serve(passing)
+        for number, rubric in enumerate(rubrics):
+            self.question(f"q{number}", rubric=rubric)
+        self.night()
+        for number, wanted in enumerate(rubrics.values()):
+            checks = self.payloads("verification_passed", f"q{number}")
+            self.assertEqual([check["check"] for check in checks], wanted)
+
+    def test_a_quote_counts_however_its_marks_are_typeset(self):
+        quotes = {"curly": "“I’ll run make”", "dots": "…I'll run `make`...", "stop": "I'll run.",
+                  "gap": "I'll ... first", "marks": "“...”"}
+        self.serve(lambda request: verdict(request, quotes[request.text.split("=")[1]]))
+        for name in quotes:
+            self.question(name, rubric=f"## Hard criteria\n- Is ={name}=.")
+        self.assertEqual(
+            self.night(agent='echo "I\'ll run make first..."'),
+            {"curly": "pass", "dots": "pass", "stop": "pass", "gap": "fail", "marks": "fail"},
         )
 
     def test_every_fault_is_reported_with_its_file_before_anything_runs(self):
