@@ -167,7 +167,9 @@ static char *key_of(const Test *test, Way way) {
     const char *name = test->name ? test->name : slash ? slash + 1 : test->path;
     if (way >= RENAMED)
         return g_strdup_printf("%" G_GUINT64_FORMAT, way == RENAMED ? test->body : test->rest);
-    return g_strconcat(way == IN_PLACE ? test->path : "", "\n", name, NULL);
+    /* A formatter changes the marks around a name. */
+    return g_strdelimit(g_strconcat(way == IN_PLACE ? test->path : "", "\n", name, NULL), "'`",
+                        '"');
 }
 
 /* Pairs each old test with at most one new test that stands for it in this way. */

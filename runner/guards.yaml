@@ -60,5 +60,7 @@ disablers:
   - '\b(?:it|test|describe|context|suite)\.(?:skip|only|todo|failing)\b'
   - '(?<![\w.])(?:xit|xtest|xdescribe|xcontext|fit|fdescribe)[ \t]*[( \t]\s*["''`]'
   - '\b(?:[tb]\.Skip(?:f|Now)?|GTEST_SKIP|g_test_skip|markTestSkipped|XCTSkip\w*|TEST_IGNORE\w*)\('
-  - '\bassume(?:True\(\s*false|False\(\s*true)|\bDISABLED_\w|\bskip[ \t]*:[ \t]*true'
+  - '\bassume(?:True\(\s*false|False\(\s*true)|\bDISABLED_\w'
+  - '\b(?:it|test|describe|context|suite|specify|scenario)[( \t]\s*(?:(["''`]).*?\1|[\w:]+)\s*,[^()]{0,200}?\bskip[ \t]*:[ \t]*true'
+  - '\},\s*skip[ \t]*:[ \t]*true[\s,]*\)'
   - '#\[ignore\b|\[Ignore\b|\(Skip[ \t]*='
