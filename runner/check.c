@@ -80,8 +80,11 @@ void tm_check_read(const TmForm *form, gint64 timeout_ms, TmCheck *check) {
         usual_name = tm_arena_printf(form->config->arena, "%s %s", type_names[type],
                                      check->path ? check->path : "");
     }
-    if (type == TM_CHECK_FILE_CONTAINS)
+    if (type == TM_CHECK_FILE_CONTAINS) {
         read_pattern(form, tm_form_required(form, "pattern"), check);
+        if (check->path && strchr(check->path, '*'))
+            tm_form_fault(form, "path", "names one file; search several with a command");
+    }
     if (type == TM_CHECK_METRIC) read_metric(form, check);
     check->name = tm_form_text(form, "name");
     if (!check->name) check->name = usual_name;

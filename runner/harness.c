@@ -102,6 +102,15 @@ static void show_npm_package(TmHarness *harness, const char *program) {
     harness->path[0] = tm_arena_strdup(harness->config->arena, bin);
 }
 
+/* The system would look for an interpreter whose name ends in a carriage return. */
+static gboolean is_a_crlf_script(const char *path) {
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
+    TmText text = tm_bytes_text(bytes);
+    const char *end = tm_text_starts(text, "#!") ? tm_text_find(text, "\n") : NULL;
+    return end && end[-1] == '\r';
+}
+
 /* A word that names a file beside the harness file, such as agent.py, is made absolute. */
 static void resolve_word(const TmForm *form, TmHarness *harness, const char **word, guint64 *hash) {
     gboolean is_program = word == harness->command;
@@ -113,6 +122,9 @@ static void resolve_word(const TmForm *form, TmHarness *harness, const char **wo
     }
     if (is_program && access(real, X_OK) != 0)
         tm_form_fault(form, "command", "%s is not executable; try chmod +x", *word);
+    if (is_program && is_a_crlf_script(real))
+        tm_form_fault(form, "command", "%s cannot start with CRLF line ends; save it with LF",
+                      *word);
     if (!g_path_is_absolute(*word) || tm_path_within(real, form->base))
         hash_path(form, "command", real, hash);
     /* A link keeps its name where it can be seen: a virtual environment's interpreter needs it. */

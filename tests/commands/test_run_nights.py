@@ -50,6 +50,14 @@ class Suites(SuiteTest):
             self.assertIn(fault, said)
         self.assertFalse(self.db.exists())
 
+    def test_what_would_fail_every_run_is_a_fault(self):
+        self.case("a", checks=[{"type": "fileContains", "path": "src/*.c", "pattern": "x"}])
+        self.write("harness/agent.sh", "#!/bin/sh\r\ntrue\r\n").chmod(0o755)
+        self.harness(command=["./agent.sh"])
+        said = self.tracemine(*self.words(), status=2).stderr
+        self.assertIn("path: names one file", said)
+        self.assertIn("./agent.sh cannot start with CRLF line ends", said)
+
     def test_cases_are_selected_and_read_however_they_were_saved(self):
         self.case("a", category="x", tags=["smoke"])
         self.write("suite/cases/deep/b.YML", "\ufeffID: 7\r\ntask: t\r\ncategory: x\r\n"
