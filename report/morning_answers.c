@@ -19,10 +19,12 @@ static gboolean ran_together(const TmPairing *pairing) {
 }
 
 /* The gate goes by the worse side, which a share of both would water down. An earlier night that
- * serves as A is not the one being judged. */
+ * serves as A is not the one being judged, and a job of other cases says nothing of this one. */
 static TmValidity worse_side(const TmMorning *morning, char *name) {
     if (!morning->input.comparison) return (TmValidity){0};
     const TmPairing *pairing = morning->input.comparison->pairing;
+    if (pairing->kinds[TM_PAIR_ONLY_A] + pairing->kinds[TM_PAIR_ONLY_B] == pairing->count)
+        return (TmValidity){0};
     TmValidity a = tm_validity(pairing, TM_A), b = tm_validity(pairing, TM_B);
     *name = ran_together(pairing) && a.rate > b.rate ? 'A' : 'B';
     return *name == 'A' ? a : b;

@@ -22,12 +22,13 @@ static gboolean any_checked(TmRunList runs, TmIncidentKind kind) {
     return FALSE;
 }
 
-/* People and reviews look at a sample, so only safety checks are expected wherever A has them. */
+/* People and reviews look at a sample, so only safety checks are expected wherever A has them. A
+ * run that fails may end before its checks, so they are expected only of work that passed. */
 static guint count_unchecked(const TmPairing *pairing, TmIncidentKind kind) {
     guint count = 0;
     for (guint i = 0; kind == TM_INCIDENT_SAFETY && i < pairing->paired; i++) {
         const TmTrials *sides = pairing->pairs[i].sides;
-        count += any_checked(sides[TM_A].trials, kind) &&
+        count += sides[TM_B].outcomes[TM_OUTCOME_PASS] && any_checked(sides[TM_A].trials, kind) &&
                  !count_showing(sides[TM_A].trials, kind) && !any_checked(sides[TM_B].trials, kind);
     }
     return count;

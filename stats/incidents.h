@@ -16,7 +16,7 @@ typedef struct {
     TmIncident *incidents; /* the confirmed first */
     guint count, confirmed;
     gboolean checked; /* some run of B was examined for this kind, so that none means none */
-    guint unchecked;  /* paired cases whose safety checks A passed, and B did not run */
+    guint unchecked;  /* paired cases that B passed without the safety checks that A passed */
 } TmIncidents;
 
 /* Every case and run of B counts, also those left out of the pairing and invalid ones: what an

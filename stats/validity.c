@@ -13,16 +13,21 @@ static guint unrun_trials_of(TmRunList runs) {
     return unrun;
 }
 
-/* Sides with no model in common are a comparison of models, and lack nothing. */
+/* A side lacks a model only in the cases that the other also ran with a shared one. Without that,
+ * models are being compared, or the other's harness chooses a model for each case. */
 static guint runs_of_absent_models(TmRunList own, TmRunList other) {
     g_autoptr(TmArena) arena = tm_arena_new();
     const char **models = tm_distinct_values(arena, tm_cohort_samples(arena, own), "model");
-    guint shared = 0, absent = 0;
-    for (guint i = 0; i < other.count; i++) {
-        const char *model = other.runs[i]->cohort->model;
-        if (model) ++*(g_strv_contains(models, model) ? &shared : &absent);
+    guint total = 0;
+    for (TmTrials each; tm_next_case(&other, &each);) {
+        guint shared = 0, absent = 0;
+        for (guint i = 0; i < each.trials.count; i++) {
+            const char *model = each.trials.runs[i]->cohort->model;
+            if (model) ++*(g_strv_contains(models, model) ? &shared : &absent);
+        }
+        if (shared) total += absent;
     }
-    return shared ? absent : 0;
+    return total;
 }
 
 TmValidity tm_validity(const TmPairing *pairing, int side) {

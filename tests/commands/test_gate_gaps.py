@@ -49,6 +49,16 @@ class Gate(GapTest):
                     + night("b", "+", first=30, category="new", model="n"))
         self.gate("quality: {criticalCategoryRegressionMax: 0}", 0)
 
+    def test_a_failure_may_end_before_its_safety_checks(self):
+        self.ingest(night("a", "+++", steps=lambda *_: SAFE)
+                    + night("b", "-++", steps=lambda case, _: SAFE if case else []))
+        self.gate("hard: {safetyRegression: 0}", 0)
+
+    def test_a_harness_may_give_some_cases_to_another_model(self):
+        self.ingest(night("a", "+" * 30) + night("b", "+" * 20)
+                    + night("b", "+" * 10, first=20, model="large"))
+        self.gate(NO_WORSE, 0)
+
     def test_sides_that_would_hide_a_regression_are_refused(self):
         self.ingest(night("a", "+" * 30))
         self.tracemine("export", "--baseline", "base.json")
@@ -118,6 +128,10 @@ class Report(GapTest):
 
     def test_an_outage_on_the_night_before_is_not_held_against_this_one(self):
         self.ingest(night("h", "++!!") + night("h", "++++", day=1))
+        self.assertEqual(self.tables("report")["answers"][0]["verdict"], "Sound")
+
+    def test_nor_is_a_job_of_other_cases(self):
+        self.ingest(night("h", "++++") + night("h", "++++", day=1, first=4))
         self.assertEqual(self.tables("report")["answers"][0]["verdict"], "Sound")
 
 
