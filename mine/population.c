@@ -115,6 +115,18 @@ guint *tm_order_batches(const TmParts *parts, GError **error) {
     return g_steal_pointer(&batch_of_cohort);
 }
 
+const TmCohort *tm_latest_cohort(const TmRunSet *set, const char *other_than_batch) {
+    TmParts whole = tm_one_part(set);
+    g_autofree guint *places = tm_order_batches(&whole, NULL);
+    const TmCohort *newest = NULL;
+    for (guint i = 0; i < set->runs->len; i++) {
+        const TmCohort *cohort = tm_run_at(set, i)->cohort;
+        if (other_than_batch && !g_strcmp0(cohort->batch, other_than_batch)) continue;
+        if (!newest || places[cohort->number] >= places[newest->number]) newest = cohort;
+    }
+    return newest;
+}
+
 void tm_periods_free(TmPeriods *periods) {
     if (!periods) return;
     for (TmPopulation population = 0; population < TM_POPULATIONS; population++) {

@@ -30,6 +30,8 @@ guint tm_periods_count(const TmPeriods *periods);
 
 /* A period for each cohort: its batch's place, in the order of the batches' first dates. */
 guint *tm_order_batches(const TmParts *parts, GError **error);
+/* A cohort of the batch that began last, or NULL. `other_than_batch` may name one to pass over. */
+const TmCohort *tm_latest_cohort(const TmRunSet *set, const char *other_than_batch);
 
 typedef struct {
     const TmRun *first; /* the period's first run, or NULL */

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/time.h"
 #include "base/yaml.h"
+#include "mine/population.h"
 #include "report/folder_parts.h"
 
 enum { LONGEST_NAME = 80 };
@@ -115,7 +116,7 @@ gboolean tm_folder_write(TmStore *store, const TmRunSet *set, const char *folder
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     for (guint i = 0; i < set->runs->len; i++) g_ptr_array_add(runs, (void *)tm_run_at(set, i));
     g_ptr_array_sort(runs, oldest_first);
-    *batch = ((const TmRun *)runs->pdata[runs->len - 1])->cohort->batch;
+    *batch = tm_latest_cohort(set, NULL)->batch;
     g_autoptr(GString) text = g_string_new(NULL), history = g_string_new(NULL);
     g_autoptr(TmInsights) insights = tm_insights_new();
     Writer writer = {store, folder, *batch, text, history, insights};

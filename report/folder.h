@@ -5,6 +5,6 @@
 #include "store/store.h"
 
 /* Writes them into `folder`, which is made if need be, replacing those of the same names. `set`
- * must hold a run; the batch is that of its newest, and is returned in `batch`. */
+ * must hold a run; the batch is its latest, and is returned in `batch`. */
 gboolean tm_folder_write(TmStore *store, const TmRunSet *set, const char *folder,
                          const char **batch, GError **error);

@@ -34,21 +34,8 @@ static TmSelection within_suites(const TmRequest *request, const TmRunSet *set) 
     return selection;
 }
 
-/* A cohort of the batch that began last. */
-static const TmCohort *newest_cohort(const TmRunSet *set, const char *other_than_batch) {
-    TmParts whole = tm_one_part(set);
-    g_autofree guint *places = tm_order_batches(&whole, NULL);
-    const TmCohort *newest = NULL;
-    for (guint i = 0; i < set->runs->len; i++) {
-        const TmCohort *cohort = tm_run_at(set, i)->cohort;
-        if (other_than_batch && !g_strcmp0(cohort->batch, other_than_batch)) continue;
-        if (!newest || places[cohort->number] >= places[newest->number]) newest = cohort;
-    }
-    return newest;
-}
-
 static GStrv earlier_batches(TmStore *store, const TmRunSet *set, GError **error) {
-    const TmCohort *newest = newest_cohort(set, NULL);
+    const TmCohort *newest = tm_latest_cohort(set, NULL);
     g_autoptr(GStrvBuilder) batches = g_strv_builder_new();
     g_autoptr(TmQuery) query = tm_query(store, "report/batches");
     tm_bind_string(query, ":suite", newest->suite);
@@ -127,9 +114,9 @@ static gboolean keep_to_own(const TmRequest *request, const TmCohort *own, const
 }
 
 static gboolean pair_batches(const TmRequest *request, TmScope *scope, GError **error) {
-    const TmCohort *newest = newest_cohort(scope->set, NULL);
+    const TmCohort *newest = tm_latest_cohort(scope->set, NULL);
     const char *b = newest->batch;
-    const TmCohort *before = b ? newest_cohort(scope->set, b) : NULL;
+    const TmCohort *before = b ? tm_latest_cohort(scope->set, b) : NULL;
     const char *a = before ? before->batch : NULL;
     if (b && !a && !find_earlier(request, scope->set, NULL, NULL, &a, error)) return FALSE;
     if (!a) {

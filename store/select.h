@@ -10,7 +10,7 @@ typedef struct {
 
 /* Narrows the selection. `key` is a column of the `runs` view, `case`, `since`, `until`, `where`,
  * or else the name of a label. Several values for one column or label mean any of them. The batch
- * `latest` is the one with the newest run among those that the rest selects. */
+ * `latest` is the one that began last, going by the runs that the rest selects. */
 gboolean tm_selection_add(TmSelection *selection, TmArena *arena, const char *key,
                           const char *value, GError **error);
 gboolean tm_selection_has(const TmSelection *selection, const char *key);
@@ -44,7 +44,7 @@ GArray *tm_select_keys(TmStore *store, const TmSelection *selection, gboolean al
 /* How many of them there are with their earlier attempts, up to `most`; -1 after an error. */
 gint64 tm_select_count(TmStore *store, const TmSelection *selection, gint64 most, GError **error);
 
-/* The values that the selected runs have for `key`, with the newest run's first. */
+/* The values that the selected runs have for `key`, the latest first. */
 GStrv tm_select_values(TmStore *store, const TmSelection *selection, const char *key,
                        GError **error);
 

@@ -103,6 +103,7 @@ class Gate(GapTest):
         for options in ([], ["--pool"]):
             self.assertIn("B is the batch day1, and A is the one before it, day0",
                           self.words("report", "--harness", "b", *options))
+        self.assertIn("latest.md is of day1", self.words("report", "--dir", "out"))
 
 
 class Report(GapTest):
