@@ -43,13 +43,23 @@ static void read_labels(const TmRunRecord *record, const TmJson *labels, TmArena
     summary->attempt = tm_json_integer(labels, "attempt");
 }
 
+/* Some logs count from a run's start. In any other, a time of 0 stands for none, and would date a
+ * whole night to 1970. */
+static gboolean counts_from_its_start(const TmTimeline *timeline) {
+    const gint64 year_ms = (gint64)365 * 24 * 60 * 60 * 1000;
+    for (guint i = 0; i < timeline->fact_count; i++)
+        if (timeline->facts[i].timestamp_ms > 0) return timeline->facts[i].timestamp_ms < year_ms;
+    return FALSE;
+}
+
 static void read_times(const TmRunRecord *record, const TmTimeline *timeline,
                        const TmJson *finished, TmRun *run) {
     gint64 first_ms = TM_UNKNOWN, last_ms = TM_UNKNOWN;
+    gboolean counts_from_zero = counts_from_its_start(timeline);
     guint timed = 0;
     for (guint i = 0; i < timeline->fact_count; i++) {
         gint64 time_ms = timeline->facts[i].timestamp_ms;
-        if (time_ms < 0) continue;
+        if (time_ms < 0 || (time_ms == 0 && !counts_from_zero)) continue;
         if (!timed++) first_ms = time_ms;
         last_ms = MAX(last_ms, time_ms);
     }

@@ -105,6 +105,17 @@ class Gate(GapTest):
                           self.words("report", "--harness", "b", *options))
         self.assertIn("latest.md is of day1", self.words("report", "--dir", "out"))
 
+    def test_a_time_of_zero_does_not_send_the_last_night_back_to_1970(self):
+        self.ingest(night("a", "+" * 30) + night("b", "+" * 30))
+        last = night("b", "-" * 30, day=1)
+        for event in last[:3]:  # both times of one run, and the start of the next
+            event["timestamp_ms"] = 0
+        self.ingest(last, "--date", "2027-01-02")
+        self.gate(NO_WORSE, 1)
+        counted_up = [step | {"timestamp_ms": 500 * step["sequence"]} for step in night("c", "+")]
+        self.ingest(counted_up)
+        self.assertEqual(self.value("SELECT duration_ms FROM runs WHERE harness = 'c'"), 500)
+
 
 class Report(GapTest):
     def test_a_night_that_the_gate_distrusts_is_not_sound(self):
