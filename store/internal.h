@@ -5,8 +5,6 @@
 #include <sqlite3.h>
 #include <sys/stat.h>
 
-enum { TM_WAIT_FOR_OTHERS_MS = 10 * 60 * 1000 };
-
 struct TmStore {
     sqlite3 *db;
     char *path;
@@ -37,6 +35,10 @@ TmStore *tm_store_connect(const char *path, const char *uri, GError **error);
 gboolean tm_store_fail(TmStore *store, const char *doing, GError **error);
 gboolean tm_store_check_writable(const char *path, GError **error);
 gboolean tm_store_execute(TmStore *store, const char *sql, const char *doing, GError **error);
+
+/* Repeats `attempt` while the store is busy, holding no lock in between. Returns its last status.
+ */
+int tm_store_retry(TmStore *store, int (*attempt)(sqlite3 *db));
 
 /* A query for one use, from a single statement that was put together at run time. */
 TmQuery *tm_query_from_text(TmStore *store, const char *name, const char *sql);

@@ -13,7 +13,7 @@
 #define APPLICATION_ID "0x54724d6e"
 #define APPLICATION_BYTES "TrMn"
 
-enum { HEADER_BYTES = 100, APPLICATION_ID_AT = 68 };
+enum { HEADER_BYTES = 100, APPLICATION_ID_AT = 68, WAIT_FOR_OTHERS_MS = 10 * 60 * 1000 };
 
 gboolean tm_store_execute(TmStore *store, const char *sql, const char *doing, GError **error) {
     return sqlite3_exec(store->db, sql, NULL, NULL, NULL) == SQLITE_OK ||
@@ -112,7 +112,7 @@ TmStore *tm_store_connect(const char *path, const char *uri, GError **error) {
     if (sqlite3_open_v2(uri, &store->db, flags, NULL) != SQLITE_OK)
         return tm_store_fail(store, "opening", error), NULL;
     stat(path, &store->file);
-    sqlite3_busy_timeout(store->db, TM_WAIT_FOR_OTHERS_MS);
+    sqlite3_busy_timeout(store->db, WAIT_FOR_OTHERS_MS);
     tm_bulk_register(store->db);
     tm_select_register(store);
     return g_steal_pointer(&store);
@@ -160,16 +160,25 @@ static gboolean bring_up_to_date(TmStore *store, TmStoreMode mode, GError **erro
     return version == latest || migrate(store, migrations, latest, error);
 }
 
+int tm_store_retry(TmStore *store, int (*attempt)(sqlite3 *db)) {
+    enum { PAUSE_MS = 5 };
+    gint64 deadline_us = g_get_monotonic_time() + (gint64)WAIT_FOR_OTHERS_MS * 1000;
+    int status = SQLITE_BUSY;
+    sqlite3_busy_timeout(store->db, 0);
+    while ((status = attempt(store->db)) == SQLITE_BUSY && g_get_monotonic_time() < deadline_us)
+        sqlite3_sleep(PAUSE_MS);
+    sqlite3_busy_timeout(store->db, WAIT_FOR_OTHERS_MS);
+    return status;
+}
+
+static int enter_write_mode(sqlite3 *db) {
+    return sqlite3_exec(db, tm_resource("sql/store/write_mode.sql").data, NULL, NULL, NULL);
+}
+
 /* SQLite does not wait by itself when several programs turn a new store to WAL mode at once. */
 static gboolean prepare_to_write(TmStore *store, GError **error) {
-    enum { PAUSE_MS = 5 };
-    const char *sql = tm_resource("sql/store/write_mode.sql").data;
-    int status = SQLITE_BUSY;
-    gint64 deadline_us = g_get_monotonic_time() + (gint64)TM_WAIT_FOR_OTHERS_MS * 1000;
-    while ((status = sqlite3_exec(store->db, sql, NULL, NULL, NULL)) == SQLITE_BUSY &&
-           g_get_monotonic_time() < deadline_us)
-        sqlite3_sleep(PAUSE_MS);
-    return status == SQLITE_OK || tm_store_fail(store, "preparing to write", error);
+    return tm_store_retry(store, enter_write_mode) == SQLITE_OK ||
+           tm_store_fail(store, "preparing to write", error);
 }
 
 TmStore *tm_store_open(const char *path, TmStoreMode mode, GError **error) {

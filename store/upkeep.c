@@ -36,19 +36,15 @@ gboolean tm_store_want_compacting(TmStore *store, GError **error) {
     return tm_store_set(store, "wants_compacting", TRUE, error);
 }
 
-/* Readers could keep old pages alive, so it waits for them. SQLite would hold the writers' lock
- * while it waits, so the waiting is done here. */
+static int truncate_log(sqlite3 *db) {
+    return sqlite3_wal_checkpoint_v2(db, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+}
+
+/* Readers could keep old pages alive, so it waits for them. SQLite's own waiting would hold the
+ * writers' lock. */
 static gboolean empty_log(TmStore *store, GError **error) {
-    enum { PAUSE_MS = 50 };
-    gint64 deadline_us = g_get_monotonic_time() + (gint64)TM_WAIT_FOR_OTHERS_MS * 1000;
-    int status = SQLITE_BUSY;
-    sqlite3_busy_timeout(store->db, 0);
-    while ((status = sqlite3_wal_checkpoint_v2(store->db, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL,
-                                               NULL)) == SQLITE_BUSY &&
-           g_get_monotonic_time() < deadline_us)
-        sqlite3_sleep(PAUSE_MS);
-    sqlite3_busy_timeout(store->db, TM_WAIT_FOR_OTHERS_MS);
-    return status == SQLITE_OK || tm_store_fail(store, "compacting", error);
+    return tm_store_retry(store, truncate_log) == SQLITE_OK ||
+           tm_store_fail(store, "compacting", error);
 }
 
 gboolean tm_store_compact(TmStore *store, GError **error) {
